@@ -1,0 +1,34 @@
+//! Writes answers to stdout.
+
+use std::io::{self, Write};
+
+use cairn_index::Index;
+use serde::Serialize;
+
+/// Prints lines of text, each of which ends in a line break.
+pub(crate) fn text(text: &str) -> io::Result<()> {
+    io::stdout().lock().write_all(printable(text).as_bytes())
+}
+
+pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut bytes = serde_json::to_vec_pretty(value)?;
+    bytes.push(b'\n');
+    io::stdout().lock().write_all(&bytes)
+}
+
+/// Prints an object that came from `index`, with `stale: true` if the index is.
+pub(crate) fn json_answer(index: &Index, answer: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Marked<'a, T> {
+        #[serde(flatten)]
+        answer: &'a T,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        stale: bool,
+    }
+    json(&Marked { answer, stale: index.is_stale() })
+}
+
+/// Keeps a project's text from giving orders to the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
+}

@@ -1,0 +1,74 @@
+//! What can go wrong, in words that say what to do next.
+
+use std::io;
+use std::path::PathBuf;
+
+/// The result of anything that cairn does.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why cairn could not do what was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument, a setting or a file is not what it must be.
+    #[error("{problem}; {next_step}")]
+    Invalid {
+        /// What is wrong, and with what.
+        problem: String,
+        /// What to do about it.
+        next_step: String,
+    },
+    /// A file could not be read or written.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io {
+        /// A verb, such as `read`.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// SQLite failed.
+    #[error("the index cannot be used: {0}")]
+    Database(Box<dyn std::error::Error + Send + Sync>),
+    /// A target names nothing in the index.
+    #[error("nothing is called `{target}`{}", listed("; the nearest names are:", nearest))]
+    UnknownTarget {
+        /// As it was given.
+        target: String,
+        /// Names that are spelt alike.
+        nearest: Vec<String>,
+    },
+    /// A target names several things.
+    #[error("`{target}` is ambiguous{}", listed("; give one of these ids:", candidates))]
+    AmbiguousTarget {
+        /// As it was given.
+        target: String,
+        /// The ids that it could mean.
+        candidates: Vec<String>,
+    },
+}
+
+impl Error {
+    pub(crate) fn invalid(problem: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self::Invalid { problem: problem.into(), next_step: next_step.into() }
+    }
+
+    /// For `map_err`.
+    pub(crate) fn io(
+        action: &'static str,
+        path: impl Into<PathBuf>,
+    ) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.into(), cause }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Database(error.into())
+    }
+}
+
+fn listed(heading: &str, items: &[String]) -> String {
+    if items.is_empty() { String::new() } else { format!("{heading}\n  {}", items.join("\n  ")) }
+}

@@ -1,0 +1,1 @@
+//! Files that are made to be committed, one module for each format.

@@ -1,0 +1,163 @@
+//! The expressions of a file while it is being extracted.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::extract::SymbolId;
+use crate::extract::model::{Call, Entry, Expr, ExprId, Name, Names, Object, Space, Table};
+
+/// Longer tuples are data rather than records, and keep only their first positions.
+const MAX_TUPLE_POSITIONS: usize = 16;
+
+pub(super) enum Draft<M> {
+    Done(Expr),
+    Same(ExprId),
+    Later { node: usize, mode: M },
+}
+
+pub(in crate::extract) struct Exprs<'s, M> {
+    pub(super) drafts: Vec<Draft<M>>,
+    promised: FxHashMap<(usize, M), ExprId>,
+    pub(super) names: Names,
+    name_ids: FxHashMap<Cow<'s, str>, Name>,
+}
+
+impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
+    pub(super) fn new() -> Self {
+        Self {
+            drafts: vec![Draft::Done(Expr::Unknown)],
+            promised: FxHashMap::default(),
+            names: Names::default(),
+            name_ids: FxHashMap::default(),
+        }
+    }
+
+    pub(in crate::extract) fn name(&mut self, text: impl Into<Cow<'s, str>>) -> Name {
+        *self.name_ids.entry(text.into()).or_insert_with_key(|text| self.names.push(text))
+    }
+
+    pub(in crate::extract) fn add(&mut self, expr: Expr) -> ExprId {
+        self.drafts.push(Draft::Done(expr));
+        ExprId(self.drafts.len() as u32 - 1)
+    }
+
+    /// Promises the expression that lowering `node` in `mode` will give.
+    pub(in crate::extract) fn later(&mut self, node: usize, mode: M) -> ExprId {
+        *self.promised.entry((node, mode)).or_insert_with(|| {
+            self.drafts.push(Draft::Later { node, mode });
+            ExprId(self.drafts.len() as u32 - 1)
+        })
+    }
+
+    pub(in crate::extract) fn declared(
+        &mut self,
+        symbol: Option<SymbolId>,
+        value: ExprId,
+    ) -> ExprId {
+        self.add(Expr::Declared { symbol, value })
+    }
+
+    pub(in crate::extract) fn either(&mut self, options: Vec<ExprId>) -> ExprId {
+        self.combine(options, Expr::Either)
+    }
+
+    pub(in crate::extract) fn all(&mut self, parts: Vec<ExprId>) -> ExprId {
+        self.combine(parts, Expr::All)
+    }
+
+    fn combine(&mut self, mut parts: Vec<ExprId>, wrap: fn(Box<[ExprId]>) -> Expr) -> ExprId {
+        parts.retain(|&part| part != ExprId::UNKNOWN);
+        match parts[..] {
+            [] => ExprId::UNKNOWN,
+            [only] => only,
+            _ => self.add(wrap(parts.into())),
+        }
+    }
+
+    pub(in crate::extract) fn member(&mut self, object: ExprId, name: &'s str) -> ExprId {
+        self.member_in(object, name, Space::Value)
+    }
+
+    pub(in crate::extract) fn member_in(
+        &mut self,
+        object: ExprId,
+        name: &'s str,
+        space: Space,
+    ) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::Member { object, name, space })
+    }
+
+    pub(in crate::extract) fn member_or(
+        &mut self,
+        object: ExprId,
+        name: impl Into<Cow<'s, str>>,
+        otherwise: ExprId,
+    ) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::MemberOr { object, name, space: Space::Value, otherwise })
+    }
+
+    /// The result of calling `callee` with arguments that are not known.
+    pub(in crate::extract) fn result_of(&mut self, callee: ExprId) -> ExprId {
+        let call = Call { callee, arguments: Box::default(), has_more: true, is_new: false };
+        self.add(Expr::Call(Box::new(call)))
+    }
+
+    pub(in crate::extract) fn method_result(&mut self, object: ExprId, method: &'s str) -> ExprId {
+        let method = self.member(object, method);
+        self.result_of(method)
+    }
+
+    /// What awaiting gives. The preludes mark their promises with the member that this reads.
+    pub(in crate::extract) fn awaited(&mut self, value: ExprId) -> ExprId {
+        self.member_or(value, "__awaited__", value)
+    }
+
+    pub(in crate::extract) fn apply(&mut self, generic: ExprId, arguments: Vec<ExprId>) -> ExprId {
+        if arguments.is_empty() {
+            return generic;
+        }
+        self.add(Expr::Apply { generic, arguments: arguments.into() })
+    }
+
+    /// An instance of a generic type of the prelude.
+    pub(in crate::extract) fn builtin(
+        &mut self,
+        name: &'static str,
+        arguments: Vec<ExprId>,
+    ) -> ExprId {
+        let name = self.name(name);
+        let generic = self.add(Expr::Builtin(name));
+        let applied = self.apply(generic, arguments);
+        self.add(Expr::InstanceOf(applied))
+    }
+
+    /// An object that has `items` by position, and is otherwise a `sequence` of any of them.
+    pub(in crate::extract) fn tuple(
+        &mut self,
+        sequence: &'static str,
+        mut items: Vec<ExprId>,
+    ) -> ExprId {
+        items.truncate(MAX_TUPLE_POSITIONS);
+        let by_position = items.iter().enumerate().map(|(position, &value)| Entry {
+            name: self.name(position.to_string()),
+            space: Space::Value,
+            value,
+        });
+        let entries = by_position.collect();
+        let members = self.table(entries);
+        let element = self.either(items);
+        let spreads = Box::new([self.builtin(sequence, vec![element])]);
+        self.add(Expr::Object(Box::new(Object { members, spreads, is_namespace: false })))
+    }
+
+    /// Of entries with one name and space, the first is kept.
+    pub(in crate::extract) fn table(&self, mut entries: Vec<Entry>) -> Table {
+        entries.sort_by_key(|entry| (self.names.get(entry.name), entry.space));
+        entries.dedup_by_key(|entry| (entry.name, entry.space));
+        Table(entries.into())
+    }
+}

@@ -1,0 +1,183 @@
+//! Lowers the promised expressions that a site or an export leads to, and drops the rest.
+
+use std::hash::Hash;
+
+use super::Builder;
+use super::exprs::Draft;
+use crate::extract::FileFacts;
+use crate::extract::facts::SyntaxError;
+use crate::extract::model::{Expr, ExprId, Model, Name, Part, SiteKind, SpecifierId, Table};
+
+/// How far a chain such as `a.b().c` is followed to see whether it starts from nothing.
+const MAX_CHAIN: usize = 8;
+
+/// An extractor that has made its pass over the tree.
+pub(in crate::extract) trait Lowering<'s> {
+    type Mode: Copy + Eq + Hash;
+
+    fn builder(&mut self) -> &mut Builder<'s, Self::Mode>;
+
+    fn into_builder(self) -> Builder<'s, Self::Mode>;
+
+    /// Lowers one node. It promises its operands rather than lowering them, so nothing recurses.
+    fn lower(&mut self, node: usize, mode: Self::Mode) -> ExprId;
+}
+
+/// The fields of [`Model`] that say what other modules see.
+pub(in crate::extract) struct Exports {
+    pub table: Table,
+    pub offered: Vec<Name>,
+    pub stars: Vec<SpecifierId>,
+    pub offers_stars: bool,
+}
+
+pub(in crate::extract) fn finish<'s>(
+    extractor: impl Lowering<'s>,
+    exports: Exports,
+    syntax_errors: Vec<SyntaxError>,
+) -> FileFacts {
+    let Exports { mut table, offered, stars, offers_stars } = exports;
+    let mut kept =
+        Kept { extractor, drafts: vec![ExprId::UNKNOWN], ids: vec![Some(ExprId::UNKNOWN)] };
+
+    let mut found = std::mem::take(&mut kept.extractor.builder().sites);
+    found.sort_by_key(|&(at, _)| at);
+    let mut sites = Vec::with_capacity(found.len());
+    for (_, mut site) in found {
+        if site.kind == SiteKind::Export {
+            kept.mark_exported(site.target);
+        }
+        if kept.may_name_a_symbol(site.target) {
+            site.target = kept.keep(site.target);
+        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export) {
+            site.target = ExprId::UNKNOWN;
+        } else {
+            continue;
+        }
+        sites.push(site);
+    }
+    for entry in &mut table.0 {
+        entry.value = kept.keep(entry.value);
+    }
+
+    let exprs = kept.reachable();
+    let Builder { exprs: drafted, symbols, specifiers, imports, .. } =
+        kept.extractor.into_builder();
+    let model = Model {
+        names: drafted.names,
+        exprs,
+        symbol_keys: Vec::new(),
+        specifiers,
+        imports,
+        exports: table,
+        offered,
+        stars,
+        offers_stars,
+        sites,
+    };
+    symbols.into_facts(model, syntax_errors)
+}
+
+/// Numbers the drafts that go into the model.
+struct Kept<L> {
+    extractor: L,
+    /// By final id.
+    drafts: Vec<ExprId>,
+    /// By draft id.
+    ids: Vec<Option<ExprId>>,
+}
+
+impl<'s, L: Lowering<'s>> Kept<L> {
+    /// Lowers `id` if need be, and returns the finished draft that it stands for.
+    fn force(&mut self, id: ExprId) -> ExprId {
+        let mut passed = Vec::new();
+        let mut current = id;
+        loop {
+            let draft = &mut self.extractor.builder().exprs.drafts[current.0 as usize];
+            let next = match *draft {
+                Draft::Done(_) => break,
+                Draft::Same(next) => next,
+                Draft::Later { node, mode } => {
+                    // Should the draft turn out to stand for itself, it is unknown.
+                    *draft = Draft::Same(ExprId::UNKNOWN);
+                    self.extractor.lower(node, mode)
+                }
+            };
+            passed.push(std::mem::replace(&mut current, next));
+        }
+        for step in passed {
+            self.extractor.builder().exprs.drafts[step.0 as usize] = Draft::Same(current);
+        }
+        current
+    }
+
+    fn expr<'k>(&'k mut self, id: ExprId) -> &'k mut Expr
+    where
+        's: 'k,
+    {
+        let id = self.force(id);
+        match &mut self.extractor.builder().exprs.drafts[id.0 as usize] {
+            Draft::Done(expr) => expr,
+            Draft::Same(_) | Draft::Later { .. } => {
+                unreachable!("forcing ends on a finished draft")
+            }
+        }
+    }
+
+    fn keep(&mut self, id: ExprId) -> ExprId {
+        let draft = self.force(id);
+        if self.ids.len() <= draft.0 as usize {
+            self.ids.resize(draft.0 as usize + 1, None);
+        }
+        *self.ids[draft.0 as usize].get_or_insert_with(|| {
+            self.drafts.push(draft);
+            ExprId(self.drafts.len() as u32 - 1)
+        })
+    }
+
+    /// The kept expressions and all that they lead to, under their final ids.
+    fn reachable(&mut self) -> Vec<Expr> {
+        let mut exprs = Vec::new();
+        while let Some(&draft) = self.drafts.get(exprs.len()) {
+            let mut expr = std::mem::replace(self.expr(draft), Expr::Unknown);
+            expr.for_each_part(&mut |part| {
+                if let Part::Expr(id) = part {
+                    *id = self.keep(*id);
+                }
+            });
+            exprs.push(expr);
+        }
+        exprs
+    }
+
+    /// Rules out the commonest sites, which read a local or a member of an untyped parameter.
+    fn may_name_a_symbol(&mut self, target: ExprId) -> bool {
+        let mut source = match *self.expr(target) {
+            Expr::Unknown | Expr::Declared { symbol: None, .. } => return false,
+            Expr::Member { object, .. } => object,
+            _ => return true,
+        };
+        for _ in 0..MAX_CHAIN {
+            source = match self.expr(source) {
+                Expr::Unknown => return false,
+                Expr::Declared { value: inner, .. } | Expr::Member { object: inner, .. } => *inner,
+                Expr::Call(call) => call.callee,
+                _ => break,
+            };
+        }
+        true
+    }
+
+    fn mark_exported(&mut self, export: ExprId) {
+        let mut pending = vec![export];
+        while let Some(id) = pending.pop() {
+            match self.expr(id) {
+                &mut Expr::Declared { symbol: Some(symbol), .. } => {
+                    self.extractor.builder().symbols.get(symbol).exported = true;
+                }
+                Expr::Either(parts) | Expr::All(parts) => pending.extend(parts.iter()),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What every extractor of code builds its facts with.
+//!
+//! An extractor makes one pass over the nodes to declare symbols, names and sites. Expressions are
+//! only promised during that pass ([`Exprs::later`]). They are lowered afterwards, when every scope
+//! is complete, and only if a site or an export leads to them.
+
+mod exprs;
+mod finish;
+mod members;
+mod scopes;
+mod symbols;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use self::exprs::Exprs;
+pub(super) use self::finish::{Exports, Lowering, finish};
+pub(super) use self::members::Members;
+pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
+pub(super) use self::symbols::{Declaration, Symbols, tidy};
+use super::SymbolId;
+use super::lines::Lines;
+use super::model::{Expr, ExprId, Import, ImportKind, Name, Site, SiteKind, Space, SpecifierId};
+
+/// `M` names the ways in which the extractor can lower a node.
+pub(super) struct Builder<'s, M> {
+    pub exprs: Exprs<'s, M>,
+    pub scopes: Scopes<'s>,
+    pub symbols: Symbols<'s>,
+    lines: &'s Lines,
+    specifiers: Vec<Name>,
+    specifier_ids: FxHashMap<Name, SpecifierId>,
+    imports: Vec<Import>,
+    /// With the offset of each, to put them in source order.
+    sites: Vec<(usize, Site)>,
+}
+
+impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
+    pub(super) fn new(text: &'s str, lines: &'s Lines) -> Self {
+        Self {
+            exprs: Exprs::new(),
+            scopes: Scopes::new(),
+            symbols: Symbols::new(text, lines),
+            lines,
+            specifiers: Vec::new(),
+            specifier_ids: FxHashMap::default(),
+            imports: Vec::new(),
+            sites: Vec::new(),
+        }
+    }
+
+    pub(super) fn specifier(&mut self, text: &'s str) -> SpecifierId {
+        let name = self.exprs.name(text);
+        *self.specifier_ids.entry(name).or_insert_with(|| {
+            self.specifiers.push(name);
+            SpecifierId(self.specifiers.len() as u32 - 1)
+        })
+    }
+
+    /// The module that `specifier` names, without listing it as an import.
+    pub(super) fn module(&mut self, specifier: &'s str) -> ExprId {
+        let specifier = self.specifier(specifier);
+        self.exprs.add(Expr::Module(specifier))
+    }
+
+    /// Lists an import, and returns its module.
+    pub(super) fn import(
+        &mut self,
+        kind: ImportKind,
+        specifier: &'s str,
+        member: Option<&'s str>,
+        at: usize,
+    ) -> ExprId {
+        let import = Import {
+            specifier: self.specifier(specifier),
+            member: member.map(|member| self.exprs.name(member)),
+            kind,
+            line: self.lines.at(at),
+        };
+        self.imports.push(import);
+        self.module(specifier)
+    }
+
+    pub(super) fn site(
+        &mut self,
+        kind: SiteKind,
+        name: Option<&'s str>,
+        at: usize,
+        within: SymbolId,
+        target: ExprId,
+    ) {
+        let name = name.map(|name| self.exprs.name(name));
+        self.sites.push((at, Site { kind, name, line: self.lines.at(at), within, target }));
+    }
+
+    /// What `name` means when it is read at offset `at` in `scope`.
+    pub(super) fn read(
+        &mut self,
+        scope: ScopeId,
+        name: &'s str,
+        space: Space,
+        at: usize,
+    ) -> ExprId {
+        self.scopes.read(&mut self.exprs, scope, name, space, at).unwrap_or_else(|| {
+            let name = self.exprs.name(name);
+            self.exprs.add(Expr::Global { name, space })
+        })
+    }
+}
+
+/// Gives each node of a tree a context, which is its parent's unless the extractor set another.
+pub(super) struct Frames<F> {
+    frames: Vec<F>,
+    by_node: Vec<u32>,
+}
+
+impl<F: Copy> Frames<F> {
+    const UNSET: u32 = u32::MAX;
+
+    pub(super) fn new(root: F, nodes: usize) -> Self {
+        let mut by_node = vec![Self::UNSET; nodes.max(1)];
+        by_node[0] = 0;
+        Self { frames: vec![root], by_node }
+    }
+
+    pub(super) fn inherit(&mut self, node: usize, parent: usize) {
+        if self.by_node[node] == Self::UNSET {
+            self.by_node[node] = self.by_node[parent];
+        }
+    }
+
+    pub(super) fn set(&mut self, node: usize, frame: F) {
+        self.by_node[node] = self.frames.len() as u32;
+        self.frames.push(frame);
+    }
+
+    /// The frame of a node that has been visited or set.
+    pub(super) fn of(&self, node: usize) -> F {
+        self.frames[self.by_node[node] as usize]
+    }
+}

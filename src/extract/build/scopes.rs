@@ -1,0 +1,246 @@
+//! Lexical scopes: which declaration, or which assignments, a name means at a given place.
+//!
+//! Control flow is judged by offsets alone. An assignment is certain to have run from its end to
+//! the end of its block, and may have run anywhere after that.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Exprs;
+use crate::extract::SymbolId;
+use crate::extract::model::{Expr, ExprId, Space};
+
+/// How many assignments or type tests are considered for one read, nearest first.
+const LOOK_BACK: usize = 16;
+/// Scopes nested deeper than this merge with their parent, which keeps look-ups cheap.
+const MAX_DEPTH: u32 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::extract) struct ScopeId(u32);
+
+impl ScopeId {
+    pub(in crate::extract) const MODULE: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::extract) enum ScopeKind {
+    /// A module or a namespace: its variables are symbols.
+    Module,
+    /// Runs later than the code around it.
+    Function,
+    /// Python's class body, whose names its methods do not see.
+    Class,
+    Block,
+}
+
+struct Scope<'s> {
+    parent: Option<ScopeId>,
+    kind: ScopeKind,
+    depth: u32,
+    names: Vec<&'s str>,
+}
+
+#[derive(Clone)]
+pub(in crate::extract) struct Assignment {
+    pub value: ExprId,
+    /// Where the assignment is certain to have run.
+    pub holds: Range<usize>,
+}
+
+#[derive(Default)]
+pub(in crate::extract) struct Variable {
+    /// The symbol that the name was last declared as.
+    pub symbol: Option<SymbolId>,
+    pub annotation: Option<ExprId>,
+    /// Whether the last declaration was an overload, which the next one continues.
+    pub is_overloaded: bool,
+    /// Declarations that hold throughout the scope, and merge.
+    pub declarations: Vec<ExprId>,
+    /// What is attached to the value, such as the members of a function's prototype.
+    pub attachments: Vec<ExprId>,
+    assignments: Vec<Assignment>,
+    /// The meaning away from any assignment, which most reads share.
+    settled: Option<ExprId>,
+}
+
+impl Variable {
+    pub(in crate::extract) fn assign(&mut self, assignment: Assignment) {
+        let start = assignment.holds.start;
+        let position = self.assignments.partition_point(|earlier| earlier.holds.start <= start);
+        self.assignments.insert(position, assignment);
+    }
+
+    /// Drops the latest assignment and returns its value, for the next overload to build on.
+    pub(in crate::extract) fn take_last_value(&mut self) -> Option<ExprId> {
+        self.assignments.pop().map(|assignment| assignment.value)
+    }
+
+    fn before(&self, at: usize) -> &[Assignment] {
+        &self.assignments[..self.assignments.partition_point(|earlier| earlier.holds.start <= at)]
+    }
+
+    /// The values that may be the current one at `at`, in source order.
+    fn reaching(&self, at: usize) -> Vec<ExprId> {
+        let before = self.before(at);
+        let near = &before[before.len().saturating_sub(LOOK_BACK)..];
+        let certain = near.iter().rposition(|assignment| at <= assignment.holds.end).unwrap_or(0);
+        near[certain..].iter().map(|assignment| assignment.value).collect()
+    }
+
+    /// The meaning at `at`. With no offset, the meaning once the scope has run.
+    fn read<M: Copy + Eq + Hash>(&mut self, exprs: &mut Exprs<'_, M>, at: Option<usize>) -> ExprId {
+        let is_settled = at.is_none() || !self.declarations.is_empty();
+        if let (true, Some(settled)) = (is_settled, self.settled) {
+            return settled;
+        }
+        let mut parts = self.declarations.clone();
+        if parts.is_empty() {
+            parts.push(exprs.either(self.reaching(at.unwrap_or(usize::MAX))));
+        }
+        parts.extend(&self.attachments);
+        let meaning = exprs.all(parts);
+        if is_settled {
+            self.settled = Some(meaning);
+        }
+        meaning
+    }
+}
+
+pub(in crate::extract) struct Scopes<'s> {
+    scopes: Vec<Scope<'s>>,
+    variables: FxHashMap<(ScopeId, &'s str, Space), Variable>,
+    /// By the source text of what was tested, such as `self.shape`.
+    narrowings: FxHashMap<&'s str, Vec<Assignment>>,
+}
+
+impl<'s> Scopes<'s> {
+    pub(super) fn new() -> Self {
+        let module = Scope { parent: None, kind: ScopeKind::Module, depth: 0, names: Vec::new() };
+        Self {
+            scopes: vec![module],
+            variables: FxHashMap::default(),
+            narrowings: FxHashMap::default(),
+        }
+    }
+
+    fn scope(&self, ScopeId(index): ScopeId) -> &Scope<'s> {
+        &self.scopes[index as usize]
+    }
+
+    pub(in crate::extract) fn open(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
+        let depth = self.scope(parent).depth + 1;
+        if depth > MAX_DEPTH {
+            return parent;
+        }
+        self.scopes.push(Scope { parent: Some(parent), kind, depth, names: Vec::new() });
+        ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    pub(in crate::extract) fn kind(&self, scope: ScopeId) -> ScopeKind {
+        self.scope(scope).kind
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub(in crate::extract) fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scope(scope).parent)
+    }
+
+    /// The nearest scope that is not a mere block.
+    pub(in crate::extract) fn hoisting(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope)
+            .find(|&scope| self.kind(scope) != ScopeKind::Block)
+            .unwrap_or(ScopeId::MODULE)
+    }
+
+    /// The names of values that `scope` binds, in source order.
+    pub(in crate::extract) fn names(&self, scope: ScopeId) -> Vec<&'s str> {
+        self.scope(scope).names.clone()
+    }
+
+    /// The variable of that name in exactly this scope, which is created if need be.
+    pub(in crate::extract) fn bind(
+        &mut self,
+        scope: ScopeId,
+        name: &'s str,
+        space: Space,
+    ) -> &mut Variable {
+        self.variables.entry((scope, name, space)).or_insert_with(|| {
+            if space == Space::Value {
+                self.scopes[scope.0 as usize].names.push(name);
+            }
+            Variable::default()
+        })
+    }
+
+    /// The scope that binds `name`, as seen from `scope`.
+    pub(in crate::extract) fn binder(&self, scope: ScopeId, name: &str) -> Option<ScopeId> {
+        self.chain(scope).find(|&scope| self.variables.contains_key(&(scope, name, Space::Value)))
+    }
+
+    /// What `name` means in exactly this scope, once the scope has run.
+    pub(in crate::extract) fn settled<M: Copy + Eq + Hash>(
+        &mut self,
+        exprs: &mut Exprs<'s, M>,
+        scope: ScopeId,
+        name: &'s str,
+        space: Space,
+    ) -> Option<ExprId> {
+        Some(self.variables.get_mut(&(scope, name, space))?.read(exprs, None))
+    }
+
+    pub(super) fn read<M: Copy + Eq + Hash>(
+        &mut self,
+        exprs: &mut Exprs<'s, M>,
+        from: ScopeId,
+        name: &'s str,
+        space: Space,
+        at: usize,
+    ) -> Option<ExprId> {
+        let mut runs_later = false;
+        let mut next = Some(from);
+        while let Some(scope) = next {
+            let &Scope { parent, kind, .. } = self.scope(scope);
+            if let Some(variable) = self.variables.get_mut(&(scope, name, space)) {
+                let assigned_at = variable.before(at).last().map(|latest| latest.holds.start);
+                let position = assigned_at.filter(|_| !runs_later).map(|_| at);
+                if kind != ScopeKind::Class || position.is_some() {
+                    let value = variable.read(exprs, position);
+                    return Some(match space {
+                        Space::Value => {
+                            self.narrowed(exprs, name, value, assigned_at.unwrap_or(0)..at)
+                        }
+                        Space::Type => value,
+                    });
+                }
+            }
+            runs_later |= kind == ScopeKind::Function;
+            next = parent;
+        }
+        None
+    }
+
+    /// Records that `subject` has been shown to be a `proof.value`.
+    pub(in crate::extract) fn narrow(&mut self, subject: &'s str, proof: Assignment) {
+        let proofs = self.narrowings.entry(subject).or_default();
+        let position = proofs.partition_point(|earlier| earlier.holds.start <= proof.holds.start);
+        proofs.insert(position, proof);
+    }
+
+    /// `value`, under the tests of `subject` that were made during `unchanged` and hold at its end.
+    pub(in crate::extract) fn narrowed<M: Copy + Eq + Hash>(
+        &self,
+        exprs: &mut Exprs<'s, M>,
+        subject: &str,
+        value: ExprId,
+        unchanged: Range<usize>,
+    ) -> ExprId {
+        let Some(proofs) = self.narrowings.get(subject) else { return value };
+        let before = &proofs[..proofs.partition_point(|proof| proof.holds.start <= unchanged.end)];
+        before[before.len().saturating_sub(LOOK_BACK)..]
+            .iter()
+            .filter(|proof| proof.holds.start >= unchanged.start && unchanged.end < proof.holds.end)
+            .fold(value, |value, proof| exprs.add(Expr::Narrowed { value, to: proof.value }))
+    }
+}

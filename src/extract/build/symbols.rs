@@ -1,0 +1,178 @@
+//! Collects a file's symbols, and gives each an identity that does not depend on its line.
+
+use std::ops::{Range, RangeInclusive};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::extract::facts::SyntaxError;
+use crate::extract::lines::Lines;
+use crate::extract::model::Model;
+use crate::extract::{FileFacts, Symbol, SymbolId, SymbolKind};
+use crate::hash::stable_hash;
+use crate::text::{clip, one_line};
+
+/// Declarations nested deeper than this are not symbols, which bounds qualified names.
+const MAX_DEPTH: u8 = 32;
+const MAX_NAME_CHARS: usize = 200;
+const MAX_SIGNATURE_CHARS: usize = 240;
+const MAX_OPENING_CHARS: usize = 120;
+
+pub(in crate::extract) struct Declaration<'a> {
+    pub name: &'a str,
+    pub kind: SymbolKind,
+    pub parent: SymbolId,
+    pub name_at: usize,
+    /// The signature: from the first keyword up to the body.
+    pub head: Range<usize>,
+    /// From the doc comment or the first decorator to the end of the body.
+    pub extent: Range<usize>,
+    pub doc: Option<String>,
+    pub decorators: Vec<&'a str>,
+    /// The symbol that this is one more overload or accessor of.
+    pub continues: Option<SymbolId>,
+}
+
+pub(in crate::extract) struct Symbols<'s> {
+    text: &'s str,
+    lines: &'s Lines,
+    symbols: Vec<Symbol>,
+    depths: Vec<u8>,
+    extents: Vec<(SymbolId, RangeInclusive<u32>)>,
+}
+
+impl<'s> Symbols<'s> {
+    pub(in crate::extract) fn new(text: &'s str, lines: &'s Lines) -> Self {
+        let file = Symbol {
+            name: String::new(),
+            qualified_name: String::new(),
+            suffix: String::new(),
+            kind: SymbolKind::File,
+            parent: SymbolId::FILE,
+            line: 1,
+            start_line: 1,
+            end_line: lines.at(text.len().saturating_sub(1)),
+            exported: false,
+            signature: String::new(),
+            opening: String::new(),
+            doc: None,
+            decorators: Vec::new(),
+            parameters: None,
+            returns: None,
+        };
+        Self { text, lines, symbols: vec![file], depths: vec![0], extents: Vec::new() }
+    }
+
+    pub(in crate::extract) fn get(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.symbols[id.index()]
+    }
+
+    pub(in crate::extract) fn declare(&mut self, declaration: Declaration<'_>) -> Option<SymbolId> {
+        let Declaration { name, kind, parent, name_at, head, extent, doc, decorators, continues } =
+            declaration;
+        let depth = self.depths[parent.index()] + 1;
+        if name.is_empty() || depth > MAX_DEPTH {
+            return None;
+        }
+        let start_line = self.lines.at(extent.start);
+        let end_line = self.lines.at(extent.end.saturating_sub(1)).max(start_line);
+        let id = continues.unwrap_or(SymbolId(self.symbols.len() as u32));
+        self.extents.push((id, start_line..=end_line));
+        if continues.is_some() {
+            let symbol = self.get(id);
+            symbol.end_line = symbol.end_line.max(end_line);
+            symbol.doc = symbol.doc.take().or(doc);
+            return Some(id);
+        }
+        let name = one_line(name, MAX_NAME_CHARS);
+        let from_head = self.text.get(head.start..).unwrap_or_default();
+        let within_reach = &from_head[..from_head.floor_char_boundary(4 * MAX_OPENING_CHARS + 4)];
+        let signature = self.text.get(head).unwrap_or_default();
+        self.symbols.push(Symbol {
+            qualified_name: match parent {
+                SymbolId::FILE => name.clone(),
+                _ => format!("{}.{name}", self.symbols[parent.index()].qualified_name),
+            },
+            name,
+            suffix: String::new(),
+            kind,
+            parent,
+            line: self.lines.at(name_at),
+            start_line,
+            end_line,
+            exported: false,
+            signature: tidy(signature),
+            opening: clip(
+                within_reach.lines().next().unwrap_or_default().trim(),
+                MAX_OPENING_CHARS,
+            ),
+            doc,
+            decorators: decorators.into_iter().map(tidy).collect(),
+            parameters: None,
+            returns: None,
+        });
+        self.depths.push(depth);
+        Some(id)
+    }
+
+    pub(in crate::extract) fn into_facts(
+        mut self,
+        mut model: Model,
+        syntax_errors: Vec<SyntaxError>,
+    ) -> FileFacts {
+        let ids = unique_ids(&self.symbols);
+        // The file has key 0. Two ids that hash alike are told apart by their order.
+        let mut taken = FxHashSet::from_iter([0]);
+        model.symbol_keys.push(0);
+        for (symbol, id) in self.symbols[1..].iter_mut().zip(ids) {
+            let mut key = stable_hash(&id) as u32;
+            while !taken.insert(key) {
+                key = key.wrapping_add(1);
+            }
+            model.symbol_keys.push(key);
+            id[symbol.qualified_name.len()..].clone_into(&mut symbol.suffix);
+        }
+        FileFacts {
+            symbols: self.symbols,
+            extents: self.extents,
+            model,
+            syntax_errors,
+            routes: Vec::new(),
+            elements: Vec::new(),
+        }
+    }
+}
+
+/// The qualified name of each symbol but the file, with the suffix that makes it unique.
+fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
+    let symbols = &symbols[1..];
+    let values: FxHashSet<&str> = symbols
+        .iter()
+        .filter(|symbol| !symbol.kind.is_type_only())
+        .map(|symbol| symbol.qualified_name.as_str())
+        .collect();
+    let mut repeats: FxHashMap<&str, u32> = FxHashMap::default();
+    let mut taken = FxHashSet::default();
+    let mut unique_id = |name, kind: SymbolKind| {
+        let suffix = if kind.is_type_only() && values.contains(name) { "~type" } else { "" };
+        let mut id = format!("{name}{suffix}");
+        // A loop, because a heading can itself be called `Usage~2`.
+        while !taken.insert(id.clone()) {
+            let repeat = repeats.entry(name).or_insert(1);
+            *repeat += 1;
+            id = format!("{name}~{repeat}");
+        }
+        id
+    };
+    symbols.iter().map(|symbol| unique_id(symbol.qualified_name.as_str(), symbol.kind)).collect()
+}
+
+/// Code on one line, without the padding and trailing comma of a parameter list that was wrapped.
+pub(in crate::extract) fn tidy(code: &str) -> String {
+    let line =
+        one_line(code.trim_end_matches([' ', '\t', '\n', ':', ';', ',']), MAX_SIGNATURE_CHARS);
+    if code.contains('\n') {
+        line.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    } else {
+        line
+    }
+}

@@ -1,0 +1,18 @@
+//! Indexes a source tree into one SQLite file, and answers questions about it.
+
+mod error;
+pub mod export;
+mod extract;
+mod hash;
+mod index;
+pub mod project;
+pub mod query;
+mod resolve;
+mod scan;
+mod store;
+mod text;
+mod words;
+
+pub use error::{Error, Result};
+pub use extract::SymbolKind;
+pub use index::Index;

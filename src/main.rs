@@ -1,0 +1,11 @@
+//! The `cairn` command.
+
+mod cli;
+mod mcp;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,1 @@
+//! Which files count, their role, and which of them changed.

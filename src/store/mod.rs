@@ -1,0 +1,1 @@
+//! Migrations, locking and writing.

@@ -1,0 +1,41 @@
+//! Turns bytes into text, and shortens text for display.
+
+/// A file's text as every checkout sees it: UTF-8, no byte-order mark, LF.
+pub(crate) struct Decoded {
+    pub text: String,
+    /// Whether some bytes were not valid, and became U+FFFD.
+    pub is_lossy: bool,
+}
+
+/// Reads UTF-8, or UTF-16 that has a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Decoded {
+    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    };
+    Decoded { text, is_lossy }
+}
+
+/// At most `max_chars` characters, ending in `...` if any were cut.
+pub(crate) fn clip(text: &str, max_chars: usize) -> String {
+    if text.len() <= max_chars || text.chars().nth(max_chars).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(max_chars.saturating_sub(3)).chain("...".chars()).collect()
+}
+
+/// Like [`clip`], with each run of white space as one space.
+pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
+    // No more than this can fit, unless the text is nearly all indentation.
+    let text = &text[..text.floor_char_boundary(16 * max_chars)];
+    let mut line = String::with_capacity(text.len().min(max_chars));
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    if line.len() <= max_chars { line } else { clip(&line, max_chars) }
+}

@@ -1,0 +1,1 @@
+//! Splits identifiers and queries into words.
