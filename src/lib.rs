@@ -1,5 +1,6 @@
 //! Indexes a source tree into one SQLite file, and answers questions about it.
 
+mod authored;
 mod error;
 pub mod export;
 mod extract;
@@ -8,6 +9,7 @@ mod index;
 pub mod project;
 pub mod query;
 mod resolve;
+pub mod reuse;
 mod scan;
 mod store;
 mod text;

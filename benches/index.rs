@@ -1,0 +1,5 @@
+//! The time of each stage of indexing.
+
+fn main() {
+    divan::main();
+}

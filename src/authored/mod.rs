@@ -1,0 +1,1 @@
+//! What people and agents wrote, in the text files that a team commits.

@@ -1,0 +1,1 @@
+//! Finds what exists already, and what has been written twice.
