@@ -1,0 +1,192 @@
+//! Finds what a TARGET names: an id, a path, `path#name`, `path:line`, or a plain or qualified name.
+//!
+//! A target that fits several things is an error that lists them, never a guess.
+
+use std::path::{Component, Path};
+
+use super::Symbol;
+use crate::{Error, Index, Result, SymbolKind};
+
+const NEAREST_NAMES: usize = 8;
+
+impl Index {
+    /// One file, or the symbols of one file that share a qualified name, in source order. Never empty.
+    pub(crate) fn resolve_target(&self, target: &str) -> Result<Vec<Symbol>> {
+        let candidates = self.candidates(target)?;
+        let Some(first) = candidates.first() else {
+            return Err(self.unknown(target)?);
+        };
+        let is_same = |s: &Symbol| s.path == first.path && s.qualified_name == first.qualified_name;
+        if candidates.iter().all(is_same) {
+            Ok(candidates)
+        } else {
+            Err(ambiguous(target, candidates))
+        }
+    }
+
+    /// Like [`Self::resolve_target`], where only one symbol will do: the one with the bare id.
+    pub(crate) fn resolve_one(&self, target: &str) -> Result<Symbol> {
+        let symbols = self.resolve_target(target)?.into_iter();
+        Ok(symbols.min_by_key(|symbol| symbol.node_id.len()).expect("a target is never empty"))
+    }
+
+    /// Like [`Self::resolve_target`], and a folder stands for the files below it.
+    pub(crate) fn resolve_target_or_folder(&self, target: &str) -> Result<Vec<Symbol>> {
+        let files = self.files_below(target)?;
+        let is_also_a_name = !target.contains('/') && !self.named(target)?.iter().all(is_prose);
+        if files.is_empty() || is_also_a_name { self.resolve_target(target) } else { Ok(files) }
+    }
+
+    /// The indexed files below a folder, by path.
+    pub(super) fn files_below(&self, folder: &str) -> Result<Vec<Symbol>> {
+        let prefix = match self.relative_path(folder) {
+            Some(path) if path.is_empty() => "file:".to_owned(),
+            Some(path) => format!("file:{path}/"),
+            None => return Ok(Vec::new()),
+        };
+        self.symbols_where("s.node_id >= ?1 AND s.node_id < ?1 || char(0x10FFFF)", [prefix])
+    }
+
+    /// `path` as the index spells it, unless it leaves the root.
+    pub(super) fn relative_path(&self, path: &str) -> Option<String> {
+        if path.is_empty() {
+            return None;
+        }
+        let path = path.replace('\\', "/");
+        let path = Path::new(&path);
+        let mut parts = Vec::new();
+        for component in path.strip_prefix(self.project().root()).unwrap_or(path).components() {
+            match component {
+                Component::Normal(part) => parts.push(part.to_str()?),
+                Component::ParentDir => _ = parts.pop()?,
+                Component::CurDir => {}
+                Component::RootDir | Component::Prefix(_) => return None,
+            }
+        }
+        Some(parts.join("/"))
+    }
+
+    /// What the first reading of `target` that fits anything gives.
+    fn candidates(&self, target: &str) -> Result<Vec<Symbol>> {
+        let readings = [Self::with_id, Self::with_path, Self::in_file, Self::at_line, Self::named];
+        for reading in readings {
+            let found = reading(self, target)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn with_id(&self, id: &str) -> Result<Vec<Symbol>> {
+        Ok(self.symbol_by_id(id)?.into_iter().collect())
+    }
+
+    /// The file at `path`, or else those whose paths end in it.
+    fn with_path(&self, path: &str) -> Result<Vec<Symbol>> {
+        let Some(path) = self.relative_path(path) else { return Ok(Vec::new()) };
+        if let Some(file) = self.symbol_by_id(&format!("file:{path}"))? {
+            return Ok(vec![file]);
+        }
+        let base_name = path.rsplit('/').next();
+        let mut files = self.symbols_where("s.name = ?1 AND s.kind = 'file'", [base_name])?;
+        files.retain(|file| ends_with_parts(&file.path, &path, '/'));
+        Ok(files)
+    }
+
+    /// `path#name`, of which either side may hold another `#`.
+    fn in_file(&self, target: &str) -> Result<Vec<Symbol>> {
+        let mut found = Vec::new();
+        for (at, _) in target.match_indices('#') {
+            let (path, name) = (&target[..at], &target[at + 1..]);
+            for file in self.with_path(path)? {
+                let (exact, others): (Vec<_>, Vec<_>) =
+                    (self.symbols_in_file(file.key)?.into_iter())
+                        .filter(|symbol| symbol.kind != SymbolKind::File)
+                        .partition(|s| {
+                            s.qualified_name == name
+                                || s.node_id.ends_with(&target[at..]) && name.contains('~')
+                        });
+                let fits =
+                    |s: &Symbol| s.name == name || ends_with_parts(&s.qualified_name, name, '.');
+                if exact.is_empty() {
+                    found.extend(prefer_code(others.into_iter().filter(fits).collect()));
+                }
+                found.extend(exact);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The innermost symbol at `path:line`.
+    fn at_line(&self, target: &str) -> Result<Vec<Symbol>> {
+        let Some((path, Ok(line))) = target.rsplit_once(':').map(|(p, l)| (p, l.parse::<u32>()))
+        else {
+            return Ok(Vec::new());
+        };
+        let innermost = |file: Symbol| {
+            let around = |symbol: &Symbol| (symbol.start_line..=symbol.end_line).contains(&line);
+            let symbols = self.symbols_in_file(file.key)?.into_iter().filter(around);
+            symbols.max_by_key(|symbol| symbol.start_line).ok_or_else(|| {
+                let next_step = format!("give a line from 1 to {}", file.end_line);
+                Error::invalid(format!("{} has no line {line}", file.path), next_step)
+            })
+        };
+        self.with_path(path)?.into_iter().map(innermost).collect()
+    }
+
+    /// `total`, `Cart.total`, or with the module in front, `shop.cart.Cart.total`.
+    fn named(&self, name: &str) -> Result<Vec<Symbol>> {
+        let called = |name| self.symbols_where("s.name = ?1 AND s.kind <> 'file'", [name]);
+        let mut found = called(name)?;
+        if let Some((_, last)) = name.rsplit_once('.') {
+            let fits = |symbol: &Symbol| ends_with_parts(&dotted_name(symbol), name, '.');
+            found.extend(called(last)?.into_iter().filter(fits));
+        }
+        Ok(prefer_code(found))
+    }
+
+    fn unknown(&self, target: &str) -> Result<Error> {
+        if !self.files_below(target)?.is_empty() {
+            let next_step = "name a file or a symbol in it, which `cairn outline` lists";
+            return Ok(Error::invalid(format!("`{target}` is a folder"), next_step));
+        }
+        Ok(Error::UnknownTarget { target: target.to_owned(), nearest: self.nearest(target)? })
+    }
+
+    /// Names that are spelt like the last part of `target`.
+    fn nearest(&self, target: &str) -> Result<Vec<String>> {
+        let wanted = target.rsplit(['#', '/', '.']).next().unwrap_or(target);
+        let query = "SELECT DISTINCT name FROM symbols WHERE instr(lower(name), lower(?1)) ORDER BY name LIMIT ?2";
+        self.select(query, (wanted, NEAREST_NAMES as u32), |row| row.get(0))
+    }
+}
+
+fn ambiguous(target: &str, mut candidates: Vec<Symbol>) -> Error {
+    candidates.sort_by_key(|symbol| (symbol.in_test_file, symbol.qualified_name != target));
+    let candidates = candidates.into_iter().map(|symbol| symbol.node_id).collect();
+    Error::AmbiguousTarget { target: target.to_owned(), candidates }
+}
+
+/// A heading or a test title that repeats a declaration's name does not compete with it.
+fn prefer_code(mut symbols: Vec<Symbol>) -> Vec<Symbol> {
+    if !symbols.iter().all(is_prose) {
+        symbols.retain(|symbol| !is_prose(symbol));
+    }
+    symbols
+}
+
+fn is_prose(symbol: &Symbol) -> bool {
+    matches!(symbol.kind, SymbolKind::Section | SymbolKind::Test)
+}
+
+/// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`.
+fn dotted_name(symbol: &Symbol) -> String {
+    let module = symbol.path.rsplit_once('.').map_or(&*symbol.path, |(stem, _)| stem);
+    let module = module.trim_end_matches("/__init__").replace('/', ".");
+    format!("{module}.{}", symbol.qualified_name)
+}
+
+fn ends_with_parts(text: &str, end: &str, separator: char) -> bool {
+    text.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(separator))
+}
