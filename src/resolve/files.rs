@@ -25,6 +25,10 @@ impl Files {
         &self.paths[&file]
     }
 
+    pub(crate) fn contains(&self, file: FileId) -> bool {
+        self.paths.contains_key(&file)
+    }
+
     pub(crate) fn find(&self, path: &str) -> Option<FileId> {
         self.ids.get(path).copied()
     }

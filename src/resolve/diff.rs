@@ -1,0 +1,108 @@
+//! Finds the exports whose meaning an edit changed.
+//!
+//! The old and the new graph of expressions are walked in step from each export. An export is
+//! unchanged if all that it reaches pairs off one to one, so moving code, or editing a body without
+//! touching what it returns, affects no other file.
+
+use rustc_hash::FxHashMap;
+
+use crate::extract::model::{Expr, ExprId, Model, Part};
+
+/// The names may repeat.
+pub(super) fn changed_exports<'m>(old: &'m Model, new: &'m Model) -> impl Iterator<Item = &'m str> {
+    let mut pairing = Pairing::new(old, new);
+    let mut exports = Vec::new();
+    for entry in &old.exports.0 {
+        let name = old.name(entry.name);
+        let counterpart = new.find(&new.exports, name, entry.space);
+        exports.push((name, counterpart.map(|value| pairing.pair(entry.value, value))));
+    }
+    let differs = pairing.differences();
+    let changed =
+        exports.into_iter().filter(move |(_, pair)| pair.is_none_or(|pair| differs[pair]));
+    let added = new.exports.0.iter().filter_map(|entry| {
+        let name = new.name(entry.name);
+        old.find(&old.exports, name, entry.space).is_none().then_some(name)
+    });
+    changed.map(|(name, _)| name).chain(added)
+}
+
+struct Pairing<'m> {
+    old: &'m Model,
+    new: &'m Model,
+    pairs: Vec<(ExprId, ExprId)>,
+    positions: FxHashMap<(ExprId, ExprId), usize>,
+}
+
+impl<'m> Pairing<'m> {
+    fn new(old: &'m Model, new: &'m Model) -> Self {
+        Self { old, new, pairs: Vec::new(), positions: FxHashMap::default() }
+    }
+
+    fn pair(&mut self, old: ExprId, new: ExprId) -> usize {
+        *self.positions.entry((old, new)).or_insert_with(|| {
+            self.pairs.push((old, new));
+            self.pairs.len() - 1
+        })
+    }
+
+    /// For each pair, whether it or anything that it leads to differs.
+    fn differences(mut self) -> Vec<bool> {
+        let mut old_taken = vec![false; self.old.exprs.len()];
+        let mut new_taken = vec![false; self.new.exprs.len()];
+        let mut users: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        let mut differing = Vec::new();
+        let mut next = 0;
+        while let Some(&(old, new)) = self.pairs.get(next) {
+            // Two type parameters look alike, and only their identity tells them apart.
+            let taken = [&mut old_taken[old.0 as usize], &mut new_taken[new.0 as usize]];
+            let operands =
+                taken.iter().all(|taken| !**taken).then(|| self.operands(old, new)).flatten();
+            if let Some(operands) = operands {
+                taken.into_iter().for_each(|taken| *taken = true);
+                for (old, new) in operands {
+                    users.entry(self.pair(old, new)).or_default().push(next);
+                }
+            } else {
+                differing.push(next);
+            }
+            next += 1;
+        }
+        let mut differs = vec![false; self.pairs.len()];
+        while let Some(pair) = differing.pop() {
+            differs[pair] = true;
+            differing.extend(users.remove(&pair).unwrap_or_default());
+        }
+        differs
+    }
+
+    /// The operands side by side, if the two expressions are otherwise the same.
+    fn operands(&self, old: ExprId, new: ExprId) -> Option<Vec<(ExprId, ExprId)>> {
+        let (old_label, old_operands) = Label::split(self.old, old);
+        let (new_label, new_operands) = Label::split(self.new, new);
+        (old_label == new_label).then(|| old_operands.into_iter().zip(new_operands).collect())
+    }
+}
+
+/// An expression without its operands, in terms that mean the same in any model.
+#[derive(PartialEq)]
+struct Label<'m> {
+    shape: Expr,
+    texts: Vec<&'m str>,
+    symbol_key: Option<u32>,
+}
+
+impl<'m> Label<'m> {
+    fn split(model: &'m Model, id: ExprId) -> (Self, Vec<ExprId>) {
+        use std::mem::take;
+        let (mut texts, mut symbol_key, mut operands) = (Vec::new(), None, Vec::new());
+        let mut shape = model.expr(id).clone();
+        shape.for_each_part(&mut |part| match part {
+            Part::Expr(id) => operands.push(take(id)),
+            Part::Name(name) => texts.push(model.name(take(name))),
+            Part::Specifier(specifier) => texts.push(model.specifier(take(specifier))),
+            Part::Symbol(symbol) => symbol_key = Some(model.symbol_keys[take(symbol).index()]),
+        });
+        (Self { shape, texts, symbol_key }, operands)
+    }
+}

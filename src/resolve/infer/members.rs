@@ -1,0 +1,176 @@
+//! Finds the member of a value that a name refers to.
+
+use super::Inference;
+use super::value::{Bound, Place, Value};
+use crate::extract::model::{Expr, Space};
+use crate::resolve::Confidence;
+use crate::resolve::link::Module;
+
+/// The member that an object with an index signature has under every name.
+const ANY_NAME: &str = "[]";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// To name the declaration.
+    Target,
+    /// To learn what the member holds.
+    Value,
+}
+
+pub(super) enum Found<'r> {
+    Entry(Bound<'r>, Confidence),
+    /// A submodule, which nothing declares.
+    Module(Value<'r>),
+}
+
+impl<'r> Found<'r> {
+    pub(super) fn by_scope(place: Place<'r>) -> Self {
+        Self::Entry(place.into(), Confidence::Exact)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Search<'s> {
+    pub name: &'s str,
+    pub space: Space,
+    pub purpose: Purpose,
+}
+
+impl<'r> Inference<'r> {
+    /// What a name or a member access refers to: one entry for each option of its receiver.
+    pub(super) fn look_up(&mut self, place: Place<'r>, purpose: Purpose) -> Vec<Found<'r>> {
+        let Place { unit, .. } = place;
+        let mut member = |object, name, space| {
+            let object = self.evaluate(place.with(object));
+            self.find(&object, &object, Search { name: unit.model.name(name), space, purpose })
+        };
+        match *place.expr() {
+            Expr::Member { object, name, space } => member(object, name, space),
+            Expr::MemberOr { object, name, space, otherwise } => {
+                let mut found = member(object, name, space);
+                if found.is_empty() {
+                    found.push(Found::by_scope(place.with(otherwise)));
+                }
+                found
+            }
+            Expr::Global { name, space } => {
+                Vec::from_iter(self.find_global(unit, unit.model.name(name), space))
+            }
+            Expr::Builtin(name) => {
+                let find = |space| self.find_builtin(unit, unit.model.name(name), space);
+                Vec::from_iter([Space::Type, Space::Value].into_iter().find_map(find))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn member(&mut self, object: &Value<'r>, name: &str) -> Value<'r> {
+        let found = self.find(
+            object,
+            object,
+            Search { name, space: Space::Value, purpose: Purpose::Value },
+        );
+        self.value_of(found)
+    }
+
+    pub(super) fn value_of(&mut self, found: Vec<Found<'r>>) -> Value<'r> {
+        Value::either(found.into_iter().map(|found| match found {
+            Found::Entry(entry, _) => self.evaluate_in(&entry, entry.place.id),
+            Found::Module(module) => module,
+        }))
+    }
+
+    /// Searches `object`, which is `receiver` itself or something that describes a part of it.
+    pub(super) fn find(
+        &mut self,
+        object: &Value<'r>,
+        receiver: &Value<'r>,
+        search: Search<'_>,
+    ) -> Vec<Found<'r>> {
+        if !object.is_known() {
+            return Vec::new();
+        }
+        self.within_limits(Vec::new(), |this| match object {
+            Value::Unknown | Value::Alias(_) => Vec::new(),
+            Value::Module(unit) => match this.find_export(unit, search.name, search.space) {
+                Some(found) => vec![found],
+                None => {
+                    let whole = this.whole_module(unit, search.space);
+                    this.find(&whole, &whole, search)
+                }
+            },
+            Value::Folder(path) => {
+                Vec::from_iter(this.find_submodule(&Module::Folder(path.clone()), search.name))
+            }
+            Value::Object(object) => this.find_in_object(object, receiver, search),
+            Value::Function(_) => Vec::new(),
+            Value::Parameter(parameter) => {
+                let bound = this.upper_bound(*parameter);
+                this.find(&bound, receiver, search)
+            }
+            Value::TypeOf(inner) if let Value::Parameter(parameter) = **inner => {
+                let bound = this.upper_bound(parameter).class();
+                this.find(&bound, receiver, search)
+            }
+            Value::Class(_)
+            | Value::Instance(_)
+            | Value::This(_)
+            | Value::TypeOf(_)
+            | Value::Super(_) => this.find_in_class(object, receiver, search),
+            Value::Either(options) => {
+                options.iter().flat_map(|option| this.find(option, option, search)).collect()
+            }
+            Value::All(parts) => this.find_in_first(parts.iter().cloned(), receiver, search),
+        })
+    }
+
+    fn find_in_first(
+        &mut self,
+        objects: impl IntoIterator<Item = Value<'r>>,
+        receiver: &Value<'r>,
+        search: Search<'_>,
+    ) -> Vec<Found<'r>> {
+        let mut each = objects.into_iter().map(|object| self.find(&object, receiver, search));
+        each.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn find_in_object(
+        &mut self,
+        object: &Bound<'r>,
+        receiver: &Value<'r>,
+        search: Search<'_>,
+    ) -> Vec<Found<'r>> {
+        let Expr::Object(definition) = object.place.expr() else { return Vec::new() };
+        let own = |name| {
+            let id = object.place.unit.model.find(&definition.members, name, search.space)?;
+            let confidence =
+                if definition.is_namespace { Confidence::Exact } else { Confidence::Inferred };
+            Some(Found::Entry(
+                Bound { place: object.place.with(id), bindings: object.bindings.clone() },
+                confidence,
+            ))
+        };
+        if let Some(found) = own(search.name) {
+            return vec![found];
+        }
+        let spreads: Vec<_> =
+            definition.spreads.iter().map(|&spread| self.evaluate_in(object, spread)).collect();
+        let mut found = self.find_in_first(spreads, receiver, search);
+        if found.is_empty() && search.purpose == Purpose::Value && !is_hook(search.name) {
+            found.extend(own(ANY_NAME));
+        }
+        found
+    }
+
+    pub(super) fn upper_bound(&mut self, parameter: Place<'r>) -> Value<'r> {
+        match *parameter.expr() {
+            Expr::TypeParameter { bound } => self.evaluate(parameter.with(bound)),
+            _ => Value::Unknown,
+        }
+    }
+}
+
+/// Whether a name asks about an object's behaviour, which an index signature says nothing of.
+fn is_hook(name: &str) -> bool {
+    name.ends_with("()") || name.starts_with("__")
+}

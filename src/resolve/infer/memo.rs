@@ -1,0 +1,93 @@
+//! Remembers answers, and bounds the work on one site.
+
+use rustc_hash::FxHashMap;
+
+use super::Inference;
+use super::value::{Place, Value};
+
+/// How deep questions may nest, which bounds the stack.
+const MAX_DEPTH: u32 = 128;
+/// The steps that one site may take. Counting steps gives the same outcome on every machine.
+const STEPS_PER_SITE: u32 = 5000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question<'r> {
+    Value(Place<'r>),
+    Ancestors(Place<'r>),
+}
+
+enum Answer<'r> {
+    /// Being worked out at this depth.
+    Open(u32),
+    Known(Value<'r>),
+}
+
+#[derive(Default)]
+pub(super) struct Memo<'r> {
+    answers: FxHashMap<Question<'r>, Answer<'r>>,
+    depth: u32,
+    steps: u32,
+    /// The least depth of an open question that the current one ran into. A limit counts as 0.
+    cut_at: Option<u32>,
+}
+
+impl Memo<'_> {
+    pub(super) fn start_site(&mut self) {
+        self.steps = 0;
+        self.cut_at = None;
+    }
+
+    fn cut(&mut self, depth: u32) {
+        self.cut_at = Some(self.cut_at.map_or(depth, |earlier| earlier.min(depth)));
+    }
+}
+
+impl<'r> Inference<'r> {
+    /// Every recursion that the code under analysis can drive passes through here.
+    pub(super) fn within_limits<T>(
+        &mut self,
+        otherwise: T,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if self.memo.depth >= MAX_DEPTH || self.memo.steps >= STEPS_PER_SITE {
+            self.memo.cut(0);
+            return otherwise;
+        }
+        self.memo.steps += 1;
+        self.memo.depth += 1;
+        let result = work(self);
+        self.memo.depth -= 1;
+        result
+    }
+
+    /// A question that depends on itself is unknown to itself. An answer that was cut short by a
+    /// limit, or by a cycle through an outer question, is used but not kept.
+    pub(super) fn remember(
+        &mut self,
+        question: Question<'r>,
+        answer: impl FnOnce(&mut Self) -> Value<'r>,
+    ) -> Value<'r> {
+        match self.memo.answers.get(&question) {
+            Some(Answer::Known(value)) => return value.clone(),
+            Some(&Answer::Open(depth)) => {
+                self.memo.cut(depth);
+                return Value::Unknown;
+            }
+            None => {}
+        }
+        self.within_limits(Value::Unknown, |this| {
+            let depth = this.memo.depth;
+            this.memo.answers.insert(question, Answer::Open(depth));
+            let outer_cut = this.memo.cut_at.take();
+            let value = answer(this);
+            match std::mem::replace(&mut this.memo.cut_at, outer_cut) {
+                Some(cut_at) if cut_at < depth => {
+                    this.memo.cut(cut_at);
+                    this.memo.answers.remove(&question)
+                }
+                _ => this.memo.answers.insert(question, Answer::Known(value.clone())),
+            };
+            value
+        })
+    }
+}

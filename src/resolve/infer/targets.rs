@@ -1,0 +1,95 @@
+//! Follows a site through imports and members to the declarations that it names.
+
+use super::Inference;
+use super::members::{Found, Purpose};
+use super::value::{Place, Value};
+use crate::extract::model::{Expr, ExprId, Space};
+use crate::resolve::units::Unit;
+use crate::resolve::{Confidence, NodeKey};
+
+pub(in crate::resolve) type Target = (NodeKey, Confidence);
+
+impl<'r> Inference<'r> {
+    /// One target, or one for each option where the receiver or the name has several.
+    pub(in crate::resolve) fn targets(&mut self, unit: &'r Unit, id: ExprId) -> Vec<Target> {
+        self.memo.start_site();
+        let mut trail = Trail::default();
+        self.trace(Place { unit, id }, Confidence::Exact, &mut trail);
+        trail.targets
+    }
+
+    fn trace(&mut self, place: Place<'r>, confidence: Confidence, trail: &mut Trail<'r>) {
+        if let Expr::Declared { symbol, .. } = *place.expr() {
+            return trail.reach(symbol.and_then(|symbol| place.unit.node(symbol)), confidence);
+        }
+        if place.id == ExprId::UNKNOWN || trail.passed.contains(&place) {
+            return;
+        }
+        trail.passed.push(place);
+        self.within_limits((), |this| match *place.expr() {
+            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } => {
+                for found in this.look_up(place, Purpose::Target) {
+                    if let Found::Entry(entry, step) = found {
+                        this.trace(entry.place, confidence.max(step), trail);
+                    }
+                }
+            }
+            Expr::Module(_) => {
+                if let Value::Module(unit) = this.evaluate(place)
+                    && let Some(whole) = this.find_whole_module(unit, Space::Value)
+                {
+                    this.trace(whole, confidence, trail);
+                }
+            }
+            Expr::Either(ref options) => {
+                options
+                    .iter()
+                    .for_each(|&option| this.trace(place.with(option), confidence, trail));
+            }
+            Expr::All(ref parts) => this.trace_first(place, parts, confidence, trail),
+            Expr::Prefer(first, second) => {
+                this.trace_first(place, &[first, second], confidence, trail)
+            }
+            Expr::Narrowed { value: inner, .. }
+            | Expr::Apply { generic: inner, .. }
+            | Expr::InstanceOf(inner) => {
+                this.trace(place.with(inner), confidence, trail);
+            }
+            _ => {}
+        });
+    }
+
+    /// Follows the first of `ids` that leads to a declaration.
+    fn trace_first(
+        &mut self,
+        place: Place<'r>,
+        ids: &[ExprId],
+        confidence: Confidence,
+        trail: &mut Trail<'r>,
+    ) {
+        let before = trail.declarations;
+        for &id in ids {
+            self.trace(place.with(id), confidence, trail);
+            if trail.declarations > before {
+                break;
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Trail<'r> {
+    targets: Vec<Target>,
+    /// How many declarations were reached, counting locals and built-ins.
+    declarations: usize,
+    /// Re-exports can form a cycle.
+    passed: Vec<Place<'r>>,
+}
+
+impl Trail<'_> {
+    fn reach(&mut self, node: Option<NodeKey>, confidence: Confidence) {
+        self.declarations += 1;
+        let new = node.filter(|node| self.targets.iter().all(|(known, _)| known != node));
+        self.targets.extend(new.map(|node| (node, confidence)));
+    }
+}

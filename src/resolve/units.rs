@@ -1,0 +1,133 @@
+//! The files that resolution has needed so far, shared by all threads.
+//!
+//! Nothing cached here depends on who asked first, and each answer comes with the keys that it
+//! depends on, so that every file which uses the answer can record them.
+
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::dependencies::Key;
+use super::link::{Link, Linker, Module};
+use super::{FileId, Files, Layout, NodeKey};
+use crate::extract::model::{Model, SpecifierId};
+use crate::extract::{self, Family, Language, SymbolId};
+use crate::hash::stable_hash;
+
+pub(super) struct Units<'a> {
+    pub files: &'a Files,
+    pub linker: Linker<'a>,
+    load: &'a (dyn Fn(FileId) -> Model + Sync),
+    loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
+}
+
+/// A file, or the prelude of a family of languages.
+pub(super) struct Unit {
+    /// `None` for a prelude.
+    pub file: Option<FileId>,
+    pub family: Option<Family>,
+    pub model: Model,
+    links: Box<[OnceLock<Link>]>,
+    stars: OnceLock<Stars>,
+}
+
+/// All that a module gets through `*`, however many barrels lie between.
+#[derive(Default)]
+pub(super) struct Stars {
+    /// The module that offers each name, by the name's hash.
+    owners: FxHashMap<u64, FileId>,
+    /// What decides which modules are reached.
+    pub keys: Vec<Key>,
+}
+
+impl Stars {
+    pub(super) fn owner(&self, name: &str) -> Option<FileId> {
+        self.owners.get(&stable_hash(name)).copied()
+    }
+}
+
+impl Unit {
+    fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
+        let links = model.specifiers.iter().map(|_| OnceLock::new()).collect();
+        Self { file, family, model, links, stars: OnceLock::new() }
+    }
+
+    pub(super) fn node(&self, symbol: SymbolId) -> Option<NodeKey> {
+        Some(NodeKey { file: self.file?, key: self.model.symbol_keys[symbol.index()] })
+    }
+
+    pub(super) fn prelude(&self) -> Option<&'static Self> {
+        fn load(family: Family) -> Unit {
+            Unit::new(None, Some(family), extract::prelude(family))
+        }
+        static NODE: LazyLock<Unit> = LazyLock::new(|| load(Family::Node));
+        static PYTHON: LazyLock<Unit> = LazyLock::new(|| load(Family::Python));
+        Some(match self.family? {
+            Family::Node => &NODE,
+            Family::Python => &PYTHON,
+        })
+    }
+
+    /// Whether the file's own code sees what its stars bring in. `export *` only passes names on.
+    pub(super) fn binds_stars(&self) -> bool {
+        self.family != Some(Family::Node)
+    }
+}
+
+impl PartialEq for Unit {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl<'a> Units<'a> {
+    pub(super) fn new(
+        files: &'a Files,
+        layout: &'a Layout,
+        load: &'a (dyn Fn(FileId) -> Model + Sync),
+    ) -> Self {
+        let loaded = files.iter().map(|(file, _)| (file, OnceLock::new())).collect();
+        Self { files, linker: Linker::new(files, layout), load, loaded }
+    }
+
+    pub(super) fn get(&self, file: FileId) -> &Unit {
+        self.loaded[&file].get_or_init(|| {
+            let family = Language::of(self.files.path(file)).and_then(Language::family);
+            Box::new(Unit::new(Some(file), family, (self.load)(file)))
+        })
+    }
+
+    pub(super) fn link<'u>(&self, from: &'u Unit, specifier: SpecifierId) -> &'u Link {
+        from.links[specifier.0 as usize].get_or_init(|| match from.file {
+            Some(file) => self.linker.link(file, from.model.specifier(specifier)),
+            None => Link { module: Some(Module::Prelude), probes: Vec::new() },
+        })
+    }
+
+    pub(super) fn stars<'u>(&'u self, barrel: &'u Unit) -> &'u Stars {
+        barrel.stars.get_or_init(|| {
+            let mut stars = Stars::default();
+            let mut seen = FxHashSet::from_iter(barrel.file);
+            let stars_of =
+                |unit: &'u Unit| unit.model.stars.iter().rev().map(move |&id| (unit, id));
+            let mut pending: Vec<_> = stars_of(barrel).collect();
+            while let Some((from, specifier)) = pending.pop() {
+                let link = self.link(from, specifier);
+                stars.keys.extend(&link.probes);
+                let Some(Module::File(file)) = link.module else { continue };
+                if !seen.insert(file) {
+                    continue;
+                }
+                let unit = self.get(file);
+                stars.keys.push(Key::stars(self.files.path(file)));
+                for &name in &unit.model.offered {
+                    stars.owners.entry(stable_hash(unit.model.name(name))).or_insert(file);
+                }
+                if unit.model.offers_stars {
+                    pending.extend(stars_of(unit));
+                }
+            }
+            stars
+        })
+    }
+}
