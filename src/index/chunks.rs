@@ -1,6 +1,13 @@
 //! Cuts a file into the pieces that search ranks.
+//!
+//! Each line belongs to the innermost definition around it, leading comment included, or else to
+//! the file. So a class's chunk is what its members leave over, and no text is indexed twice.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use crate::extract::{FileFacts, SymbolId};
+use crate::words;
 
 /// One row of `fts`.
 pub(crate) struct Chunk {
@@ -11,6 +18,51 @@ pub(crate) struct Chunk {
     pub body: String,
 }
 
-pub(crate) fn chunks(_path: &str, _text: &str, _facts: &FileFacts) -> Vec<Chunk> {
-    Vec::new()
+/// One chunk for each symbol, the file first.
+pub(crate) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
+    let path_words = words::of(path.rsplit_once('.').map_or(path, |(stem, _)| stem));
+    let mut chunks: Vec<Chunk> = (0..)
+        .zip(&facts.symbols)
+        .map(|(id, symbol)| Chunk {
+            symbol: SymbolId(id),
+            line: symbol.line,
+            name: words::of(&symbol.name),
+            path: path_words.clone(),
+            body: String::new(),
+        })
+        .collect();
+    for (line, owner) in text.split('\n').zip(owners(&facts.extents)) {
+        words::append(&mut chunks[owner.index()].body, line);
+    }
+    chunks
+}
+
+/// The owner of each line, from the first on, without end.
+fn owners(extents: &[(SymbolId, RangeInclusive<u32>)]) -> impl Iterator<Item = SymbolId> {
+    let mut by_start: Vec<_> = extents.iter().collect();
+    by_start.sort_by_key(|(_, lines)| (*lines.start(), Reverse(*lines.end())));
+    // Of declarations on the very same lines, such as `type P = { x: 1 }`, the outer one has them.
+    by_start.dedup_by_key(|(_, lines)| lines.clone());
+    let mut waiting = by_start.into_iter().peekable();
+    let mut open = Vec::new();
+    (1..).map(move |line| {
+        while let Some((symbol, lines)) = waiting.next_if(|(_, lines)| *lines.start() <= line) {
+            open.push((*symbol, *lines.end()));
+        }
+        while open.pop_if(|(_, end)| *end < line).is_some() {}
+        open.last().map_or(SymbolId::FILE, |&(symbol, _)| symbol)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_belongs_to_the_innermost_declaration() {
+        let extents = [(1, 2..=6), (2, 3..=4), (3, 7..=7), (4, 7..=7), (2, 5..=5)];
+        let extents = extents.map(|(symbol, lines)| (SymbolId(symbol), lines));
+        let owners: Vec<u32> = owners(&extents).take(8).map(|symbol| symbol.0).collect();
+        assert_eq!(owners, [0, 1, 2, 2, 2, 1, 3, 0]);
+    }
 }

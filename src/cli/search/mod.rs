@@ -1,12 +1,40 @@
+//! The commands `search` and `sql`.
+
+mod hits;
+mod json;
+mod options;
+mod sql;
+mod table;
+
 use std::process::ExitCode;
 
+pub(crate) use self::hits::search_text;
+pub(crate) use self::sql::schema_text;
+pub(crate) use self::table::table_text;
 use super::Session;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Find symbols and files by name, or by the words in their code and comments
+    #[command(after_help = "Examples:
+  cairn search \"csrf token\"
+  cairn search Cart.total
+  cairn search retry --kind function --path src/net")]
+    Search(options::Options),
+    /// Run one read-only SQL statement on the index
+    #[command(after_help = "Examples:
+  cairn sql --schema
+  cairn sql \"SELECT path, line FROM v_symbols WHERE name = 'Model'\"
+  cairn sql --csv - < report.sql")]
+    Sql(sql::Options),
+}
 
 impl Command {
-    pub(super) fn run(self, _session: &Session) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Search(options) => options.run(session)?,
+            Self::Sql(options) => options.run(session)?,
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }

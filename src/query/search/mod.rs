@@ -1,1 +1,248 @@
-//! Ranked search.
+//! Finds symbols, files and edges by their words.
+//!
+//! A [`Mode`] scores every symbol that it finds, a file being one too. What follows is the same for
+//! all modes: exact names go first, the hits are spread over files, and the best are described.
+//! Nothing is cut off before the last step, and ties fall to paths and lines, so an updated index
+//! answers as a fresh one does.
+
+mod edges;
+mod hits;
+mod keyword;
+mod names;
+mod paths;
+mod query;
+mod rank;
+mod scope;
+
+use std::str::FromStr;
+
+use serde::Serialize;
+use strum::VariantNames;
+
+use self::query::Query;
+use self::scope::Scope;
+use crate::{Error, Index, Result, SymbolKind};
+
+/// What to look for. A filter with several values takes what has any of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Search {
+    /// Any text. No character or word in it is an operator.
+    pub text: String,
+    /// How to match it.
+    pub mode: Mode,
+    /// The most hits to return.
+    pub limit: usize,
+    /// If empty, symbols and files but not edges.
+    pub kinds: Vec<Kind>,
+    /// Files, folders or globs. One without a `/` matches at any depth.
+    pub paths: Vec<String>,
+    /// As in `v_files.language`.
+    pub languages: Vec<String>,
+    /// As in `v_files.role`.
+    pub roles: Vec<String>,
+    /// As in `v_files.system`.
+    pub systems: Vec<String>,
+    /// Folders, from the root, that every hit must lie below.
+    pub source_roots: Vec<String>,
+}
+
+impl Search {
+    /// A keyword search of the whole project for its best 20 hits.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            mode: Mode::Keyword,
+            limit: 20,
+            kinds: Vec::new(),
+            paths: Vec::new(),
+            languages: Vec::new(),
+            roles: Vec::new(),
+            systems: Vec::new(),
+            source_roots: Vec::new(),
+        }
+    }
+}
+
+/// How a search matches its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// By the words in names, paths, comments and code.
+    Keyword,
+}
+
+/// What a hit can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A symbol of this kind, or a file.
+    Node(SymbolKind),
+    /// An edge, found by its ends and its kind.
+    Edge,
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "edge" => Ok(Self::Edge),
+            kind => kind.parse().map(Self::Node).map_err(|_| {
+                let kinds = SymbolKind::VARIANTS.join(", ");
+                Error::invalid(format!("`{name}` is not a kind"), format!("use {kinds} or edge"))
+            }),
+        }
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// The words that were looked for.
+    pub terms: Vec<String>,
+    /// The best first.
+    pub hits: Vec<Hit>,
+    /// How many more hits there are beyond the limit.
+    pub omitted: usize,
+    /// How many files pass the filters.
+    pub searched_files: usize,
+    /// How many symbols those files have.
+    pub searched_symbols: usize,
+    /// How many edges those files have, if edges were asked for.
+    pub searched_edges: usize,
+    /// Why there is no hit, or what part of the text was not used.
+    pub warnings: Vec<String>,
+}
+
+/// A symbol, a file or an edge that matches.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The id of the node or edge.
+    pub id: String,
+    /// The file that it is in.
+    pub path: String,
+    /// The line of a symbol's name, of an edge, or of what matches in a file.
+    pub line: u32,
+    /// What it is.
+    pub subject: Subject,
+    /// The line that matches best, where the name alone does not explain the hit.
+    pub matching_line: Option<Line>,
+    /// The sum of the reasons' weights.
+    pub score: i64,
+    /// The heaviest first.
+    pub reasons: Vec<Reason>,
+}
+
+/// What a [`Hit`] is.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// A whole file.
+    File,
+    /// A symbol.
+    #[non_exhaustive]
+    Symbol {
+        /// What it declares.
+        kind: SymbolKind,
+        /// Its own name.
+        name: String,
+        /// Its name after those of the symbols around it.
+        qualified_name: String,
+        /// The declaration up to its body.
+        signature: String,
+    },
+    /// An edge.
+    Edge(Edge),
+}
+
+/// A row of `v_edges`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The id of the node that it leaves.
+    pub source: String,
+    /// The id of the node that it reaches.
+    pub target: String,
+    /// Such as `calls` or `imports`.
+    pub kind: String,
+}
+
+/// A line of a file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its number.
+    pub line: u32,
+    /// Its text, trimmed and shortened.
+    pub text: String,
+}
+
+/// One part of a score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The rule that applied, as `docs/search.md` names it.
+    pub field: &'static str,
+    /// The part of the query that it applied to.
+    pub term: String,
+    /// What it adds to the score. A penalty is negative.
+    pub weight: i64,
+    /// The name or path that it applied to.
+    pub text: String,
+}
+
+impl Index {
+    /// Finds what matches a text best.
+    pub fn search(&self, search: &Search) -> Result<Found> {
+        let db = self.db();
+        let query = Query::new(&search.text);
+        let scope = Scope::new(db, search)?;
+        let mut scored = match search.mode {
+            Mode::Keyword => keyword::score(db, &query, &scope)?,
+        };
+        names::favour(db, &query, &scope, &mut scored)?;
+
+        let edges = edges::search(db, &query, &scope, &scored, search)?;
+        let ranked = rank::rank(db, &scope, scored, &search.kinds)?;
+        let total = ranked.len() + edges.matched;
+        let best = ranked.iter().take(search.limit);
+        let mut hits: Vec<Hit> =
+            best.map(|node| hits::describe(self, &query, &scope, node)).collect::<Result<_>>()?;
+        hits.extend(edges.best);
+        hits.sort_by_key(|hit| -hit.score);
+        hits.truncate(search.limit);
+
+        let mut warnings = Vec::from_iter(query.warning());
+        if total == 0 {
+            warnings.push(explain_nothing(&query, &scope, search));
+        }
+        Ok(Found {
+            terms: query.terms.into_iter().map(|term| term.text).collect(),
+            omitted: total - hits.len(),
+            hits,
+            searched_files: scope.len(),
+            searched_symbols: scope.count_symbols(db)?,
+            searched_edges: edges.searched,
+            warnings,
+        })
+    }
+}
+
+fn explain_nothing(query: &Query, scope: &Scope, search: &Search) -> String {
+    if let Some(reason) = scope.why_empty() {
+        return reason.to_owned();
+    }
+    if query.terms.is_empty() {
+        return "the query has no words, and punctuation is not indexed; use grep for that".into();
+    }
+    let next_step = if scope.is_whole_project() && search.kinds.is_empty() {
+        "try whole words, or other ones"
+    } else {
+        "try with fewer filters"
+    };
+    let files = if scope.len() == 1 { "file" } else { "files" };
+    format!("nothing matches in {} {files}; {next_step}", scope.len())
+}

@@ -1,0 +1,51 @@
+//! A search's answer as text.
+
+use cairn_index::SymbolKind;
+use cairn_index::query::search::{Found, Hit, Subject};
+
+const MAX_SIGNATURE_CHARS: usize = 120;
+
+/// One line for each hit, then what was left out or why there is none.
+pub(crate) fn search_text(found: &Found) -> String {
+    let omitted = (found.omitted > 0)
+        .then(|| format!("{} weaker not shown; raise the limit or add a filter", found.omitted));
+    let notes = omitted.into_iter().chain(found.warnings.iter().cloned());
+    found.hits.iter().map(row).chain(notes).map(|line| line + "\n").collect()
+}
+
+fn row(hit: &Hit) -> String {
+    let path = &hit.path;
+    let line = hit.matching_line.as_ref().map_or(hit.line, |found| found.line);
+    let about = match (&hit.subject, &hit.matching_line) {
+        (Subject::Symbol { kind, qualified_name, .. }, Some(found)) => {
+            format!("in {kind} {qualified_name}: {}", found.text)
+        }
+        (Subject::Symbol { kind, name, qualified_name, signature, .. }, None) => {
+            format!("{kind} {}", declaration(*kind, name, qualified_name, signature))
+        }
+        (Subject::Edge(edge), _) => {
+            format!("edge {} --{}--> {}", edge.source, edge.kind, edge.target)
+        }
+        (_, Some(found)) => found.text.clone(),
+        (_, None) => "file".to_owned(),
+    };
+    format!("{path}:{line} {about}")
+}
+
+/// The qualified name, and what follows the name in the signature.
+fn declaration(kind: SymbolKind, name: &str, qualified_name: &str, signature: &str) -> String {
+    if matches!(kind, SymbolKind::Section | SymbolKind::Test) {
+        return qualified_name.to_owned();
+    }
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut places = signature
+        .match_indices(name)
+        .map(|(at, _)| (&signature[..at], &signature[at + name.len()..]));
+    let rest = places
+        .find(|(before, after)| !before.ends_with(is_in_word) && !after.starts_with(is_in_word));
+    let rest = rest.map_or("", |(_, after)| after);
+    match rest.char_indices().nth(MAX_SIGNATURE_CHARS) {
+        Some((end, _)) => format!("{qualified_name}{}...", &rest[..end]),
+        None => format!("{qualified_name}{rest}"),
+    }
+}

@@ -1,0 +1,85 @@
+//! The command line of `search`.
+
+use std::num::NonZeroUsize;
+use std::path::{self, PathBuf};
+
+use cairn_index::query::search::{self, Kind, Search};
+
+use super::{json, search_text};
+use crate::cli::{Session, output};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Options {
+    /// Words, a name or a path; nothing in it is an operator
+    #[arg(allow_hyphen_values = true, required_unless_present = "query")]
+    text: Option<String>,
+    /// The further words of a TEXT that was not quoted
+    #[arg(hide = true)]
+    more: Vec<String>,
+    /// The same as TEXT, and safe for text that looks like an option
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "text")]
+    query: Option<String>,
+    /// How to match the text
+    #[arg(long, value_enum, default_value_t)]
+    mode: Mode,
+    /// Show at most N hits
+    #[arg(long, value_name = "N", default_value = "20")]
+    limit: NonZeroUsize,
+    /// Only a kind of symbol, such as function or class, or file, or edge (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    kind: Vec<Kind>,
+    /// Only this file, folder or glob (repeatable)
+    #[arg(long)]
+    path: Vec<String>,
+    /// Only this language, such as python or typescript (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    language: Vec<String>,
+    /// Only files of this role (repeatable)
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = ["source", "test", "doc"])]
+    role: Vec<String>,
+    /// Only files of this system (repeatable)
+    #[arg(long)]
+    system: Vec<String>,
+    /// Search the project that this export folder belongs to, within its source roots
+    #[arg(long, value_name = "DIR")]
+    index: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Mode {
+    /// By the words in names, paths, comments and code
+    #[default]
+    Keyword,
+}
+
+impl Options {
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
+        let words = Vec::from_iter(self.query.or(self.text).into_iter().chain(self.more));
+        let mut search = Search::new(words.join(" "));
+        search.mode = match self.mode {
+            Mode::Keyword => search::Mode::Keyword,
+        };
+        search.limit = self.limit.get();
+        search.kinds = self.kind;
+        search.paths = self.path;
+        search.languages = self.language;
+        search.roles = self.role;
+        search.systems = self.system;
+        let index = match &self.index {
+            Some(folder) => session.open_from(folder)?,
+            None => session.open()?,
+        };
+
+        let found = index.search(&search)?;
+        if session.json {
+            let folder = match self.index {
+                Some(folder) => path::absolute(folder)?,
+                None => index.project().root().join(".cairn/export/graph"),
+            };
+            output::json_answer(&index, &json::answer(&search, &found, &folder))?;
+        } else {
+            output::text(&search_text(&found))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Scores chunks by BM25, and by what their files have of the query.
+
+use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+
+use super::paths;
+use super::query::Query;
+use super::rank::{Rule, Score, Scores};
+use super::scope::{Node, Scope};
+use crate::Result;
+
+// The most points that each rule gives.
+const KEYWORD_POINTS: f64 = 1000.0;
+const FILE_POINTS: f64 = 500.0;
+const PATH_POINTS: f64 = 300.0;
+
+/// What each further chunk counts towards its file, as a share of the one before.
+const CHUNK_DECAY: f64 = 0.7;
+
+/// A chunk with some of the terms.
+struct Chunk {
+    node: Node,
+    line: u32,
+    /// Each term's position in the query, and its BM25.
+    terms: Vec<(usize, f64)>,
+}
+
+impl Chunk {
+    fn relevance(&self) -> f64 {
+        self.terms.iter().map(|&(_, relevance)| relevance).sum()
+    }
+}
+
+pub(super) fn score(db: &Connection, query: &Query, scope: &Scope) -> Result<Scores> {
+    let mut chunks = matching_chunks(db, query, scope)?;
+    chunks.sort_by(|a, b| {
+        a.node.file().0.cmp(&b.node.file().0).then(b.relevance().total_cmp(&a.relevance()))
+    });
+    let files: Vec<&[Chunk]> = chunks.chunk_by(|a, b| a.node.file() == b.node.file()).collect();
+    let best_chunk = chunks.iter().map(Chunk::relevance).fold(0.0, f64::max);
+    let best_file = files.iter().map(|chunks| decaying_sum(chunks)).fold(0.0, f64::max);
+
+    let mut scores = Scores::default();
+    for chunks in files {
+        let path = &scope.file(chunks[0].node).path;
+        let file_points = FILE_POINTS * decaying_sum(chunks) / best_file;
+        let path_points = PATH_POINTS * paths::share_in_query(path, query);
+        for chunk in chunks {
+            let mut score = Score { line: chunk.line, ..Score::default() };
+            for &(term, relevance) in &chunk.terms {
+                score.add(Rule::Keyword(term), (KEYWORD_POINTS * relevance / best_chunk).max(1.0));
+            }
+            score.add(Rule::File, file_points);
+            score.add(Rule::Path, path_points);
+            scores.insert(chunk.node, score);
+        }
+    }
+    Ok(scores)
+}
+
+/// BM25 is a sum over terms, so asking for one at a time gives the same total, and its parts.
+fn matching_chunks(db: &Connection, query: &Query, scope: &Scope) -> Result<Vec<Chunk>> {
+    let mut select = db.prepare(
+        "SELECT symbol, line, -bm25(fts, 5.0, 3.0, 1.0)
+         FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?",
+    )?;
+    let mut chunks = FxHashMap::default();
+    for (position, term) in query.terms.iter().enumerate() {
+        let mut rows = select.query([term.phrase()])?;
+        while let Some(row) = rows.next()? {
+            let (node, line, relevance) = row.try_into()?;
+            let node = Node(node);
+            if scope.contains(node) {
+                let chunk = chunks.entry(node).or_insert(Chunk { node, line, terms: Vec::new() });
+                chunk.terms.push((position, relevance));
+            }
+        }
+    }
+    Ok(chunks.into_values().collect())
+}
+
+fn decaying_sum(best_first: &[Chunk]) -> f64 {
+    best_first.iter().rev().fold(0.0, |rest, chunk| chunk.relevance() + CHUNK_DECAY * rest)
+}

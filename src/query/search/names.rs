@@ -1,0 +1,90 @@
+//! Puts what the query names ahead of what only has its words.
+
+use rusqlite::Connection;
+
+use super::paths;
+use super::query::{Query, phrase};
+use super::rank::{Rule, Scores};
+use super::scope::{Node, Scope};
+use crate::{Result, words};
+
+/// More than all other rules together can give.
+const EXACT_POINTS: f64 = 10_000.0;
+const TOP_LEVEL_POINTS: f64 = 2000.0;
+const MEMBER_POINTS: f64 = 1000.0;
+
+/// Longer texts name nothing.
+const MAX_NAME_BYTES: usize = 1024;
+
+struct Namesake {
+    node: Node,
+    line: u32,
+    name: String,
+    qualified_name: String,
+}
+
+pub(super) fn favour(
+    db: &Connection,
+    query: &Query,
+    scope: &Scope,
+    scores: &mut Scores,
+) -> Result<()> {
+    let written = query.text.trim_end_matches(['(', ')']).replace("::", ".");
+    let folded = words::folded(&written);
+    let mut exact = Vec::new();
+    for namesake in namesakes(db, query.text, &written)? {
+        let Namesake { node, line, name, qualified_name } = namesake;
+        if !scope.contains(node) {
+            continue;
+        }
+        let is_exact = if node == node.file() {
+            ends_with_part(&scope.file(node).path, query.text.trim_start_matches("./"), '/')
+        } else {
+            name == query.text || ends_with_part(&qualified_name, &written, '.')
+        };
+        let is_alike = [&name, &qualified_name].iter().any(|name| words::folded(name) == folded);
+        if is_exact || is_alike {
+            let score = scores.entry(node).or_default();
+            score.line = line;
+            let is_top_level = name == qualified_name;
+            score
+                .add(Rule::SymbolName, if is_top_level { TOP_LEVEL_POINTS } else { MEMBER_POINTS });
+        }
+        if is_exact {
+            exact.push(node);
+        }
+    }
+    for (node, score) in scores.iter_mut() {
+        score.scale(Rule::Role, paths::prominence(scope.file(*node)));
+    }
+    for node in exact {
+        scores.entry(node).or_default().add(Rule::ExactName, EXACT_POINTS);
+    }
+    Ok(())
+}
+
+/// The symbols and files whose name may be the text, or its end.
+fn namesakes(db: &Connection, text: &str, written: &str) -> Result<Vec<Namesake>> {
+    if text.len() > MAX_NAME_BYTES {
+        return Ok(Vec::new());
+    }
+    let mut select = db.prepare(
+        "SELECT id, line, name, qualified_name FROM symbols WHERE id IN (
+             SELECT id FROM symbols WHERE name IN (?, ?, ?)
+             UNION ALL
+             SELECT symbol FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?
+         )",
+    )?;
+    let file_name = text.rsplit('/').next();
+    let member = written.rsplit('.').next().unwrap_or_default();
+    let any_spelling = format!("name: {}", phrase(&words::folded(member)));
+    let rows = select.query_map((text, file_name, member, any_spelling), |row| {
+        let (id, line, name, qualified_name) = row.try_into()?;
+        Ok(Namesake { node: Node(id), line, name, qualified_name })
+    })?;
+    Ok(rows.collect::<rusqlite::Result<_>>()?)
+}
+
+fn ends_with_part(whole: &str, end: &str, separator: char) -> bool {
+    whole.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(separator))
+}

@@ -1,0 +1,84 @@
+//! Reads a search's text as words, never as syntax.
+
+use crate::words;
+
+/// Each term costs one pass over the chunks that have it.
+const MAX_TERMS: usize = 32;
+
+pub(super) struct Query<'a> {
+    /// Without the white space around it.
+    pub text: &'a str,
+    /// Each once, in the order written.
+    pub terms: Vec<Term>,
+    is_cut_short: bool,
+}
+
+pub(super) struct Term {
+    /// In lower case.
+    pub text: String,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut terms: Vec<Term> = Vec::new();
+        for text in terms_of(&words::of(text)) {
+            if terms.len() <= MAX_TERMS && terms.iter().all(|term| term.text != text) {
+                terms.push(Term { text });
+            }
+        }
+        let is_cut_short = terms.len() > MAX_TERMS;
+        terms.truncate(MAX_TERMS);
+        Self { text: text.trim(), terms, is_cut_short }
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        self.is_cut_short.then(|| format!("only the query's first {MAX_TERMS} words were used"))
+    }
+
+    /// Whether one of the terms is a form of `word`, which is in lower case.
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.terms.iter().any(|term| term.is_like(word))
+    }
+}
+
+/// In a script without spaces, each two neighbouring characters are a term.
+fn terms_of(words: &str) -> Vec<String> {
+    let words: Vec<&str> = words.split_whitespace().collect();
+    let is_unspaced = |word: &str| word.starts_with(words::is_unspaced);
+    let runs = words.chunk_by(|left, right| is_unspaced(left) && is_unspaced(right));
+    runs.flat_map(|run| run.windows(run.len().min(2)))
+        .map(|term| term.concat().to_lowercase())
+        .collect()
+}
+
+impl Term {
+    /// The term as an FTS5 phrase.
+    pub(super) fn phrase(&self) -> String {
+        phrase(&self.text)
+    }
+
+    pub(super) fn is_like(&self, word: &str) -> bool {
+        let (own, other) = (stem(&self.text), stem(word));
+        own == other
+            || (own.len().min(other.len()) >= 4
+                && (own.starts_with(other) || other.starts_with(own)))
+    }
+
+    /// What all forms of the term start with.
+    pub(super) fn stem(&self) -> &str {
+        stem(&self.text)
+    }
+}
+
+/// An FTS5 phrase for a folded word. It has no quote to escape.
+pub(super) fn phrase(word: &str) -> String {
+    format!("\"{}\"", words::of(word))
+}
+
+/// A rough stem, for comparisons outside SQLite, which does not lend out its stemmer.
+fn stem(word: &str) -> &str {
+    const ENDINGS: [&str; 13] =
+        ["ations", "ation", "ions", "ion", "ing", "ies", "ers", "er", "ed", "es", "e", "s", "y"];
+    let mut stems = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
+    stems.find(|stem| stem.len() >= 3).unwrap_or(word)
+}

@@ -1,0 +1,108 @@
+//! Scores, and the order that they give.
+
+use std::cmp::Reverse;
+
+use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+
+use super::Kind;
+use super::scope::{Node, Scope};
+use crate::{Result, SymbolKind};
+
+/// What each further hit in a file keeps of the share that the one before it kept.
+const REPEAT_SHARE: f64 = 0.6;
+
+pub(super) type Scores = FxHashMap<Node, Score>;
+
+/// Why points are given or taken. The names are those of [`Reason::field`](super::Reason::field).
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub(super) enum Rule {
+    /// The symbol has the query's term at this position.
+    Keyword(usize),
+    File,
+    Path,
+    SymbolName,
+    Role,
+    Repeat,
+    ExactName,
+}
+
+/// Whole points, each with its rule, so that the reasons always add up.
+#[derive(Clone, Default)]
+pub(super) struct Score {
+    pub parts: Vec<(Rule, i64)>,
+    /// Orders equal scores within a file.
+    pub line: u32,
+}
+
+impl Score {
+    pub(super) fn total(&self) -> i64 {
+        self.parts.iter().map(|&(_, points)| points).sum()
+    }
+
+    pub(super) fn add(&mut self, rule: Rule, points: f64) {
+        let points = points.round() as i64;
+        if points != 0 {
+            self.parts.push((rule, points));
+        }
+    }
+
+    /// Keeps a share of the points so far, and at least one.
+    pub(super) fn scale(&mut self, rule: Rule, share: f64) {
+        let total = self.total() as f64;
+        self.add(rule, (total * share).max(total.min(1.0)) - total);
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.parts.iter().any(|&(rule, _)| rule == Rule::ExactName)
+    }
+}
+
+/// The nodes of the wanted kinds, best first, with no file crowding out the others.
+pub(super) fn rank(
+    db: &Connection,
+    scope: &Scope,
+    scores: Scores,
+    kinds: &[Kind],
+) -> Result<Vec<(Node, Score)>> {
+    let mut ranked = Vec::from_iter(of_kinds(db, scores, kinds)?);
+    let sort = |ranked: &mut [(Node, Score)]| {
+        ranked.sort_by_cached_key(|(node, score)| {
+            (Reverse(score.total()), &scope.file(*node).path, score.line, node.key())
+        });
+    };
+    sort(&mut ranked);
+    let mut shares = FxHashMap::default();
+    for (node, score) in &mut ranked {
+        let share = shares.entry(node.file()).or_insert(1.0);
+        if !score.is_exact() {
+            score.scale(Rule::Repeat, *share);
+        }
+        *share *= REPEAT_SHARE;
+    }
+    sort(&mut ranked);
+    Ok(ranked)
+}
+
+/// When files are wanted, a file stands in for the best of its symbols that are not.
+fn of_kinds(db: &Connection, scores: Scores, kinds: &[Kind]) -> Result<Scores> {
+    if kinds.is_empty() {
+        return Ok(scores);
+    }
+    let wants = |kind| kinds.contains(&Kind::Node(kind));
+    let mut kind_of = db.prepare("SELECT kind FROM symbols WHERE id = ?")?;
+    let mut best_last = Vec::from_iter(scores);
+    best_last
+        .sort_by_cached_key(|(node, score)| (score.total(), Reverse((score.line, node.key()))));
+    let mut kept = Scores::default();
+    for (node, score) in best_last {
+        let kind: String = kind_of.query_row([node.0], |row| row.get(0))?;
+        if kind.parse().is_ok_and(wants) {
+            kept.insert(node, score);
+        } else if wants(SymbolKind::File) {
+            kept.insert(node.file(), score);
+        }
+    }
+    Ok(kept)
+}
