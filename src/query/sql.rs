@@ -107,7 +107,7 @@ fn read(db: &Connection, query: &str, max_rows: Option<usize>) -> rusqlite::Resu
     if !statement.readonly() {
         return Err(rusqlite::Error::InvalidQuery);
     }
-    let columns = statement.column_names().into_iter().map(str::to_owned).collect();
+    let columns = statement.column_names().map(str::to_owned).collect();
     let mut table = Table { columns, rows: Vec::new(), is_truncated: false };
     let mut bytes = 0;
     let mut rows = statement.query([])?;
