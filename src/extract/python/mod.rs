@@ -1,7 +1,199 @@
-//! Python.
+//! Python, and its `.pyi` stubs.
+//!
+//! One pass over the nodes declares symbols, binds names and lists sites. `lower` and `annotations`
+//! then say what the expressions behind those sites mean.
 
-use super::{FileFacts, TooComplex};
+mod annotations;
+mod classes;
+mod declarations;
+mod exports;
+mod functions;
+mod imports;
+mod kind;
+mod lower;
+mod narrowing;
+mod patterns;
+mod repair;
+mod routes;
+mod sites;
+mod variables;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use self::classes::ClassBody;
+use self::exports::ExportList;
+use self::functions::{Receiver, Results};
+use self::kind::{Kind, Node};
+use self::lower::Mode;
+use super::build::{Builder, Frames, ScopeId, finish};
+use super::facts::Route;
+use super::lines::Lines;
+use super::model::{ExprId, SpecifierId};
+use super::syntax::{Grammar, Tree};
+use super::{FileFacts, SymbolId, TooComplex};
+
+static GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into()));
 
 pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
-    Ok(FileFacts::plain(text))
+    let tree = parse(text)?;
+    let lines = Lines::new(text);
+    let mut extractor = Extractor::new(&tree, &lines);
+    extractor.document_file();
+    for node in tree.nodes().skip(1) {
+        extractor.visit(node);
+    }
+    extractor.refer_to_quoted_types();
+    let exports = extractor.exports();
+    let routes = std::mem::take(&mut extractor.routes);
+    Ok(FileFacts { routes, ..finish(extractor, exports, tree.syntax_errors(&lines)) })
+}
+
+/// Code that needs a repair is rare, so only a file with errors is looked at again.
+fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
+    let tree = GRAMMAR.parse(text, text.as_bytes())?;
+    let repaired = tree.has_errors().then(|| repair::repair(text)).flatten();
+    Ok(match repaired.map(|repaired| GRAMMAR.parse(text, &repaired)) {
+        Some(Ok(second)) => tree.or_better(second),
+        Some(Err(TooComplex)) | None => tree,
+    })
+}
+
+/// Where a node stands.
+#[derive(Clone, Copy)]
+struct Frame<'s> {
+    scope: ScopeId,
+    /// The class, function or file that is the parent of what is declared here.
+    owner: SymbolId,
+    /// The innermost symbol, which may also be a variable that is being initialised.
+    within: SymbolId,
+    /// The statements that run in sequence with this one.
+    block: Node<'s>,
+    class: Option<Node<'s>>,
+    receiver: Option<Receiver<'s>>,
+    /// The function that a `return` here would leave.
+    function: Option<Node<'s>>,
+    /// Whether a string here is a type in quotes.
+    is_annotation: bool,
+}
+
+struct Extractor<'s> {
+    tree: &'s Tree<'s, Kind>,
+    lines: &'s Lines,
+    builder: Builder<'s, Mode>,
+    frames: Frames<Frame<'s>>,
+    /// By node, whether a name is accounted for, and so is not a reference.
+    claimed: Vec<bool>,
+    /// By the node of the definition, as are `results` and `type_parameters`.
+    classes: FxHashMap<usize, ClassBody<'s>>,
+    results: FxHashMap<usize, Results>,
+    type_parameters: FxHashMap<usize, Box<[ExprId]>>,
+    /// By the node of a function's first overload, those that follow it.
+    overloads: FxHashMap<usize, Vec<Node<'s>>>,
+    /// The node of the first overload of each function whose implementation is yet to come.
+    open_overloads: FxHashMap<SymbolId, usize>,
+    /// Where `global` and `nonlocal` send a scope's name.
+    redirects: FxHashMap<(ScopeId, &'s str), ScopeId>,
+    /// What the file has imported from `typing`, and the module itself, by their local names.
+    typing_names: FxHashMap<&'s str, &'s str>,
+    quoted_types: Vec<Node<'s>>,
+    stars: Vec<SpecifierId>,
+    export_list: Option<ExportList<'s>>,
+    /// The module's own symbols, by name, with the offset of each.
+    top_level: Vec<(&'s str, usize, SymbolId)>,
+    routes: Vec<Route>,
+}
+
+impl<'s> Extractor<'s> {
+    fn new(tree: &'s Tree<'s, Kind>, lines: &'s Lines) -> Self {
+        let root = Frame {
+            scope: ScopeId::MODULE,
+            owner: SymbolId::FILE,
+            within: SymbolId::FILE,
+            block: tree.node(0),
+            class: None,
+            receiver: None,
+            function: None,
+            is_annotation: false,
+        };
+        Self {
+            tree,
+            lines,
+            builder: Builder::new(tree.text, lines),
+            frames: Frames::new(root, tree.nodes().len()),
+            claimed: vec![false; tree.nodes().len()],
+            classes: FxHashMap::default(),
+            results: FxHashMap::default(),
+            type_parameters: FxHashMap::default(),
+            overloads: FxHashMap::default(),
+            open_overloads: FxHashMap::default(),
+            redirects: FxHashMap::default(),
+            typing_names: FxHashMap::default(),
+            quoted_types: Vec::new(),
+            stars: Vec::new(),
+            export_list: None,
+            top_level: Vec::new(),
+            routes: Vec::new(),
+        }
+    }
+
+    fn visit(&mut self, node: Node<'s>) {
+        self.frames.inherit(node.index, node.parent().index);
+        match node.kind() {
+            Kind::Identifier | Kind::Attribute => self.reference(node),
+            Kind::Call => self.call(node),
+            Kind::Decorator => self.decorator(node),
+            Kind::Type => self.enter_annotation(node),
+            Kind::Subscript | Kind::GenericType => self.enter_type_arguments(node),
+            Kind::String if self.frame(node).is_annotation => self.quoted_types.push(node),
+            Kind::Block => self.enter_block(node),
+
+            Kind::DecoratedDefinition => self.definition(node),
+            Kind::FunctionDefinition | Kind::ClassDefinition => {
+                if !node.parent().is(Kind::DecoratedDefinition) {
+                    self.definition(node);
+                }
+            }
+            Kind::Lambda => self.lambda(node),
+            Kind::ReturnStatement | Kind::Yield => self.result(node),
+            Kind::TypeAliasStatement => self.type_alias(node),
+            Kind::ImportStatement => self.import(node),
+            Kind::ImportFromStatement => self.import_from(node),
+
+            Kind::Assignment => self.assignment(node),
+            Kind::AugmentedAssignment => self.list_exports(node),
+            Kind::NamedExpression => self.named_expression(node),
+            Kind::ForStatement => self.for_statement(node),
+            Kind::AsPattern => self.as_target(node),
+            Kind::CaseClause => self.case_clause(node),
+            Kind::GlobalStatement | Kind::NonlocalStatement => self.redirect(node),
+            Kind::ListComprehension
+            | Kind::SetComprehension
+            | Kind::DictionaryComprehension
+            | Kind::GeneratorExpression => self.comprehension(node),
+
+            Kind::IfStatement | Kind::ElifClause | Kind::WhileStatement => self.narrow_branch(node),
+            Kind::ConditionalExpression => self.narrow_conditional(node),
+            Kind::BooleanOperator => self.narrow_operand(node),
+            Kind::AssertStatement => self.narrow_asserted(node),
+            _ => {}
+        }
+    }
+
+    fn enter_block(&mut self, block: Node<'s>) {
+        // The body of a `with` runs as surely as the statement itself.
+        if !block.parent().is(Kind::WithStatement) {
+            self.frames.set(block.index, Frame { block, ..self.frame(block) });
+        }
+    }
+
+    fn frame(&self, node: Node<'s>) -> Frame<'s> {
+        self.frames.of(node.index)
+    }
+
+    fn claim(&mut self, node: Node<'s>) {
+        self.claimed[node.index] = true;
+    }
 }

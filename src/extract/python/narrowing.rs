@@ -1,0 +1,117 @@
+//! What `isinstance` and type guards prove about a name, and in which stretch of the code.
+
+use std::ops::Range;
+
+use super::Extractor;
+use super::kind::{Kind, Node};
+use super::lower::Mode;
+use crate::extract::build::Assignment;
+use crate::extract::model::{Expr, ExprId};
+use crate::extract::syntax::Field;
+
+/// How many parts of one condition are looked at.
+const MAX_CONDITION_NODES: usize = 24;
+/// Subjects are told apart by their text, so a longer one is not followed.
+pub(super) const MAX_SUBJECT_BYTES: usize = 100;
+
+impl<'s> Extractor<'s> {
+    /// An `if`, `elif` or `while`.
+    pub(super) fn narrow_branch(&mut self, branch: Node<'s>) {
+        let mut parts = branch.children();
+        let (Some(condition), Some(body)) = (parts.next(), parts.next()) else { return };
+        self.assume(condition, true, condition.end()..body.end());
+        let leaves = |last: Node<'s>| matches!(last.kind(), Kind::ReturnStatement | Kind::Jump);
+        let end = match branch.kind() {
+            Kind::ElifClause => branch.parent().end(),
+            Kind::IfStatement if !body.children().last().is_some_and(leaves) => branch.end(),
+            _ => self.frame(branch).block.end(),
+        };
+        self.assume(condition, false, body.end()..end);
+    }
+
+    pub(super) fn narrow_conditional(&mut self, node: Node<'s>) {
+        let mut parts = node.children();
+        let (Some(chosen), Some(condition)) = (parts.next(), parts.next()) else { return };
+        self.assume(condition, true, chosen.range());
+        self.assume(condition, false, condition.end()..node.end());
+    }
+
+    /// The right side of `and` runs only if the left was true, and that of `or` if it was false.
+    pub(super) fn narrow_operand(&mut self, node: Node<'s>) {
+        if let Some(left) = node.first_child() {
+            self.assume(left, self.operator(node) == "and", left.end()..node.end());
+        }
+    }
+
+    pub(super) fn narrow_asserted(&mut self, statement: Node<'s>) {
+        if let Some(condition) = statement.first_child() {
+            self.assume(condition, true, statement.end()..self.frame(statement).block.end());
+        }
+    }
+
+    /// A comprehension's `if` holds for its element and for the clauses that follow.
+    pub(super) fn narrow_filtered(&mut self, comprehension: Node<'s>, clause: Node<'s>) {
+        if let (Some(element), Some(condition)) =
+            (comprehension.first_child(), clause.first_child())
+        {
+            self.assume(condition, true, element.range());
+            self.assume(condition, true, clause.end()..comprehension.end());
+        }
+    }
+
+    /// Records what follows from `condition` having had `outcome`.
+    fn assume(&mut self, condition: Node<'s>, outcome: bool, holds: Range<usize>) {
+        if holds.is_empty() {
+            return;
+        }
+        let mut pending = Vec::new();
+        let mut next = Some((condition, outcome));
+        for _ in 0..MAX_CONDITION_NODES {
+            let Some((node, outcome)) = next else { break };
+            match node.kind() {
+                Kind::Call if outcome => _ = self.assume_test(node, holds.clone()),
+                Kind::NotOperator => pending.extend(node.children().map(|it| (it, !outcome))),
+                Kind::ParenthesizedExpression => {
+                    pending.extend(node.children().map(|it| (it, outcome)))
+                }
+                Kind::BooleanOperator if (self.operator(node) == "and") == outcome => {
+                    pending.extend(node.children().map(|it| (it, outcome)));
+                }
+                _ => {}
+            }
+            next = pending.pop();
+        }
+    }
+
+    fn assume_test(&mut self, call: Node<'s>, holds: Range<usize>) -> Option<()> {
+        let mut arguments = call.arguments();
+        let subject = arguments.next()?;
+        let proven = match (call.head().text(), arguments.next()) {
+            ("isinstance", Some(class)) => self.builder.exprs.later(class.index, Mode::Instance),
+            ("issubclass", Some(class)) => {
+                let instance = self.builder.exprs.later(class.index, Mode::Instance);
+                self.builder.exprs.add(Expr::TypeOf(instance))
+            }
+            (_, None) => {
+                let guard = self.value(call.head());
+                self.builder.exprs.add(Expr::ProvenBy(guard))
+            }
+            _ => return None,
+        };
+        self.narrow(subject, proven, holds);
+        Some(())
+    }
+
+    pub(super) fn narrow(&mut self, subject: Node<'s>, value: ExprId, holds: Range<usize>) {
+        let subject = subject.bare();
+        let subject = subject
+            .field(Field::Name)
+            .filter(|_| subject.is(Kind::NamedExpression))
+            .unwrap_or(subject);
+        let is_followed =
+            subject.last_name().is_some() && subject.range().len() <= MAX_SUBJECT_BYTES;
+        if is_followed && value != ExprId::UNKNOWN {
+            self.builder.scopes.narrow(subject.text(), Assignment { value, holds });
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Rewrites valid Python that the grammar rejects. Every byte keeps its offset.
+//!
+//! | Valid code | Parsed as |
+//! |---|---|
+//! | a line break inside brackets, before a line that is indented less | a space |
+//! | `class Box[T = int]` | `class Box[T : int]` |
+//! | `return *(a or b), c` | `return  (a or b), c` |
+
+/// The repaired text, unless there is nothing to repair.
+pub(super) fn repair(text: &str) -> Option<Vec<u8>> {
+    let mut scanner = Scanner {
+        text: text.as_bytes(),
+        repaired: text.as_bytes().to_vec(),
+        depth: 0,
+        breaks: Vec::new(),
+        previous: [b"\n"; 2],
+        is_in_type_parameters: false,
+    };
+    let mut at = 0;
+    while at < text.len() {
+        at = scanner.token(at);
+    }
+    Some(scanner.repaired).filter(|repaired| repaired != text.as_bytes())
+}
+
+struct Scanner<'s> {
+    text: &'s [u8],
+    repaired: Vec<u8>,
+    /// How many brackets are open.
+    depth: usize,
+    /// The line breaks and comments in them, which stay as they are if the brackets never close.
+    breaks: Vec<std::ops::Range<usize>>,
+    /// The last two tokens, in source order.
+    previous: [&'s [u8]; 2],
+    is_in_type_parameters: bool,
+}
+
+impl Scanner<'_> {
+    /// Reads the token at `start`, and returns its end.
+    fn token(&mut self, start: usize) -> usize {
+        let rest = &self.text[start..];
+        let end = start + token_length(rest);
+        match rest[0] {
+            b' ' | b'\t' | b'\\' => return end,
+            b'#' | b'\n' if self.depth > 0 => {
+                self.breaks.push(start..end);
+                return end;
+            }
+            b'(' | b'[' | b'{' => self.open(rest[0]),
+            b')' | b']' | b'}' => self.close(),
+            b'=' if self.depth == 1 && self.is_in_type_parameters => self.repaired[start] = b':',
+            b'*' if self.depth == 0 && self.starts_an_item() => self.repaired[start] = b' ',
+            _ => {}
+        }
+        self.previous = [self.previous[1], &self.text[start..end]];
+        end
+    }
+
+    fn open(&mut self, bracket: u8) {
+        if self.depth == 0 {
+            self.is_in_type_parameters =
+                bracket == b'[' && matches!(self.previous[0], b"class" | b"def" | b"type");
+        }
+        self.depth += 1;
+    }
+
+    fn close(&mut self) {
+        self.depth = self.depth.saturating_sub(1);
+        if self.depth == 0 {
+            self.breaks.drain(..).for_each(|range| self.repaired[range].fill(b' '));
+        }
+    }
+
+    fn starts_an_item(&self) -> bool {
+        matches!(self.previous[1], b"=" | b"," | b"return" | b"yield" | b"in")
+    }
+}
+
+/// `rest` is not empty.
+fn token_length(rest: &[u8]) -> usize {
+    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
+    match rest {
+        [b'#', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+        [b'"' | b'\'', ..] => string_length(rest),
+        [b'\\', b'\n', ..] => 2,
+        _ => rest.iter().take_while(is_word).count().max(1),
+    }
+}
+
+fn string_length(rest: &[u8]) -> usize {
+    let is_long = rest.starts_with(&[rest[0]; 3]);
+    let quote = &rest[..if is_long { 3 } else { 1 }];
+    let mut at = quote.len();
+    while let Some(&byte) = rest.get(at) {
+        match byte {
+            b'\\' => at += 2,
+            b'\n' if !is_long => return at,
+            _ if rest[at..].starts_with(quote) => return at + quote.len(),
+            _ => at += 1,
+        }
+    }
+    rest.len()
+}
