@@ -100,7 +100,7 @@ impl<'a> Units<'a> {
     pub(super) fn link<'u>(&self, from: &'u Unit, specifier: SpecifierId) -> &'u Link {
         from.links[specifier.0 as usize].get_or_init(|| match from.file {
             Some(file) => self.linker.link(file, from.model.specifier(specifier)),
-            None => Link { module: Some(Module::Prelude), probes: Vec::new() },
+            None => Link { module: Some(Module::Prelude), ..Link::default() },
         })
     }
 

@@ -58,7 +58,7 @@ impl<'r> Inference<'r> {
         match module {
             Module::File(file) => Value::Module(self.units.get(*file)),
             Module::Folder(path) => Value::Folder(path.clone()),
-            Module::Prelude => Value::Unknown,
+            Module::Group(_) | Module::Prelude => Value::Unknown,
         }
     }
 

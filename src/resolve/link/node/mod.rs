@@ -1,0 +1,197 @@
+//! Links TypeScript and JavaScript imports.
+//!
+//! `oxc_resolver` applies Node's rules to a [`Tree`]. This module chooses where it starts: at the
+//! importer, at the target of a tsconfig alias, or in a package of the workspace.
+
+mod globs;
+mod manifest;
+mod tree;
+mod tsconfig;
+mod workspace;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use self::manifest::Manifest;
+use self::tree::{Found, Tree};
+use self::tsconfig::{TsConfig, TsConfigs};
+use self::workspace::Packages;
+use super::configs::Configs;
+use super::{FileId, Files, Key, differing, paths};
+
+/// A longer specifier or target leads nowhere. `oxc_resolver` recurses over the parts of a path.
+const MAX_PATH_BYTES: usize = 1024;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Layout {
+    /// By folder.
+    manifests: Arc<BTreeMap<String, Manifest>>,
+    packages: Packages,
+    tsconfigs: TsConfigs,
+}
+
+impl Layout {
+    pub(super) fn may_read(file_name: &str) -> bool {
+        // A tsconfig can extend a JSON file of any name.
+        file_name.ends_with(".json") || file_name == workspace::PNPM_WORKSPACE
+    }
+
+    pub(super) fn read(configs: &mut Configs) -> Self {
+        let manifests = (configs.named(|name| name == manifest::FILE_NAME).into_iter())
+            .map(|path| (paths::parent(path).to_owned(), Manifest::new(&configs.json(path))))
+            .collect();
+        let packages = Packages::read(configs, &manifests);
+        let tsconfigs = TsConfigs::read(configs, &packages);
+        Self { manifests: Arc::new(manifests), packages, tsconfigs }
+    }
+}
+
+pub(super) struct Linker<'a> {
+    files: &'a Files,
+    layout: &'a Layout,
+    tree: OnceLock<Tree>,
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+        Self { files, layout, tree: OnceLock::new() }
+    }
+
+    pub(super) fn link(
+        &self,
+        from: &str,
+        specifier: &str,
+        probes: &mut Vec<Key>,
+    ) -> Option<FileId> {
+        let tree = self.tree.get_or_init(|| Tree::new(self.files, self.layout));
+        let folder = paths::parent(from);
+        match specifier.split('/').next()? {
+            "" => None,
+            "." | ".." => tree.relative(folder, specifier, probes),
+            _ => {
+                probes.extend(paths::ancestors(folder).map(folder_key));
+                let tsconfigs = self.layout.tsconfigs.governing(from);
+                Search { layout: self.layout, tree, from, tsconfigs, probes }.bare(specifier)
+            }
+        }
+    }
+}
+
+/// The search for one specifier that is not a relative path.
+struct Search<'a> {
+    layout: &'a Layout,
+    tree: &'a Tree,
+    from: &'a str,
+    tsconfigs: Vec<&'a TsConfig>,
+    probes: &'a mut Vec<Key>,
+}
+
+impl<'a> Search<'a> {
+    fn bare(&mut self, specifier: &str) -> Option<FileId> {
+        self.aliased(specifier).or_else(|| {
+            if specifier.starts_with('#') {
+                self.private(specifier)
+            } else {
+                self.package(specifier)
+            }
+        })
+    }
+
+    /// Through `paths` or `baseUrl`.
+    fn aliased(&mut self, specifier: &str) -> Option<FileId> {
+        self.tsconfigs.iter().find_map(|tsconfig| {
+            let targets = self.layout.tsconfigs.targets(tsconfig, specifier, self.probes);
+            targets
+                .iter()
+                .find_map(|path| self.tree.relative("", &format!("./{path}"), self.probes))
+        })
+    }
+
+    /// Through the `imports` of the importer's own package.
+    fn private(&mut self, specifier: &str) -> Option<FileId> {
+        let (folder, manifest) = self.own_package()?;
+        match self.mapped(folder, manifest, specifier)? {
+            Found::File(file) => Some(file),
+            Found::Package(specifier) => self.package(&specifier),
+        }
+    }
+
+    /// In the importer's own package, or in another that an install would link to it.
+    fn package(&mut self, specifier: &str) -> Option<FileId> {
+        let (name, subpath) = workspace::split_specifier(specifier);
+        self.probes.push(package_key(name));
+        let folder = match self.own_package() {
+            Some((folder, own)) if own.has_exports && own.name.as_deref() == Some(name) => folder,
+            _ => self.layout.packages.find(self.from, name)?,
+        };
+        self.probes.push(folder_key(folder));
+        let manifest = self.layout.manifests.get(folder)?;
+        if manifest.has_exports {
+            match self.mapped(folder, manifest, &format!("{}/{subpath}", manifest::OWN_NAME)) {
+                Some(Found::File(file)) => return Some(file),
+                // The entry point may be a bundle whose source only the `source` field names.
+                _ if subpath.is_empty() => {}
+                _ => return None,
+            }
+        }
+        self.tree.relative(folder, &format!("./{subpath}"), self.probes)
+    }
+
+    /// Through `exports` or `imports`. A target that is missing, as a built one often is, gives way
+    /// to the target of another condition.
+    fn mapped(&mut self, folder: &str, manifest: &Manifest, specifier: &str) -> Option<Found> {
+        let is_commonjs = self.from.ends_with(".cjs") || self.from.ends_with(".cts");
+        let (format, other) =
+            if is_commonjs { ("require", "import") } else { ("import", "require") };
+        let attempts: [&[&str]; 4] = [
+            &["types", "node", format],
+            &["node", format],
+            &["node", other],
+            &["development", "module", "browser"],
+        ];
+        attempts.into_iter().find_map(|standard| {
+            let custom = self.tsconfigs.iter().flat_map(|tsconfig| &tsconfig.conditions);
+            let conditions = manifest.source_conditions.iter().chain(custom).map(String::as_str);
+            let conditions = conditions.chain(standard.iter().copied()).map(str::to_owned);
+            self.tree.mapped(
+                folder,
+                specifier.trim_end_matches('/'),
+                conditions.collect(),
+                self.probes,
+            )
+        })
+    }
+
+    fn own_package(&self) -> Option<(&'a str, &'a Manifest)> {
+        paths::ancestors(paths::parent(self.from))
+            .find_map(|folder| Some((folder, self.layout.manifests.get(folder)?)))
+    }
+}
+
+/// `moved` are the files that came or went.
+pub(super) fn changed_keys(moved: &[&str], old: &Layout, new: &Layout) -> Vec<Key> {
+    let files = moved.iter().filter(|path| tree::is_importable(path));
+    let packages = differing(&old.manifests, &new.manifests);
+    (files.map(|path| stem_key(tree::stem(path))))
+        .chain(packages.flat_map(|folder| [folder_key(folder), stem_key(tree::stem(folder))]))
+        .chain(old.packages.differing(&new.packages).map(package_key))
+        .chain(old.tsconfigs.changed_keys(&new.tsconfigs))
+        .collect()
+}
+
+/// Stands for the files at a path, whatever their extensions, and for the package there.
+fn stem_key(stem: &str) -> Key {
+    Key::new("node stem", stem)
+}
+
+/// Stands for a folder's `package.json` and tsconfigs, and for what is compiled into it.
+fn folder_key(folder: &str) -> Key {
+    Key::new("node folder", folder)
+}
+
+/// Stands for where the packages of a name are.
+fn package_key(name: &str) -> Key {
+    Key::new("node package", name)
+}
