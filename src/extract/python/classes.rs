@@ -125,6 +125,7 @@ impl<'s> Extractor<'s> {
             bases: bases(definition).map(|base| self.value(base)).collect(),
             members: self.instance_members(&body),
             statics: self.members(&body, |field| field.is_static),
+            ..Class::default()
         };
         self.builder.exprs.add(Expr::Class(Box::new(class)))
     }

@@ -180,6 +180,8 @@ impl<'s> Extractor<'s> {
         let mut value = self.builder.exprs.later(definition.index, Mode::Overloads);
         if kind == SymbolKind::Property {
             value = self.builder.exprs.result_of(value);
+            // Whatever its setter is given, a property has the type of its getter.
+            self.builder.scopes.bind(frame.scope, name, Space::Value).annotation = Some(value);
         } else if let Some(symbol) = symbol {
             self.describe_signature(symbol, definition);
         }
