@@ -7,6 +7,8 @@ mod configs;
 mod node;
 mod paths;
 mod python;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -24,6 +24,7 @@ pub(super) const OTHER_PACKAGES: &str = "<packages>";
 pub(super) struct Manifest {
     pub name: Option<String>,
     pub has_exports: bool,
+    pub has_source: bool,
     /// Conditions such as `source` and `@scope/source`, which lead to files before their build.
     pub source_conditions: BTreeSet<String>,
     /// What `oxc_resolver` reads. A new version or dependency leaves it as it is.
@@ -44,6 +45,7 @@ impl Manifest {
         Self {
             name: package["name"].as_str().map(str::to_owned),
             has_exports: kept.contains_key("exports"),
+            has_source: package["source"].is_string(),
             source_conditions,
             json: Value::Object(kept).to_string(),
         }

@@ -128,13 +128,11 @@ impl<'a> Search<'a> {
         };
         self.probes.push(folder_key(folder));
         let manifest = self.layout.manifests.get(folder)?;
-        if manifest.has_exports {
-            match self.mapped(folder, manifest, &format!("{}/{subpath}", manifest::OWN_NAME)) {
-                Some(Found::File(file)) => return Some(file),
-                // The entry point may be a bundle whose source only the `source` field names.
-                _ if subpath.is_empty() => {}
-                _ => return None,
-            }
+        // What `exports` names may be a bundle, whose source only the `source` field gives.
+        if manifest.has_exports && !(manifest.has_source && subpath.is_empty()) {
+            let specifier = format!("{}/{subpath}", manifest::OWN_NAME);
+            let Found::File(file) = self.mapped(folder, manifest, &specifier)? else { return None };
+            return Some(file);
         }
         self.tree.relative(folder, &format!("./{subpath}"), self.probes)
     }
