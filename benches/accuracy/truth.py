@@ -1,0 +1,49 @@
+"""Ask a real compiler about a corpus, and keep its answer in the cache."""
+
+import gzip
+import hashlib
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+from corpora import Corpus, fetch
+
+HERE = Path(__file__).parent
+TYPESCRIPT = "typescript@5.9.3"
+TY = "ty==1.5.0"
+
+
+def truth_file(corpus: Corpus, cache: Path) -> Path:
+    """Return the corpus's truth, which is made again when the engine or its script changes."""
+    engine, script = (TYPESCRIPT, "truth_ts.mjs") if corpus.npm else (TY, "truth_py.py")
+    recipe = f"{corpus.npm}{corpus.pypi} {engine} ".encode() + (HERE / script).read_bytes()
+    path = cache / "truth" / f"{corpus.name}-{hashlib.sha256(recipe).hexdigest()[:8]}.json.gz"
+    if not path.exists():
+        print(f"asking {engine} about {corpus.name}", file=sys.stderr)
+        install = install_typescript if corpus.npm else install_ty
+        command = install(HERE / script, cache.resolve() / "engines")
+        answer = subprocess.check_output([*command, fetch(corpus, cache)])
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(gzip.compress(answer, mtime=0))
+        partial.replace(path)
+    return path
+
+
+def install_typescript(script: Path, engines: Path) -> list[str | Path]:
+    """Return the command that runs `script`. Node finds packages from where a script lies."""
+    folder = engines / "typescript"
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, TYPESCRIPT], check=True)
+    return ["node", shutil.copy(script, folder)]
+
+
+def install_ty(script: Path, engines: Path) -> list[str | Path]:
+    """Return the command that runs `script`."""
+    venv.create(engines / "ty", with_pip=True)
+    python = engines / "ty" / "bin" / "python"
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([python, *pip, TY], check=True)
+    return [python, script]
