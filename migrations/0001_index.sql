@@ -1,6 +1,9 @@
 -- The views are the stable interface, and are described in docs/schema.md. The tables may change
 -- with any migration.
 
+-- The bytes of 'cair'.
+PRAGMA application_id = 0x63616972;
+
 -- Facts about the index as a whole. The views are empty until the key 'complete' is present.
 CREATE TABLE meta (
     key   TEXT PRIMARY KEY,
@@ -8,15 +11,17 @@ CREATE TABLE meta (
 ) WITHOUT ROWID;
 
 CREATE TABLE files (
-    id          INTEGER PRIMARY KEY,
-    path        TEXT NOT NULL UNIQUE,
-    language    TEXT NOT NULL,
-    role        TEXT NOT NULL,
-    system      TEXT NOT NULL,
-    lines       INTEGER NOT NULL,
-    line_breaks INTEGER NOT NULL,
-    bytes       INTEGER NOT NULL,
-    sha256      BLOB NOT NULL
+    id           INTEGER PRIMARY KEY,
+    path         TEXT NOT NULL UNIQUE,
+    language     TEXT NOT NULL,
+    role         TEXT NOT NULL,
+    system       TEXT NOT NULL,
+    lines        INTEGER NOT NULL,
+    line_breaks  INTEGER NOT NULL,
+    bytes        INTEGER NOT NULL,
+    sha256       BLOB NOT NULL,
+    symbol_count INTEGER NOT NULL, -- its rows in v_symbols
+    link_count   INTEGER NOT NULL  -- its rows in v_edges, other than 'defines'
 );
 
 -- What the resolver reads, so that a file is resolved again without being parsed again.

@@ -31,6 +31,9 @@ pub enum Error {
     /// SQLite failed.
     #[error("the index cannot be used: {0}")]
     Database(Box<dyn std::error::Error + Send + Sync>),
+    /// The database is not as cairn left it. [`Index::build`](crate::Index::build) replaces it.
+    #[error("the index is damaged ({0}); run `cairn index` to rebuild it")]
+    Damaged(String),
     /// A target names nothing in the index.
     #[error("nothing is called `{target}`{}", listed("; the nearest names are:", nearest))]
     UnknownTarget {
@@ -65,10 +68,25 @@ impl Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error.into())
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, SystemIoFailure};
+        match error.sqlite_error_code() {
+            Some(DatabaseCorrupt | NotADatabase) => Self::Damaged(error.to_string()),
+            Some(DiskFull | SystemIoFailure) => Self::invalid(
+                format!("cannot write the index: {error}"),
+                "free some space, or keep the index elsewhere with --db FILE",
+            ),
+            _ => Self::Database(error.into()),
+        }
     }
 }
 
 fn listed(heading: &str, items: &[String]) -> String {
-    if items.is_empty() { String::new() } else { format!("{heading}\n  {}", items.join("\n  ")) }
+    const SHOWN: usize = 20;
+    match items.split_at_checked(SHOWN) {
+        _ if items.is_empty() => String::new(),
+        Some((shown, rest @ [_, ..])) => {
+            format!("{}\n  ... and {} more", listed(heading, shown), rest.len())
+        }
+        _ => format!("{heading}\n  {}", items.join("\n  ")),
+    }
 }

@@ -5,7 +5,7 @@ mod error;
 pub mod export;
 mod extract;
 mod hash;
-mod index;
+pub mod index;
 pub mod project;
 pub mod query;
 mod resolve;

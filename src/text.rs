@@ -39,3 +39,12 @@ pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
     }
     if line.len() <= max_chars { line } else { clip(&line, max_chars) }
 }
+
+pub(crate) fn line_breaks(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
+
+/// The number of the last line. A final line break starts no further one.
+pub(crate) fn line_count(text: &str) -> usize {
+    line_breaks(text) + usize::from(!text.is_empty() && !text.ends_with('\n'))
+}

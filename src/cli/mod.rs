@@ -2,10 +2,13 @@
 
 pub(crate) mod ask;
 mod export;
+mod index;
 pub(crate) mod output;
+mod progress;
 pub(crate) mod search;
 mod session;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -25,6 +28,8 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
+    Index(index::Command),
+    #[command(flatten)]
     Search(search::Command),
     #[command(flatten)]
     Ask(ask::Command),
@@ -35,12 +40,21 @@ enum Command {
 pub(crate) fn main() -> ExitCode {
     let Cli { command, session } = Cli::parse();
     let outcome = match command {
+        Command::Index(command) => command.run(&session),
         Command::Search(command) => command.run(&session),
         Command::Ask(command) => command.run(&session),
         Command::Export(command) => command.run(&session),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        if is_closed_pipe(&error) {
+            return ExitCode::SUCCESS;
+        }
+        output::remark("error", error);
         ExitCode::from(2)
     })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,5 +1,6 @@
 //! Writes answers to stdout.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use cairn_index::Index;
@@ -26,6 +27,11 @@ pub(crate) fn json_answer(index: &Index, answer: &impl Serialize) -> io::Result<
         stale: bool,
     }
     json(&Marked { answer, stale: index.is_stale() })
+}
+
+/// Prints one line to stderr. If that is closed there is nobody to tell, so it cannot fail.
+pub(super) fn remark(label: &str, message: impl Display) {
+    _ = writeln!(io::stderr(), "{label}: {}", printable(&format!("{message:#}")));
 }
 
 /// Keeps a project's text from giving orders to the terminal.

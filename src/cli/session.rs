@@ -1,8 +1,14 @@
 //! The flags that every command takes, and the index that they lead to.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context as _, bail, ensure};
 use cairn_index::Index;
+use cairn_index::project::Project;
+
+use super::output;
+use super::progress::Progress;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -27,22 +33,81 @@ pub(crate) struct Session {
 impl Session {
     /// Refreshes and opens the index, and warns if it is stale.
     pub(crate) fn open(&self) -> anyhow::Result<Index> {
-        todo!()
+        self.open_or_warn(&self.project()?)
     }
 
     /// Like [`Self::open`], for the project that `folder` belongs to.
-    pub(crate) fn open_from(&self, _folder: &Path) -> anyhow::Result<Index> {
-        todo!()
+    pub(crate) fn open_from(&self, folder: &Path) -> anyhow::Result<Index> {
+        if self.root.is_some() {
+            return self.open();
+        }
+        ensure!(folder.is_dir(), "there is no folder {}; check the path", folder.display());
+        match Project::find(folder)? {
+            Some(project) => self.open_or_warn(&self.with_database(project)?),
+            None => self.open(),
+        }
     }
 
     /// Like [`Self::open`], but a stale index is an error.
     pub(crate) fn open_fresh(&self) -> anyhow::Result<Index> {
-        todo!()
+        let index = self.refresh(&self.project()?)?;
+        if let Some(cause) = index.staleness() {
+            bail!("the index is out of date: {cause}");
+        }
+        Ok(index)
     }
 
-    pub(crate) fn warn(&self, message: impl std::fmt::Display) {
+    pub(crate) fn project(&self) -> anyhow::Result<Project> {
+        let project = self.find_project()?.context(
+            "no folder from here upward has .cairn or .git; \
+             run `cairn index` in the project's root, or give --root DIR",
+        )?;
+        self.with_database(project)
+    }
+
+    pub(crate) fn project_or_working_folder(&self) -> anyhow::Result<Project> {
+        self.with_database(self.find_project()?.map_or_else(|| Project::open("."), Ok)?)
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
         if !self.quiet {
-            eprintln!("warning: {}", super::output::printable(&message.to_string()));
+            output::remark("warning", message);
         }
+    }
+
+    pub(crate) fn note(&self, message: impl Display) {
+        if !self.quiet {
+            output::remark("note", message);
+        }
+    }
+
+    fn find_project(&self) -> cairn_index::Result<Option<Project>> {
+        match &self.root {
+            Some(root) => Project::open(root).map(Some),
+            None => Project::find("."),
+        }
+    }
+
+    fn with_database(&self, project: Project) -> anyhow::Result<Project> {
+        match &self.db {
+            Some(file) => Ok(project.with_database(file)?),
+            None => Ok(project),
+        }
+    }
+
+    fn open_or_warn(&self, project: &Project) -> anyhow::Result<Index> {
+        let index = self.refresh(project)?;
+        if let Some(cause) = index.staleness() {
+            self.warn(format_args!("answering from a stale index: {cause}"));
+        }
+        Ok(index)
+    }
+
+    fn refresh(&self, project: &Project) -> cairn_index::Result<Index> {
+        if self.no_refresh {
+            return Index::open_as_is(project);
+        }
+        let mut progress = Progress::new(self, false);
+        Index::open_with_progress(project, &mut |event| progress.show(event))
     }
 }

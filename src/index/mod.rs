@@ -1,19 +1,112 @@
 //! The pipeline that joins scanning, extraction, resolution and the store.
 
+mod check;
 mod chunks;
+mod link;
+mod options;
+mod parse;
+mod pipeline;
+mod preview;
+mod status;
+mod survey;
+mod update;
+
+use std::time::Duration;
 
 use rusqlite::Connection;
 
-use crate::project::Project;
+pub use self::check::Freshness;
+pub use self::options::{Event, Options, Stage};
+pub(crate) use self::parse::facts_of;
+pub use self::preview::{OmittedPath, Preview, PreviewedFile};
+pub use self::status::{Diagnostic, LanguageCount, Status, Summary};
+use self::survey::Recipe;
+use self::update::update;
+use crate::project::{Lock, Project};
+pub use crate::scan::Omission;
+use crate::{Error, Result, store};
 
 /// A project's index, open for questions. All of them see the same state of it.
+///
+/// ```no_run
+/// use cairn_index::{Index, project::Project};
+///
+/// let index = Index::open(&Project::open(".")?)?;
+/// println!("{} symbols", index.status()?.symbols);
+/// # Ok::<(), cairn_index::Error>(())
+/// ```
 pub struct Index {
     project: Project,
     db: Connection,
-    is_stale: bool,
+    staleness: Option<Error>,
 }
 
 impl Index {
+    /// Brings the index up to date, building it if need be, and opens it.
+    ///
+    /// If it cannot be written, or another process writes for too long, this opens the last
+    /// complete index instead: see [`Self::staleness`].
+    pub fn open(project: &Project) -> Result<Self> {
+        Self::open_with_progress(project, &mut |_| {})
+    }
+
+    /// Like [`Self::open`], and tells `progress` what is being done.
+    pub fn open_with_progress(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Self> {
+        let options = Options::default();
+        let recipe = Recipe::new(project, &options)?;
+        let has_fallback = match Self::last_complete(project) {
+            Ok(Some(index)) if recipe.is_met_by(&index.db) => return Ok(index),
+            Ok(index) => index.is_some(),
+            Err(Error::Damaged(_)) => false,
+            Err(error) => return Err(error),
+        };
+        if !has_fallback {
+            return Ok(Self::build(project, &options, progress)?.0);
+        }
+        let refreshed = match project.lock_within(Duration::ZERO).transpose() {
+            Some(lock) => lock.and_then(|lock| Self::write(&recipe, &lock, progress)),
+            None => match Self::if_unchanged(&recipe) {
+                Some(index) => return Ok(index),
+                None => wait_in_line(project, progress)
+                    .and_then(|lock| Self::write(&recipe, &lock, progress)),
+            },
+        };
+        refreshed.map(|(index, _)| index).or_else(|error| match Self::if_unchanged(&recipe) {
+            Some(index) => Ok(index),
+            None => match Self::last_complete(project) {
+                Ok(Some(index)) => Ok(Self { staleness: Some(error), ..index }),
+                _ => Err(error),
+            },
+        })
+    }
+
+    /// Opens the last complete index without looking at the tree.
+    pub fn open_as_is(project: &Project) -> Result<Self> {
+        Self::last_complete(project)?.ok_or_else(|| {
+            let problem = format!("there is no complete index at {}", project.database().display());
+            Error::invalid(problem, "run `cairn index`")
+        })
+    }
+
+    /// Builds or updates the index as `options` say, waiting for any other writer, and opens it.
+    pub fn build(
+        project: &Project,
+        options: &Options,
+        progress: &mut dyn FnMut(Event),
+    ) -> Result<(Self, Summary)> {
+        let recipe = Recipe::new(project, options)?;
+        let lock = project.lock_within(Duration::ZERO).map_err(suggest_db)?.map_or_else(
+            || {
+                progress(Event::Waiting);
+                project.lock()
+            },
+            Ok,
+        )?;
+        let (index, work) = Self::write(&recipe, &lock, progress)?;
+        let summary = index.summary(&work)?;
+        Ok((index, summary))
+    }
+
     /// The project that this is the index of.
     pub fn project(&self) -> &Project {
         &self.project
@@ -21,10 +114,61 @@ impl Index {
 
     /// Whether the index could not be brought up to date, and answers from its last complete state.
     pub fn is_stale(&self) -> bool {
-        self.is_stale
+        self.staleness.is_some()
+    }
+
+    /// Why the index could not be brought up to date.
+    pub fn staleness(&self) -> Option<&Error> {
+        self.staleness.as_ref()
     }
 
     pub(crate) fn db(&self) -> &Connection {
         &self.db
+    }
+
+    /// A further connection, which cannot write, for a caller that has to configure its own.
+    pub(crate) fn connect(&self) -> Result<Connection> {
+        Ok(Self::open_as_is(&self.project)?.db)
+    }
+
+    fn last_complete(project: &Project) -> Result<Option<Self>> {
+        Ok(store::read_complete(project)?.map(|db| Self {
+            project: project.clone(),
+            db,
+            staleness: None,
+        }))
+    }
+
+    /// The last complete index, if only time stamps have changed since. Writes nothing.
+    fn if_unchanged(recipe: &Recipe) -> Option<Self> {
+        let index = Self::last_complete(recipe.project).ok()??;
+        check::is_unchanged(recipe, &index.db).ok()?.then_some(index)
+    }
+
+    fn write(
+        recipe: &Recipe,
+        lock: &Lock,
+        progress: &mut dyn FnMut(Event),
+    ) -> Result<(Self, update::Work)> {
+        let work = update(recipe, lock, progress)?;
+        Ok((Self::open_as_is(recipe.project)?, work))
+    }
+}
+
+fn wait_in_line(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Lock> {
+    progress(Event::Waiting);
+    let seconds = project.settings().limits.lock_wait_seconds;
+    project.lock_within(Duration::from_secs(seconds.into()))?.ok_or_else(|| {
+        let problem = format!("another process has been writing the index for over {seconds} s");
+        Error::invalid(problem, "try again when it is done")
+    })
+}
+
+fn suggest_db(error: Error) -> Error {
+    match error {
+        Error::Io { .. } => {
+            Error::invalid(error.to_string(), "keep the index elsewhere with --db FILE")
+        }
+        error => error,
     }
 }

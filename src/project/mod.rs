@@ -1,28 +1,101 @@
 //! The root, the settings, and safe access to the files below the root.
 
-use std::path::{Path, PathBuf};
+mod files;
+mod lock;
+mod settings;
+mod systems;
 
-use crate::Result;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use self::files::{normalize, write_atomically};
+pub(crate) use self::lock::Lock;
+pub(crate) use self::settings::{Scope, Settings};
+pub(crate) use self::systems::Systems;
+use crate::{Error, Result};
+
+/// The folder, directly below the root, that holds all of cairn's own files.
+pub(crate) const STATE_FOLDER: &str = ".cairn";
+
+/// Keeps `git status` clean: only what people write in the state folder is committed.
+const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/.gitignore\n";
 
 /// A source tree and its settings.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
+    /// Where the index is kept, if not in the state folder.
+    database: Option<PathBuf>,
+    settings: Arc<Settings>,
 }
 
 impl Project {
+    /// The project whose root is `root`, with its settings as they are at this moment.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self> {
+        let root = existing_folder(root.as_ref())?;
+        let project = Self { root, database: None, settings: Arc::default() };
+        Ok(Self { settings: Arc::new(Settings::read(&project)?), ..project })
+    }
+
+    /// The project whose root is the nearest folder with `.cairn` or `.git`, from `folder` upward.
+    pub fn find(folder: impl AsRef<Path>) -> Result<Option<Self>> {
+        let is_root = |folder: &&Path| {
+            [STATE_FOLDER, ".git"].iter().any(|marker| folder.join(marker).exists())
+        };
+        existing_folder(folder.as_ref())?.ancestors().find(is_root).map(Self::open).transpose()
+    }
+
+    /// Keeps the index in `file`, so that nothing is written below the root.
+    pub fn with_database(self, file: impl AsRef<Path>) -> Result<Self> {
+        let file = file.as_ref();
+        Ok(Self { database: Some(path::absolute(file).map_err(Error::io("use", file))?), ..self })
+    }
+
     /// The absolute path of the root.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The decoded text of a file, which must lie below the root and not behind a symlink out of it.
-    pub(crate) fn read_text(&self, _path: &str) -> Result<String> {
-        todo!()
+    /// The absolute path of the index, which may not exist yet.
+    pub fn database(&self) -> PathBuf {
+        self.database.clone().unwrap_or_else(|| self.root.join(STATE_FOLDER).join("index.db"))
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether the index is in the state folder, where any file of its name is cairn's to replace.
+    pub(crate) fn owns_database(&self) -> bool {
+        self.database.is_none()
+    }
+
+    /// The path of the index plus `suffix`. A clone can ship a symlink there, which is refused.
+    pub(crate) fn database_file(&self, suffix: &str) -> Result<PathBuf> {
+        if self.owns_database() {
+            return self.writable_path(&format!("{STATE_FOLDER}/index.db{suffix}"));
+        }
+        let mut path = self.database().into_os_string();
+        path.push(suffix);
+        Ok(path.into())
+    }
+
+    /// Makes the folder that the index and its lock go in.
+    fn prepare_database_folder(&self) -> Result<()> {
+        let database = self.database_file("")?;
+        let folder = database.parent().unwrap_or(&database);
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let ignore_file = folder.join(".gitignore");
+        if self.owns_database() && ignore_file.symlink_metadata().is_err() {
+            write_atomically(&ignore_file, IGNORE_RULES.as_bytes())?;
+        }
+        Ok(())
     }
 }
 
-/// Replaces a file atomically, making its folder if need be. Returns whether the bytes changed.
-pub(crate) fn write_atomically(_path: &Path, _bytes: &[u8]) -> Result<bool> {
-    todo!()
+fn existing_folder(folder: &Path) -> Result<PathBuf> {
+    folder.canonicalize().ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+        Error::invalid(format!("there is no folder {}", folder.display()), "check the path")
+    })
 }

@@ -1,1 +1,132 @@
-//! Migrations, locking and writing.
+//! Opens the database, and keeps what the pipeline needs from one run to the next.
+
+mod blob;
+mod facts;
+mod links;
+mod open;
+
+use rusqlite::{Connection, OptionalExtension as _};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::facts::{ChunkText, FileRecord, Packed};
+pub(crate) use self::open::read_complete;
+use crate::Result;
+use crate::hash::Digest;
+use crate::resolve::FileId;
+
+/// The database, open for writing. What is not committed is rolled back when it is dropped.
+pub(crate) struct Store {
+    db: Connection,
+    /// Ids ascend, and none is used twice in a run.
+    last_file: u32,
+    last_chunk: i64,
+    /// The first id and the packed texts of each run of chunks that `fts` has yet to forget.
+    dead_chunks: Vec<(i64, Vec<u8>)>,
+}
+
+/// The keys of `meta`.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Meta {
+    /// Present once the views show a whole index.
+    Complete,
+    /// Which folder the index was built from.
+    Origin,
+    /// Which extractor made the facts.
+    Extractor,
+    /// What the last run saw of the tree.
+    Survey,
+    Layout,
+}
+
+pub(crate) struct StoredFile {
+    pub id: FileId,
+    pub digest: Digest,
+}
+
+pub(crate) fn meta<T: DeserializeOwned>(db: &Connection, key: Meta) -> Result<Option<T>> {
+    let mut select = db.prepare_cached("SELECT value FROM meta WHERE key = ?")?;
+    let value: Option<Vec<u8>> =
+        select.query_row([<&str>::from(key)], |row| row.get(0)).optional()?;
+    value.map(|value| blob::unpack(&value)).transpose()
+}
+
+/// By path.
+pub(crate) fn files(db: &Connection) -> Result<FxHashMap<String, StoredFile>> {
+    let mut select = db.prepare("SELECT path, id, sha256 FROM files")?;
+    let files = select.query_map([], |row| {
+        Ok((row.get(0)?, StoredFile { id: FileId(row.get(1)?), digest: row.get(2)? }))
+    })?;
+    Ok(files.collect::<Result<_, _>>()?)
+}
+
+impl Store {
+    pub(crate) fn db(&self) -> &Connection {
+        &self.db
+    }
+
+    pub(crate) fn set_meta(&self, key: Meta, value: &impl Serialize) -> Result<()> {
+        self.run("REPLACE INTO meta VALUES (?, ?)", (<&str>::from(key), blob::pack(value)))
+    }
+
+    /// Makes what was written so far last, and starts the next transaction.
+    pub(crate) fn commit_batch(&mut self) -> Result<()> {
+        self.bury_dead_chunks()?;
+        Ok(self.db.execute_batch("COMMIT; BEGIN IMMEDIATE")?)
+    }
+
+    /// Forgets all files. Readers see the old index until the next commit.
+    pub(crate) fn clear(&self) -> Result<()> {
+        Ok(self.db.execute_batch(
+            "DELETE FROM files; DELETE FROM models; DELETE FROM dependencies; DELETE FROM symbols;
+             DELETE FROM edges; DELETE FROM imports; DELETE FROM routes; DELETE FROM elements;
+             DELETE FROM diagnostics; DELETE FROM chunks; DELETE FROM chunk_texts;
+             INSERT INTO fts (fts) VALUES ('delete-all');",
+        )?)
+    }
+
+    pub(crate) fn set_system(&self, file: FileId, system: &str) -> Result<()> {
+        self.run("UPDATE files SET system = ?2 WHERE id = ?1 AND system <> ?2", (file.0, system))
+    }
+
+    /// Replaces the diagnostics that belong to no indexed file's text.
+    pub(crate) fn set_tree_diagnostics<'a>(
+        &self,
+        skipped: impl Iterator<Item = (&'a str, &'a str)>,
+        configs: impl Iterator<Item = (&'a str, u32, &'a str)>,
+    ) -> Result<()> {
+        self.run("DELETE FROM diagnostics WHERE kind IN ('skipped', 'config')", [])?;
+        for (path, reason) in skipped {
+            self.add_diagnostic(path, "skipped", 0, reason)?;
+        }
+        for (path, line, message) in configs {
+            self.add_diagnostic(path, "config", line, message)?;
+        }
+        Ok(())
+    }
+
+    /// `line` is 0 for the file as a whole.
+    fn add_diagnostic(&self, path: &str, kind: &str, line: u32, message: &str) -> Result<()> {
+        self.run(
+            "INSERT OR IGNORE INTO diagnostics VALUES (?, ?, ?, ?)",
+            (path, kind, line, message),
+        )
+    }
+
+    fn run(&self, statement: &str, parameters: impl rusqlite::Params) -> Result<()> {
+        self.db.prepare_cached(statement)?.execute(parameters)?;
+        Ok(())
+    }
+}
+
+/// The id of a row of `symbols`.
+fn node_id(file: FileId, key: u32) -> i64 {
+    i64::from(file.0) << 32 | i64::from(key)
+}
+
+/// The first and the last id that a symbol of `file` can have.
+fn node_ids(file: FileId) -> [i64; 2] {
+    [node_id(file, 0), node_id(file, u32::MAX)]
+}

@@ -1,0 +1,69 @@
+//! `cairn status`.
+
+use std::process::ExitCode;
+
+use cairn_index::index::{Diagnostic, Status};
+use cairn_index::project::Project;
+
+use super::{counted, describe_scope};
+use crate::cli::{Session, output};
+
+const FILES_SHOWN: usize = 10;
+
+pub(super) fn run(session: &Session) -> anyhow::Result<ExitCode> {
+    let index = session.open()?;
+    let status = index.status()?;
+    if session.json {
+        output::json_answer(&index, &status)?;
+    } else {
+        output::text(&render(index.project(), &status))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn render(project: &Project, status: &Status) -> String {
+    let Status { files, symbols, edges, imports, unresolved_imports, .. } = *status;
+    let mut text = format!(
+        "root     {}\nscope    {}\nindex    {}, {}, {}\n\
+         imports  {imports}, of which {unresolved_imports} ({:.0}%) are external or unresolved; \
+         {} of those are relative\n",
+        project.root().display(),
+        describe_scope(&status.src, &status.exclude),
+        counted(files, "file"),
+        counted(symbols, "symbol"),
+        counted(edges, "edge"),
+        100.0 * unresolved_imports as f64 / imports.max(1) as f64,
+        status.unresolved_relative_imports,
+    );
+    text += &format!("\n{:12}{:>8}{:>10}{:>10}\n", "language", "files", "lines", "symbols");
+    for row in &status.languages {
+        text += &format!("{:12}{:8}{:10}{:10}\n", row.language, row.files, row.lines, row.symbols);
+    }
+    for (kind, heading) in [
+        ("skipped", "skipped"),
+        ("syntax", "syntax errors"),
+        ("encoding", "bad encoding"),
+        ("config", "unusable configs"),
+    ] {
+        let mut firsts: Vec<_> = status.diagnostics.iter().filter(|it| it.kind == kind).collect();
+        firsts.dedup_by_key(|diagnostic| &diagnostic.path);
+        text += &section(heading, &firsts);
+    }
+    text
+}
+
+/// `diagnostics` has the first one of each file.
+fn section(heading: &str, diagnostics: &[&Diagnostic]) -> String {
+    if diagnostics.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n{heading}: {}\n", counted(diagnostics.len(), "file"));
+    for Diagnostic { path, line, message, .. } in diagnostics.iter().take(FILES_SHOWN) {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        text += &format!("  {path}{line}  {message}\n");
+    }
+    if diagnostics.len() > FILES_SHOWN {
+        text += &format!("  ... and {} more (--json lists all)\n", diagnostics.len() - FILES_SHOWN);
+    }
+    text
+}

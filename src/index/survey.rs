@@ -1,0 +1,124 @@
+//! Works out, mostly by `stat`, which files have to be read again.
+
+use std::collections::BTreeMap;
+
+use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use crate::hash::{stable_hash, stable_hash_of};
+use crate::project::{Project, Scope, Systems};
+use crate::resolve::Layout;
+use crate::scan::{self, Snapshot, Unusable};
+use crate::store::{self, Meta};
+use crate::text::Decoded;
+use crate::{Result, extract};
+
+/// Everything but the tree that decides what the index holds.
+pub(super) struct Recipe<'a> {
+    pub project: &'a Project,
+    pub options: &'a Options,
+    pub scope: Scope,
+    pub systems: Systems,
+    /// Tells this root from its copies and clones.
+    pub origin: u64,
+    fingerprint: u64,
+}
+
+/// What a run saw of the tree.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Survey {
+    /// Of the recipe.
+    fingerprint: u64,
+    pub snapshot: Snapshot,
+    /// The sources that are not indexed, with the reason.
+    pub skipped: BTreeMap<String, String>,
+    /// The configs that were read, with a hash of their text.
+    pub configs: BTreeMap<String, u64>,
+    /// Path, line or 0, and message.
+    pub config_problems: Vec<(String, u32, String)>,
+}
+
+/// How the tree may differ from an earlier survey.
+pub(super) struct Findings {
+    pub survey: Survey,
+    /// The positions of the sources that may have changed.
+    pub suspects: Vec<usize>,
+    /// `None` if the files are the same ones as before, and no config has changed.
+    pub layout: Option<Layout>,
+    pub is_same_recipe: bool,
+}
+
+/// Tells facts that this build of cairn would extract from all others.
+pub(super) fn extractor() -> u64 {
+    stable_hash_of(&(extract::VERSION, env!("CARGO_PKG_VERSION")))
+}
+
+impl<'a> Recipe<'a> {
+    pub(super) fn new(project: &'a Project, options: &'a Options) -> Result<Self> {
+        let scope = project.scope_with(&options.src, &options.exclude)?;
+        let systems = Systems::read(project);
+        let origin = scan::identity(project.root());
+        let max_bytes = project.settings().limits.max_file_bytes;
+        let fingerprint = stable_hash_of(&(extractor(), origin, &scope, &systems, max_bytes));
+        Ok(Self { project, options, scope, systems, origin, fingerprint })
+    }
+
+    /// Whether `stat` alone shows the index in `db` to be up to date.
+    pub(super) fn is_met_by(&self, db: &Connection) -> bool {
+        Survey::stored(db).is_ok_and(|survey| {
+            survey.fingerprint == self.fingerprint
+                && survey.snapshot.is_current(self.project.root())
+        })
+    }
+
+    pub(super) fn survey(&self, mut last: Survey) -> Result<Findings> {
+        let root = self.project.root();
+        let is_same_recipe = last.fingerprint == self.fingerprint;
+        if !is_same_recipe {
+            last = Survey::default();
+        } else if last.snapshot.has_same_files(root) {
+            let suspects = last.snapshot.restamp(root);
+            return Ok(Findings { survey: last, suspects, layout: None, is_same_recipe });
+        }
+        let walk = scan::walk(root, &self.scope, Layout::may_read)?;
+        let suspects = walk.snapshot.changed_since(&last.snapshot);
+        last.skipped.retain(|path, _| walk.snapshot.source(path).is_some());
+        let mut survey = Survey {
+            fingerprint: self.fingerprint,
+            snapshot: walk.snapshot,
+            skipped: last.skipped,
+            ..Survey::default()
+        };
+        let layout = Some(self.read_layout(&walk.configs, &mut survey));
+        Ok(Findings { survey, suspects, layout, is_same_recipe })
+    }
+
+    fn read_layout(&self, candidates: &[String], survey: &mut Survey) -> Layout {
+        let candidates: Vec<&str> = candidates.iter().map(String::as_str).collect();
+        let (layout, problems) = Layout::read(&candidates, &mut |path| {
+            survey.snapshot.watch(self.project.root(), path);
+            let text = self.read(path).map_err(|reason| reason.to_string())?.text;
+            survey.configs.insert(path.to_owned(), stable_hash(&text));
+            Ok(text)
+        });
+        let problems = problems.into_iter().map(|it| (it.path, it.line.unwrap_or(0), it.message));
+        let systems = self.systems.problem.clone().map(|it| (Systems::FILE.to_owned(), 0, it));
+        survey.config_problems = problems.chain(systems).collect();
+        layout
+    }
+
+    pub(super) fn read(&self, path: &str) -> Result<Decoded, Unusable> {
+        scan::read_source(self.project.root(), path, self.project.settings().limits.max_file_bytes)
+    }
+}
+
+impl Survey {
+    /// One that another version of cairn wrote may have another shape, and so is not read.
+    pub(super) fn stored(db: &Connection) -> Result<Self> {
+        if store::meta(db, Meta::Extractor)? != Some(extractor()) {
+            return Ok(Self::default());
+        }
+        Ok(store::meta(db, Meta::Survey)?.unwrap_or_default())
+    }
+}

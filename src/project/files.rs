@@ -1,0 +1,88 @@
+//! Reads and writes that stay below the root, whatever paths and symlinks a clone ships.
+
+use std::fs;
+use std::io::{self, Write as _};
+use std::path::{Component, Path, PathBuf};
+
+use super::Project;
+use crate::{Error, Result, text};
+
+impl Project {
+    /// The decoded text of a file, which must lie below the root and not behind a symlink out of it.
+    pub(crate) fn read_text(&self, path: &str) -> Result<String> {
+        let file = self.root.join(path).canonicalize().map_err(Error::io("read", path))?;
+        if !file.starts_with(&self.root) {
+            return Err(outside_root(path));
+        }
+        if !file.is_file() {
+            return Err(Error::invalid(format!("{path} is not a regular file"), "check the path"));
+        }
+        Ok(text::decode(&fs::read(file).map_err(Error::io("read", path))?).text)
+    }
+
+    /// Like [`Self::read_text`], for a file that need not exist.
+    pub(crate) fn read_optional_text(&self, path: &str) -> Result<Option<String>> {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        match self.read_text(path) {
+            Err(Error::Io { cause, .. }) if matches!(cause.kind(), NotFound | NotADirectory) => {
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
+    }
+
+    /// The absolute form of `path`, which must lie below the root with no symlink on the way.
+    pub(crate) fn writable_path(&self, path: &str) -> Result<PathBuf> {
+        let file = self.root.join(normalize(path).ok_or_else(|| outside_root(path))?);
+        let mut on_the_way = file.ancestors().take_while(|&step| step != self.root);
+        if let Some(link) = on_the_way.find(|step| step.is_symlink()) {
+            return Err(Error::invalid(
+                format!("{} is a symlink, and cairn never writes through one", link.display()),
+                "remove it",
+            ));
+        }
+        Ok(file)
+    }
+}
+
+/// A relative path with `/` and no `.` or `..`, or `None` if it leaves the folder it starts from.
+pub(crate) fn normalize(path: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for component in Path::new(path).components() {
+        match component {
+            Component::Normal(name) => names.push(name.to_str()?),
+            Component::CurDir => {}
+            Component::ParentDir => _ = names.pop()?,
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(names.join("/"))
+}
+
+fn outside_root(path: &str) -> Error {
+    Error::invalid(format!("{path} leads outside the project"), "give a path below the root")
+}
+
+/// Replaces a file atomically, making its folder if need be. Returns whether the bytes changed.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let old = path.symlink_metadata().ok().filter(fs::Metadata::is_file);
+    if old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == bytes)
+    {
+        return Ok(false);
+    }
+    let replace = || {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        // Made like any other file, since a temporary one is by default private to its owner.
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        draft.as_file_mut().write_all(bytes)?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(path)?;
+        Ok(true)
+    };
+    replace().map_err(Error::io("write", path))
+}

@@ -1,0 +1,43 @@
+//! Tells tests and documents from source, by path alone.
+
+use crate::extract::Language;
+
+const TEST_FOLDERS: [&str; 7] =
+    ["test", "tests", "__tests__", "__test__", "__mocks__", "spec", "e2e"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Role {
+    Source,
+    Test,
+    Doc,
+}
+
+impl Role {
+    pub(crate) fn of(path: &str) -> Self {
+        let language = Language::of(path);
+        if language == Some(Language::Markdown) {
+            return Self::Doc;
+        }
+        let path = path.to_ascii_lowercase();
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let is_test = folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
+            || match language {
+                Some(Language::Python) => is_python_test(stem),
+                _ => has_test_suffix(stem),
+            };
+        if is_test { Self::Test } else { Self::Source }
+    }
+}
+
+fn is_python_test(stem: &str) -> bool {
+    matches!(stem, "tests" | "conftest") || stem.starts_with("test_") || stem.ends_with("_test")
+}
+
+fn has_test_suffix(stem: &str) -> bool {
+    stem.ends_with("_test")
+        || stem.split('.').skip(1).any(|suffix| {
+            matches!(suffix, "test" | "spec" | "test-d" | "spec-d" | "e2e" | "e2e-spec" | "cy")
+        })
+}

@@ -1,0 +1,128 @@
+//! The ignore rules in force in a folder, which are git's and the lists of exported files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashSet;
+
+use super::Snapshot;
+use crate::{Error, Result, text};
+
+pub(super) const IGNORE_FILE: &str = ".gitignore";
+pub(super) const EXPORT_LIST: &str = ".cairn-export";
+
+#[derive(Clone, Default)]
+pub(super) struct Rules {
+    /// Outermost first. Patterns are matched against absolute paths.
+    ignores: Vec<Arc<Gitignore>>,
+    exports: Vec<Arc<FxHashSet<PathBuf>>>,
+}
+
+impl Rules {
+    /// The rules that an enclosing repository lays on `root`. If it ignores `root`, there are none:
+    /// whoever indexes an ignored folder wants its files.
+    pub(super) fn above(root: &Path, snapshot: &mut Snapshot) -> Self {
+        let folders: Vec<&Path> = root.ancestors().collect();
+        let top = folders.iter().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+        let mut rules = Self::default();
+        for height in (1..=top).rev() {
+            let prefix = "../".repeat(height);
+            let mut reader = Reader { root, folder: folders[height], prefix: &prefix, snapshot };
+            if height == top {
+                rules.enter_repository(&mut reader);
+            }
+            rules.add_ignore_file(&mut reader, IGNORE_FILE);
+            if rules.ignores(folders[height - 1], true) {
+                return Self::default();
+            }
+        }
+        rules
+    }
+
+    /// Drops the rules of outer repositories.
+    pub(super) fn enter_repository(&mut self, reader: &mut Reader) {
+        self.ignores.clear();
+        // A worktree's or submodule's `.git` is a file that names the real folder.
+        let link = read_regular(&reader.folder.join(".git")).unwrap_or_default();
+        let git = link.strip_prefix("gitdir:").map_or(".git", str::trim);
+        let common = read_regular(&reader.folder.join(git).join("commondir")).unwrap_or_default();
+        let exclude = Path::new(git).join(common.trim()).join("info/exclude");
+        self.add_ignore_file(reader, &exclude.to_string_lossy());
+    }
+
+    pub(super) fn add_ignore_file(&mut self, reader: &mut Reader, name: &str) {
+        let mut builder = GitignoreBuilder::new(reader.folder);
+        for line in reader.read(name).lines() {
+            // As in git, a malformed pattern matches nothing.
+            _ = builder.add_line(None, &literal_braces(line));
+        }
+        self.ignores.extend(builder.build().ok().filter(|rules| !rules.is_empty()).map(Arc::new));
+    }
+
+    pub(super) fn add_export_list(&mut self, reader: &mut Reader) {
+        let list = reader.read(EXPORT_LIST);
+        let names = list.lines().filter(|line| !line.starts_with('#'));
+        self.exports.push(Arc::new(names.map(|name| reader.folder.join(name)).collect()));
+    }
+
+    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let mut verdicts = self.ignores.iter().rev().map(|rules| rules.matched(path, is_folder));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+
+    pub(super) fn is_exported(&self, path: &Path) -> bool {
+        self.exports.iter().any(|list| list.contains(path))
+    }
+}
+
+/// Reads the files of one folder that hold rules, and watches them.
+pub(super) struct Reader<'a> {
+    pub root: &'a Path,
+    pub folder: &'a Path,
+    /// The way from `root` to `folder`.
+    pub prefix: &'a str,
+    pub snapshot: &'a mut Snapshot,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, name: &str) -> String {
+        self.snapshot.watch(self.root, &Path::new(self.prefix).join(name).to_string_lossy());
+        read_regular(&self.folder.join(name)).unwrap_or_default()
+    }
+}
+
+/// Like git, follows no symlink to a file of rules.
+fn read_regular(file: &Path) -> Option<String> {
+    file.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+    Some(text::decode(&fs::read(file).ok()?).text)
+}
+
+/// The user's own patterns, to be matched against paths relative to the root.
+pub(crate) fn exclusions(patterns: &[String]) -> Result<Gitignore> {
+    let invalid = |error: ignore::Error| {
+        Error::invalid(format!("bad exclude pattern: {error}"), "write it as in a .gitignore")
+    };
+    let mut builder = GitignoreBuilder::new(".");
+    for pattern in patterns {
+        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+        let pattern = literal_braces(anchored.as_ref().unwrap_or(pattern));
+        builder.add_line(None, &pattern).map_err(invalid)?;
+    }
+    builder.build().map_err(invalid)
+}
+
+/// The matcher would read `{a,b}` as alternatives, which git does not.
+fn literal_braces(pattern: &str) -> String {
+    let mut literal = String::with_capacity(pattern.len());
+    let mut is_escaped = false;
+    for character in pattern.chars() {
+        if matches!(character, '{' | '}') && !is_escaped {
+            literal.push('\\');
+        }
+        literal.push(character);
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    literal
+}

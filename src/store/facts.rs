@@ -1,0 +1,214 @@
+//! Writes and removes what follows from one file's text alone.
+
+use rusqlite::{OptionalExtension as _, params};
+use serde::{Deserialize, Serialize};
+
+use super::{Store, blob, node_id, node_ids};
+use crate::Result;
+use crate::extract::model::Model;
+use crate::extract::{FileFacts, Language, Symbol, SymbolId, SymbolKind};
+use crate::hash::Digest;
+use crate::resolve::FileId;
+use crate::scan::Role;
+
+/// All that is stored about one file before it is resolved.
+pub(crate) struct FileRecord<'a> {
+    pub path: &'a str,
+    pub language: Language,
+    pub system: String,
+    pub lines: u32,
+    pub line_breaks: u32,
+    pub bytes: u32,
+    pub digest: Digest,
+    /// The first line with bytes that could not be decoded.
+    pub undecodable_line: Option<u32>,
+    pub facts: FileFacts,
+    pub chunks: Vec<ChunkText>,
+    pub packed: Packed,
+}
+
+/// One row of `fts`, and what it stands for.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ChunkText {
+    pub symbol: SymbolId,
+    pub line: u32,
+    pub columns: [String; 3],
+}
+
+/// A file's blobs, made ahead so that the one writer does not spend its time on them.
+pub(crate) struct Packed {
+    model: Vec<u8>,
+    chunks: Vec<u8>,
+}
+
+impl Packed {
+    pub(crate) fn new(model: &Model, chunks: &[ChunkText]) -> Self {
+        Self { model: blob::pack(model), chunks: blob::pack(chunks) }
+    }
+}
+
+impl Store {
+    pub(crate) fn new_file_id(&mut self) -> FileId {
+        self.last_file += 1;
+        FileId(self.last_file)
+    }
+
+    pub(crate) fn add_file(&mut self, file: FileId, record: &FileRecord) -> Result<()> {
+        let FileRecord { path, facts, .. } = record;
+        self.run(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            params![
+                file.0,
+                path,
+                record.language.name(),
+                <&str>::from(Role::of(path)),
+                record.system,
+                record.lines,
+                record.line_breaks,
+                record.bytes,
+                record.digest,
+                facts.symbols.len() as u32 - 1,
+            ],
+        )?;
+        self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed.model))?;
+        self.add_symbols(file, path, facts)?;
+        self.add_chunks(file, record)?;
+        for (position, route) in (0..).zip(&facts.routes) {
+            let row = (file.0, position, &route.method, &route.path, route.line, &route.handler);
+            self.run("INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)", row)?;
+        }
+        for (position, element) in (0..).zip(&facts.elements) {
+            let row = (file.0, position, element.tag, element.line);
+            self.run("INSERT INTO elements VALUES (?, ?, ?, ?)", row)?;
+        }
+        for error in &facts.syntax_errors {
+            self.add_diagnostic(path, "syntax", error.line, &error.message)?;
+        }
+        if let Some(line) = record.undecodable_line {
+            self.add_diagnostic(
+                path,
+                "encoding",
+                line,
+                "not UTF-8; some characters were replaced",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn add_symbols(&self, file: FileId, path: &str, facts: &FileFacts) -> Result<()> {
+        let mut insert = self.db.prepare_cached(
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        let keys = &facts.model.symbol_keys;
+        // Rows that arrive in the order of their ids fill their pages.
+        let mut positions: Vec<usize> = (0..facts.symbols.len()).collect();
+        positions.sort_unstable_by_key(|&position| keys[position]);
+        for position in positions {
+            let symbol = &facts.symbols[position];
+            let (parent, text_id, name) = if symbol.kind == SymbolKind::File {
+                (None, format!("file:{path}"), path.rsplit('/').next().unwrap_or(path))
+            } else {
+                let text_id = format!("symbol:{path}#{}{}", symbol.qualified_name, symbol.suffix);
+                (Some(node_id(file, keys[symbol.parent.index()])), text_id, symbol.name.as_str())
+            };
+            insert.execute(params![
+                node_id(file, keys[position]),
+                parent,
+                position as u32,
+                text_id,
+                name,
+                symbol.qualified_name,
+                <&str>::from(symbol.kind),
+                symbol.line,
+                symbol.start_line,
+                symbol.end_line,
+                symbol.exported,
+                symbol.signature,
+                symbol.opening,
+                symbol.doc,
+                (!symbol.decorators.is_empty()).then(|| json(&symbol.decorators)),
+                parameters_json(symbol),
+                symbol.returns,
+            ])?;
+        }
+        Ok(())
+    }
+
+    fn add_chunks(&mut self, file: FileId, record: &FileRecord) -> Result<()> {
+        let row = (file.0, self.last_chunk + 1, &record.packed.chunks);
+        self.run("INSERT INTO chunk_texts VALUES (?, ?, ?)", row)?;
+        let mut insert_chunk = self.db.prepare_cached("INSERT INTO chunks VALUES (?, ?, ?)")?;
+        let mut insert_text = self
+            .db
+            .prepare_cached("INSERT INTO fts (rowid, name, path, body) VALUES (?, ?, ?, ?)")?;
+        for ChunkText { symbol, line, columns: [name, path, body] } in &record.chunks {
+            self.last_chunk += 1;
+            let symbol = node_id(file, record.facts.model.symbol_keys[symbol.index()]);
+            insert_chunk.execute((self.last_chunk, symbol, line))?;
+            insert_text.execute((self.last_chunk, name, path, body))?;
+        }
+        Ok(())
+    }
+
+    /// Removes all that came from a file. Edges into it stay until their own files are resolved.
+    pub(crate) fn remove_file(&mut self, file: FileId, path: &str) -> Result<()> {
+        self.remove_links(file)?;
+        self.run("DELETE FROM symbols WHERE id BETWEEN ? AND ?", node_ids(file))?;
+        self.run("DELETE FROM diagnostics WHERE path = ?", [path])?;
+        for statement in [
+            "DELETE FROM files WHERE id = ?",
+            "DELETE FROM models WHERE file = ?",
+            "DELETE FROM routes WHERE file = ?",
+            "DELETE FROM elements WHERE file = ?",
+        ] {
+            self.run(statement, [file.0])?;
+        }
+        let mut delete = self.db.prepare_cached(
+            "DELETE FROM chunk_texts WHERE file = ? RETURNING first_chunk, texts",
+        )?;
+        self.dead_chunks.extend(delete.query_row([file.0], |row| row.try_into()).optional()?);
+        Ok(())
+    }
+
+    /// FTS5 writes a segment whenever a row id steps back, so deletions are done together, in order.
+    pub(super) fn bury_dead_chunks(&mut self) -> Result<()> {
+        let mut dead = std::mem::take(&mut self.dead_chunks);
+        dead.sort_unstable_by_key(|&(first, _)| first);
+        for (first, texts) in dead {
+            for (id, chunk) in (first..).zip(blob::unpack::<Vec<ChunkText>>(&texts)?) {
+                let [name, path, body] = chunk.columns;
+                self.run("DELETE FROM chunks WHERE id = ?", [id])?;
+                self.run(
+                    "INSERT INTO fts (fts, rowid, name, path, body) VALUES ('delete', ?, ?, ?, ?)",
+                    (id, name, path, body),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The model of a file, still packed, so that the store is free while it is decoded.
+    pub(crate) fn model(&self, file: FileId) -> Result<PackedModel> {
+        let mut select = self.db.prepare_cached("SELECT model FROM models WHERE file = ?")?;
+        Ok(PackedModel(
+            select.query_row([file.0], |row| row.get(0)).optional()?.unwrap_or_default(),
+        ))
+    }
+}
+
+pub(crate) struct PackedModel(Vec<u8>);
+
+impl PackedModel {
+    pub(crate) fn unpack(&self) -> Result<Model> {
+        blob::unpack(&self.0)
+    }
+}
+
+fn parameters_json(symbol: &Symbol) -> Option<String> {
+    let parameters = symbol.parameters.as_ref()?.iter();
+    Some(json(&Vec::from_iter(parameters.map(|it| (&it.name, &it.annotation, &it.default)))))
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("lists of strings are valid JSON")
+}
