@@ -101,3 +101,35 @@ fn string_length(rest: &[u8]) -> usize {
     }
     rest.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::repair;
+    use crate::extract::python::extract;
+
+    const PIECES: &str = "def |class |type |return |lambda |match |case |import |for |if | in | as |a|B|é|self\
+        |(|)|[|]|{|}|=|:|,|.|*|@|#|\\|'|\"|'''|f\"|\n|\n    | ";
+
+    #[test]
+    fn any_text_keeps_its_offsets_and_can_be_extracted() {
+        let pieces: Vec<_> = PIECES.split('|').collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let length = random.usize(..40);
+            let text: String = (0..length).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            if let Some(repaired) = repair(&text) {
+                assert_eq!(repaired.len(), text.len(), "{text:?}");
+                assert!(str::from_utf8(&repaired).is_ok(), "{text:?}");
+                let mut changed =
+                    repaired.iter().zip(text.as_bytes()).filter(|(new, old)| new != old);
+                assert!(changed.all(|(new, _)| b" :".contains(new)), "{text:?}");
+            }
+            assert!(extract(&text).is_ok(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn strings_and_brackets_that_never_close_are_left_alone() {
+        assert_eq!(repair("a = '''(\n, *b)'''\nc = (1,\ndef d(): ...\n"), None);
+    }
+}
