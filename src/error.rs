@@ -32,7 +32,7 @@ pub enum Error {
     #[error("the index cannot be used: {0}")]
     Database(Box<dyn std::error::Error + Send + Sync>),
     /// The database is not as cairn left it. [`Index::build`](crate::Index::build) replaces it.
-    #[error("the index is damaged ({0}); run `cairn index` to rebuild it")]
+    #[error("the index is damaged ({0}); run `cairn index --full` to rebuild it")]
     Damaged(String),
     /// A target names nothing in the index.
     #[error("nothing is called `{target}`{}", listed("; the nearest names are:", nearest))]

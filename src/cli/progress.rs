@@ -36,8 +36,9 @@ impl<'a> Progress<'a> {
                 self.session.note("waiting for another process to finish writing the index");
             }
             Event::Rebuilding { reason, .. } => self.bar.suspend(|| {
-                self.session
-                    .warn(format_args!("rebuilding the index, which is unusable: {reason}"));
+                self.session.warn(format_args!(
+                    "the index is damaged or foreign ({reason}); rebuilding it"
+                ));
             }),
             Event::Began { stage, files, .. } => {
                 if self.is_wanted && !self.is_terminal {

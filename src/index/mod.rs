@@ -22,9 +22,11 @@ pub use self::preview::{OmittedPath, Preview, PreviewedFile};
 pub use self::status::{Diagnostic, LanguageCount, Status, Summary};
 use self::survey::Recipe;
 use self::update::update;
-use crate::project::{Lock, Project};
+use crate::extract::Language;
+use crate::project::{self, Lock, Project};
+use crate::resolve::Layout;
 pub use crate::scan::Omission;
-use crate::{Error, Result, store};
+use crate::{Error, Result, scan, store};
 
 /// A project's index, open for questions. All of them see the same state of it.
 ///
@@ -153,6 +155,15 @@ impl Index {
         let work = update(recipe, lock, progress)?;
         Ok((Self::open_as_is(recipe.project)?, work))
     }
+}
+
+/// Whether a file at `path` can bear on an index: as code, as a config, or through its rules.
+pub(crate) fn is_relevant(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    Language::of(name).is_some()
+        || Layout::may_read(name)
+        || scan::RULE_FILES.contains(&name)
+        || path == project::SETTINGS_FILE
 }
 
 fn wait_in_line(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Lock> {

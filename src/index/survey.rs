@@ -66,10 +66,11 @@ impl<'a> Recipe<'a> {
 
     /// Whether `stat` alone shows the index in `db` to be up to date.
     pub(super) fn is_met_by(&self, db: &Connection) -> bool {
-        Survey::stored(db).is_ok_and(|survey| {
-            survey.fingerprint == self.fingerprint
-                && survey.snapshot.is_current(self.project.root())
-        })
+        store::is_sealed(self.project)
+            && Survey::stored(db).is_ok_and(|survey| {
+                survey.fingerprint == self.fingerprint
+                    && survey.snapshot.is_current(self.project.root())
+            })
     }
 
     pub(super) fn survey(&self, mut last: Survey) -> Result<Findings> {
@@ -103,7 +104,8 @@ impl<'a> Recipe<'a> {
             Ok(text)
         });
         let problems = problems.into_iter().map(|it| (it.path, it.line.unwrap_or(0), it.message));
-        let systems = self.systems.problem.clone().map(|it| (Systems::FILE.to_owned(), 0, it));
+        let systems =
+            self.systems.problems.iter().cloned().map(|(path, problem)| (path, 0, problem));
         survey.config_problems = problems.chain(systems).collect();
         layout
     }

@@ -31,14 +31,16 @@ pub(super) fn update(
     lock: &Lock,
     progress: &mut dyn FnMut(Event),
 ) -> Result<Work> {
-    match Update::begin(recipe, lock).and_then(|update| update.run(progress)) {
+    let work = match Update::begin(recipe, lock).and_then(|update| update.run(progress)) {
         Err(Error::Damaged(reason)) => {
             progress(Event::Rebuilding { reason: &reason });
             Store::reset(recipe.project, lock)?;
             Update::begin(recipe, lock)?.run(progress)
         }
         outcome => outcome,
-    }
+    }?;
+    store::seal(recipe.project, lock)?;
+    Ok(work)
 }
 
 struct Update<'a> {
@@ -58,7 +60,8 @@ struct Update<'a> {
 
 impl<'a> Update<'a> {
     fn begin(recipe: &'a Recipe<'a>, lock: &Lock) -> Result<Self> {
-        let store = Store::open(recipe.project, lock)?;
+        let is_trusted = store::is_sealed(recipe.project) && !recipe.options.full;
+        let store = Store::open(recipe.project, lock, is_trusted)?;
         let has_readers = store::meta::<bool>(store.db(), Meta::Complete)?.is_some();
         match store::meta::<u64>(store.db(), Meta::Origin)? {
             Some(origin) if origin == recipe.origin => {}

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use self::files::{normalize, write_atomically};
 pub(crate) use self::lock::Lock;
-pub(crate) use self::settings::{Scope, Settings};
+pub(crate) use self::settings::{PATH as SETTINGS_FILE, Scope, Settings};
 pub(crate) use self::systems::Systems;
 use crate::{Error, Result};
 
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 pub(crate) const STATE_FOLDER: &str = ".cairn";
 
 /// Keeps `git status` clean: only what people write in the state folder is committed.
-const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/.gitignore\n";
+const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/graph.*\n/.gitignore\n";
 
 /// A source tree and its settings.
 #[derive(Clone, Debug)]

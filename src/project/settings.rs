@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut};
 use super::{Project, normalize, write_atomically};
 use crate::{Error, Result};
 
-const PATH: &str = ".cairn/config.toml";
+pub(crate) const PATH: &str = ".cairn/config.toml";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Default, Deserialize)]

@@ -1,23 +1,30 @@
 //! Says which system a path belongs to.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs;
 
 use serde::{Deserialize, Serialize};
+use yaml_rust2::YamlLoader;
 
 use super::Project;
+use super::settings::System;
 
 const UNASSIGNED: &str = "unassigned";
+/// Smith's files of rules. The first that exists is used.
+const RULE_FILES: [&str; 2] = [".smith/index/config/system-paths.json", "config/system-paths.json"];
+/// Has a folder for each system, with a `spec.md` that declares it in its front matter.
+const SPECS: &str = ".specify/systems";
 
-/// Has the shape of [`Systems::FILE`].
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Systems {
     /// The first that matches wins.
-    #[serde(default)]
     rules: Vec<Rule>,
     default: Option<String>,
-    /// Why [`Systems::FILE`] could not be used.
-    #[serde(skip_deserializing)]
-    pub problem: Option<String>,
+    #[serde(skip)]
+    descriptions: BTreeMap<String, String>,
+    /// The files that could not be used, with the reason.
+    pub problems: Vec<(String, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,32 +33,31 @@ struct Rule {
     system: String,
 }
 
+#[derive(Deserialize)]
+struct RuleFile {
+    #[serde(default)]
+    rules: Vec<Rule>,
+    default: Option<String>,
+}
+
 impl Systems {
-    pub(crate) const FILE: &str = "config/system-paths.json";
-
-    /// The rules of the settings, and after them those of [`Self::FILE`].
+    /// The settings come first, then the specs, then the file of rules.
     pub(crate) fn read(project: &Project) -> Self {
-        let mut systems = Self::from_file(project)
-            .unwrap_or_else(|problem| Self { problem: Some(problem), ..Self::default() });
-        let mut declared = Vec::new();
-        for (name, system) in &project.settings().systems {
-            declared.extend(system.paths.iter().map(|prefix| Rule {
-                prefix: prefix.trim_start_matches("./").to_owned(),
-                system: name.clone(),
-            }));
+        let mut systems = Self::default();
+        systems.declare(project.settings().systems.iter());
+        let specs = spec_folders(project).into_iter().filter_map(|folder| {
+            let path = format!("{SPECS}/{folder}/spec.md");
+            systems.load(project, &path, |text| parse_spec(&folder, text))
+        });
+        let specs: Vec<_> = specs.collect();
+        systems.declare(specs.iter().map(|(name, system)| (name, system)));
+        let parse = |text: &str| serde_json::from_str(text).map_err(|error| error.to_string());
+        let file = RULE_FILES.iter().find_map(|path| systems.load(project, path, parse));
+        if let Some(RuleFile { rules, default }) = file {
+            systems.add(rules);
+            systems.default = default;
         }
-        for rules in [&mut declared, &mut systems.rules] {
-            rules.sort_by_key(|rule| Reverse(rule.prefix.len()));
-        }
-        systems.rules.splice(..0, declared);
         systems
-    }
-
-    fn from_file(project: &Project) -> Result<Self, String> {
-        match project.read_optional_text(Self::FILE).map_err(|error| error.to_string())? {
-            Some(text) => serde_json::from_str(&text).map_err(|error| error.to_string()),
-            None => Ok(Self::default()),
-        }
     }
 
     pub(crate) fn of(&self, path: &str) -> String {
@@ -59,6 +65,66 @@ impl Systems {
         let declared = rule.map(|rule| &rule.system).or(self.default.as_ref());
         declared.cloned().unwrap_or_else(|| guess(path))
     }
+
+    pub(crate) fn description(&self, system: &str) -> Option<&str> {
+        self.descriptions.get(system).map(String::as_str)
+    }
+
+    fn declare<'a>(&mut self, systems: impl Iterator<Item = (&'a String, &'a System)>) {
+        let mut rules = Vec::new();
+        for (name, System { paths, description }) in systems {
+            let prefixes = paths.iter().map(|prefix| prefix.trim_start_matches("./").to_owned());
+            rules.extend(prefixes.map(|prefix| Rule { prefix, system: name.clone() }));
+            if let Some(description) = description {
+                self.descriptions.entry(name.clone()).or_insert_with(|| description.clone());
+            }
+        }
+        self.add(rules);
+    }
+
+    fn add(&mut self, mut rules: Vec<Rule>) {
+        rules.sort_by_key(|rule| Reverse(rule.prefix.len()));
+        self.rules.extend(rules);
+    }
+
+    /// `None` if the file is absent or, with a problem noted, unusable.
+    fn load<T>(
+        &mut self,
+        project: &Project,
+        path: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        let text = project.read_optional_text(path).map_err(|error| error.to_string());
+        let parsed = text.transpose()?.and_then(|text| parse(&text));
+        parsed.map_err(|problem| self.problems.push((path.to_owned(), problem))).ok()
+    }
+}
+
+fn spec_folders(project: &Project) -> Vec<String> {
+    let entries = project.writable_path(SPECS).ok().and_then(|folder| fs::read_dir(folder).ok());
+    let names = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut folders: Vec<_> = names.filter_map(|name| name.into_string().ok()).collect();
+    folders.sort_unstable();
+    folders
+}
+
+fn parse_spec(folder: &str, text: &str) -> Result<(String, System), String> {
+    let front_matter = text.strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
+    let front_matter = front_matter.map_or("", |(yaml, _)| yaml);
+    // A few nested aliases can stand for gigabytes, and a spec has no use for them.
+    let mut tokens = yaml_rust2::scanner::Scanner::new(front_matter.chars());
+    if tokens.any(|token| matches!(token.1, yaml_rust2::scanner::TokenType::Alias(_))) {
+        return Err("aliases are not read in front matter; quote a path that starts with *".into());
+    }
+    let mut documents =
+        YamlLoader::load_from_str(front_matter).map_err(|error| error.to_string())?;
+    let spec = documents.pop().unwrap_or(yaml_rust2::Yaml::Null);
+    let paths = spec["paths"].as_vec().into_iter().flatten().filter_map(|path| path.as_str());
+    let system = System {
+        paths: paths.filter(|path| !path.contains(['*', '?'])).map(str::to_owned).collect(),
+        description: spec["description"].as_str().map(str::to_owned),
+    };
+    Ok((spec["system"].as_str().unwrap_or(folder).to_owned(), system))
 }
 
 fn guess(path: &str) -> String {

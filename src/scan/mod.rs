@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::content::{Unusable, read_source};
 pub(crate) use self::role::Role;
-pub(crate) use self::rules::exclusions;
-pub(crate) use self::stamp::{Stamp, identity};
+pub(crate) use self::rules::{RULE_FILES, exclusions};
+pub(crate) use self::stamp::{Stamp, fingerprint, identity};
 pub use self::walk::Omission;
 pub(crate) use self::walk::walk;
 

@@ -12,6 +12,7 @@ use crate::{Error, Result, text};
 
 pub(super) const IGNORE_FILE: &str = ".gitignore";
 pub(super) const EXPORT_LIST: &str = ".cairn-export";
+pub(crate) const RULE_FILES: [&str; 2] = [IGNORE_FILE, EXPORT_LIST];
 
 #[derive(Clone, Default)]
 pub(super) struct Rules {

@@ -19,7 +19,6 @@ pub(crate) enum Stamp {
     Absent,
     /// Says nothing. A file that changed within the current tick can change again unnoticed.
     Unsure,
-    /// A hash of the size, the times and the inode.
     Settled(u64),
 }
 
@@ -30,13 +29,12 @@ impl Stamp {
 
     pub(super) fn of(metadata: &io::Result<Metadata>) -> Self {
         let Ok(metadata) = metadata else { return Self::Absent };
-        let (inode, changed) = inode_and_change_time(metadata);
+        let (_, changed) = inode_and_change_time(metadata);
         let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
         if changed + tick > since_epoch(Ok(SystemTime::now())) {
             return Self::Unsure;
         }
-        let modified = since_epoch(metadata.modified());
-        Self::Settled(stable_hash_of(&(metadata.len(), modified, changed, inode)))
+        Self::Settled(fingerprint(metadata))
     }
 
     pub(super) fn vouches_for(self, later: Self) -> bool {
@@ -46,6 +44,15 @@ impl Stamp {
     pub(super) fn holds_for(self, root: &Path, path: &str) -> bool {
         self.vouches_for(Self::take(&root.join(path)))
     }
+}
+
+/// A hash of the size, the times and the inode.
+pub(crate) fn fingerprint(metadata: &Metadata) -> u64 {
+    stable_hash_of(&(
+        metadata.len(),
+        since_epoch(metadata.modified()),
+        inode_and_change_time(metadata),
+    ))
 }
 
 /// A number that a folder keeps when it is renamed or edited, and that no copy or clone of it has.

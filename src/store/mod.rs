@@ -4,7 +4,9 @@ mod blob;
 mod facts;
 mod links;
 mod open;
+mod seal;
 
+use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, OptionalExtension as _};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -12,6 +14,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::facts::{ChunkText, FileRecord, Packed};
 pub(crate) use self::open::read_complete;
+pub(crate) use self::seal::{is_sealed, seal};
 use crate::Result;
 use crate::hash::Digest;
 use crate::resolve::FileId;
@@ -48,9 +51,11 @@ pub(crate) struct StoredFile {
 
 pub(crate) fn meta<T: DeserializeOwned>(db: &Connection, key: Meta) -> Result<Option<T>> {
     let mut select = db.prepare_cached("SELECT value FROM meta WHERE key = ?")?;
-    let value: Option<Vec<u8>> =
+    let value: Option<Value> =
         select.query_row([<&str>::from(key)], |row| row.get(0)).optional()?;
-    value.map(|value| blob::unpack(&value)).transpose()
+    value
+        .map(|value| blob::unpack(ValueRef::from(&value).as_blob().unwrap_or_default()))
+        .transpose()
 }
 
 /// By path.

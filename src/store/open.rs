@@ -1,5 +1,6 @@
 //! Connects to the database, whatever state it is in.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
@@ -43,13 +44,14 @@ pub(crate) fn read_complete(project: &Project) -> Result<Option<Connection>> {
     };
     let db = db.map_err(|error| unless_foreign(project, error.into()))?;
     let is_usable = schema_version(project, &db)? == MIGRATIONS.len()
+        && db.table_exists(None, "meta")?
         && meta::<bool>(&db, Meta::Complete)?.is_some();
     Ok(is_usable.then_some(db))
 }
 
 impl Store {
-    /// Creates or migrates the database, and begins a transaction.
-    pub(crate) fn open(project: &Project, _lock: &Lock) -> Result<Self> {
+    /// Creates or migrates the database, checks it unless it `is_trusted`, and begins a transaction.
+    pub(crate) fn open(project: &Project, _lock: &Lock, is_trusted: bool) -> Result<Self> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
         let mut db = connect(project, flags)?;
         let version =
@@ -60,20 +62,18 @@ impl Store {
              PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY",
         )?;
         if version < MIGRATIONS.len() {
-            Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| match error {
-                rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
-                error => Error::Database(error.into()),
-            })?;
+            migrate(&mut db)?;
+        }
+        if version > 0 && !is_trusted {
+            verify(&db)?;
         }
         db.execute_batch("BEGIN IMMEDIATE")?;
-        let (last_file, last_chunk) = db
-            .query_row(
-                "SELECT (SELECT ifnull(max(id), 0) FROM files),
+        let (last_file, last_chunk) = db.query_row(
+            "SELECT (SELECT ifnull(max(id), 0) FROM files),
                         (SELECT ifnull(max(id), 0) FROM chunks)",
-                [],
-                |row| row.try_into(),
-            )
-            .map_err(Error::from)?;
+            [],
+            |row| row.try_into(),
+        )?;
         Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new() })
     }
 
@@ -96,6 +96,30 @@ impl Store {
             _ = self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
         }
         Ok(())
+    }
+}
+
+fn migrate(db: &mut Connection) -> Result<()> {
+    Migrations::from_slice(MIGRATIONS).to_latest(db).map_err(|error| match error {
+        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+        error => Error::Database(error.into()),
+    })
+}
+
+/// Checks that the database has all that the migrations make, and that its pages are sound.
+fn verify(db: &Connection) -> Result<()> {
+    let schema = |db: &Connection| -> rusqlite::Result<BTreeSet<String>> {
+        let mut select = db.prepare("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL")?;
+        select.query_map([], |row| row.get(0))?.collect()
+    };
+    let mut blank = Connection::open_in_memory()?;
+    migrate(&mut blank)?;
+    if !schema(&blank)?.is_subset(&schema(db)?) {
+        return Err(Error::Damaged("its tables were altered".to_owned()));
+    }
+    match db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0)) {
+        Ok(verdict) if verdict == "ok" => Ok(()),
+        _ => Err(Error::Damaged("it fails SQLite's integrity check".to_owned())),
     }
 }
 

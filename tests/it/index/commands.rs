@@ -1,0 +1,171 @@
+use std::fs::File;
+use std::process::Command;
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use super::{PAIR, database, parsed};
+use crate::fixture::Fixture;
+
+#[test]
+fn only_changed_text_is_parsed_again() {
+    let fixture = Fixture::new(PAIR);
+    assert_eq!([parsed(&fixture, &[]), parsed(&fixture, &[])], [2, 0]);
+    fixture.write("lib.py", "def helper(): pass\r\n");
+    assert_eq!(parsed(&fixture, &[]), 0);
+
+    let modified = fixture.path("lib.py").metadata().unwrap().modified().unwrap();
+    fixture.write("lib.py", "def hinder(): pass\r\n");
+    File::options()
+        .write(true)
+        .open(fixture.path("lib.py"))
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
+    assert_eq!([parsed(&fixture, &[]), parsed(&fixture, &["--full"])], [1, 2]);
+
+    database(&fixture).execute("DELETE FROM meta WHERE key = 'extractor'", []).unwrap();
+    assert_eq!(parsed(&fixture, &[]), 2);
+}
+
+#[test]
+fn the_summary_counts_the_rows_of_the_views() {
+    let fixture =
+        Fixture::new(&format!("{PAIR}--- test_app.py\nimport app, app\nfrom app import main"));
+    for removed in [0, 1] {
+        let summary = fixture.json(&["index"]);
+        let counts = fixture.rows(
+            "SELECT (SELECT count(*) FROM v_files), (SELECT count(*) FROM v_symbols),
+                    (SELECT count(*) FROM v_edges)",
+        );
+        let [files, symbols, edges] = ["files", "symbols", "edges"].map(|key| &summary[key]);
+        assert_eq!(format!("{files} {symbols} {edges}\n"), counts);
+        assert_eq!(summary["removed"], removed);
+        _ = std::fs::remove_file(fixture.path("lib.py"));
+    }
+}
+
+#[test]
+fn check_lists_the_differences_and_writes_nothing() {
+    let fixture = Fixture::new(&format!("{PAIR}--- old.py"));
+    fixture.exits(1, &["check"]);
+    assert!(!fixture.path(".cairn").exists());
+    fixture.run(&["index"]);
+    assert_eq!(
+        fixture.json(&["check"]),
+        json!({"fresh": 3, "stale": [], "missing": [], "new": []})
+    );
+
+    fixture.write("lib.py", "");
+    fixture.remove("old.py");
+    fixture.write("new.py", "");
+    let before = std::fs::read(fixture.path(".cairn/index.db")).unwrap();
+    assert_snapshot!(fixture.exits(1, &["check"]).0, @r"
+    stale   lib.py
+    missing old.py
+    new     new.py
+    1 fresh, 1 stale, 1 missing, 1 new; run `cairn index`
+    ");
+    assert!(before == std::fs::read(fixture.path(".cairn/index.db")).unwrap());
+}
+
+#[test]
+fn check_sees_a_config_that_moves_imports() {
+    let fixture = Fixture::new("--- a.ts\n--- tsconfig.json\n{}");
+    fixture.run(&["index"]);
+    fixture.write("tsconfig.json", r#"{"compilerOptions": {"paths": {"@/*": ["./*"]}}}"#);
+    assert!(fixture.exits(1, &["check"]).0.starts_with("stale   tsconfig.json\n"));
+}
+
+#[test]
+fn status_shows_languages_and_what_was_skipped() {
+    let fixture = Fixture::new("--- a.py\nimport os\nfrom .gone import x\n--- a.min.js\n--- a.css");
+    let status = fixture.run(&["status"]);
+    let lines = Vec::from_iter(status.lines().filter(|line| !line.starts_with("index")));
+    assert_snapshot!(lines.join("\n"), @r"
+    root     ROOT
+    scope    the whole tree
+    imports  2, of which 2 (100%) are external or unresolved; 1 of those are relative
+
+    language       files     lines   symbols
+    css                1         0         0
+    python             1         2         0
+
+    skipped: 1 file
+      a.min.js  minified
+    ");
+}
+
+#[test]
+fn questions_refresh_unless_told_not_to() {
+    let fixture = Fixture::new(PAIR);
+    fixture.exits(2, &["status", "--no-refresh"]);
+    assert_eq!(fixture.json(&["status"])["files"], 2);
+    fixture.write("more/new.py", "");
+    assert_eq!(fixture.json(&["status", "--no-refresh"])["files"], 2);
+    assert_eq!(fixture.json(&["status"])["files"], 3);
+}
+
+#[test]
+fn the_root_is_found_upward_and_only_index_falls_back() {
+    let fixture = Fixture::new("--- a.py\n--- deep/b.py");
+    let run = |folder, command| {
+        let mut cairn = assert_cmd::Command::new(env!("CARGO_BIN_EXE_cairn"));
+        cairn.current_dir(fixture.path(folder)).arg(command).assert()
+    };
+    run("deep", "status").code(2);
+    run("", "index").success();
+    run("deep", "index").success();
+    assert!(!fixture.path("deep/.cairn").exists());
+}
+
+#[test]
+fn indexing_leaves_git_status_clean() {
+    let fixture = Fixture::new(PAIR);
+    fixture.git(&["init", "-q"]);
+    fixture.run(&["index"]);
+    assert_eq!(fixture.git(&["status", "--porcelain"]), "?? app.py\n?? lib.py\n");
+}
+
+#[test]
+fn bad_settings_are_one_line_with_the_next_step() {
+    let fixture = Fixture::new(PAIR);
+    let error = |settings| {
+        fixture.write(".cairn/config.toml", settings);
+        fixture.exits(2, &["index"]).1
+    };
+    let settings = ["[scope]\nsrcs = []", "version = 2\nnovelty = 1", "scope.src = ['../up']"];
+    assert_snapshot!(settings.map(error).concat(), @r"
+    error: .cairn/config.toml:2: unknown field `srcs`, expected one of `src`, `exclude`, `hidden`; correct that line
+    error: .cairn/config.toml has format version 2, but this cairn reads 1; upgrade cairn
+    error: .cairn/config.toml: the folder `../up` is outside the project; give it relative to the root
+    ");
+}
+
+#[test]
+fn the_log_has_a_line_for_each_file_and_stage() {
+    let fixture = Fixture::new("--- a.py\n--- b.min.js");
+    fixture.run(&["index", "--log", "run.jsonl"]);
+    let entry = |line| {
+        let entry: serde_json::Value = serde_json::from_str(line).unwrap();
+        ["item_id", "stage", "status", "error"].map(|key| entry[key].to_string()).join(" ")
+    };
+    let log = fixture.read("run.jsonl");
+    let mut entries = Vec::from_iter(log.lines().map(entry));
+    entries.sort();
+    assert_snapshot!(entries.join("\n"), @r#"
+    "a.py" "parse" "ok" null
+    "a.py" "resolve" "ok" null
+    "b.min.js" "parse" "skipped" "minified"
+    "#);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let fixture = Fixture::new(PAIR);
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut cairn = Command::new(env!("CARGO_BIN_EXE_cairn"));
+    let output =
+        cairn.arg("status").arg("--root").arg(fixture.root()).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+}
