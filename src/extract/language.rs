@@ -14,7 +14,7 @@ pub(crate) enum Language {
 }
 
 /// Languages that can import each other. No edge leaves its family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount)]
 pub(crate) enum Family {
     Node,
     Python,

@@ -222,6 +222,10 @@ pub(crate) struct Class {
     pub bases: Box<[ExprId]>,
     pub members: Table,
     pub statics: Table,
+    /// What this adds members to, if it is a block such as an `impl` rather than a type.
+    pub subject: ExprId,
+    /// Where such blocks for this type are found.
+    pub extensions: ExprId,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -289,8 +293,9 @@ impl Expr {
                 exprs([returns, proves], visit);
             }
             Self::Class(class) => {
-                let Class { type_parameters, bases, members, statics } = &mut **class;
-                exprs(type_parameters.iter_mut().chain(bases), visit);
+                let Class { type_parameters, bases, members, statics, subject, extensions } =
+                    &mut **class;
+                exprs(type_parameters.iter_mut().chain(bases).chain([subject, extensions]), visit);
                 members.for_each_part(visit);
                 statics.for_each_part(visit);
             }

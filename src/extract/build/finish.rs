@@ -153,7 +153,9 @@ impl<'s, L: Lowering<'s>> Kept<L> {
     /// Rules out the commonest sites, which read a local or a member of an untyped parameter.
     fn may_name_a_symbol(&mut self, target: ExprId) -> bool {
         let mut source = match *self.expr(target) {
-            Expr::Unknown | Expr::Declared { symbol: None, .. } => return false,
+            Expr::Unknown | Expr::Declared { symbol: None, .. } | Expr::TypeParameter { .. } => {
+                return false;
+            }
             Expr::Member { object, .. } => object,
             _ => return true,
         };

@@ -34,6 +34,10 @@ impl<'s> Members<'s> {
         }
     }
 
+    pub(in crate::extract) fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+
     pub(in crate::extract) fn is_declared(&self, name: &str) -> bool {
         self.by_name.get(name).is_some_and(|member| !member.declarations.is_empty())
     }

@@ -179,6 +179,10 @@ impl<'s> Scopes<'s> {
         self.chain(scope).find(|&scope| self.variables.contains_key(&(scope, name, Space::Value)))
     }
 
+    pub(in crate::extract) fn is_bound(&self, scope: ScopeId, name: &str, space: Space) -> bool {
+        self.chain(scope).any(|scope| self.variables.contains_key(&(scope, name, space)))
+    }
+
     /// What `name` means in exactly this scope, once the scope has run.
     pub(in crate::extract) fn settled<M: Copy + Eq + Hash>(
         &mut self,

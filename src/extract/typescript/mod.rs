@@ -1,6 +1,39 @@
-//! TypeScript and JavaScript.
+//! TypeScript and JavaScript, with JSX, CommonJS and JSDoc types.
+//!
+//! One pass over the nodes declares symbols, names and sites. What they mean is lowered afterwards,
+//! in [`values`] and [`types`], when every scope is complete.
 
-use super::{FileFacts, TooComplex};
+mod assignments;
+mod classes;
+mod functions;
+mod jsdoc;
+mod kind;
+mod modules;
+mod narrowing;
+mod repair;
+mod shapes;
+mod sites;
+mod symbols;
+mod tokens;
+mod types;
+mod values;
+mod variables;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use self::kind::K;
+use self::shapes::{Owner, Shape};
+use super::build::{self, Builder, Frames, Lowering, ScopeId, ScopeKind};
+use super::facts::{Element, Route};
+use super::lines::Lines;
+use super::model::{Expr, ExprId, SpecifierId};
+use super::syntax::{self, Grammar};
+use super::{FileFacts, SymbolId, TooComplex};
+
+type Tree<'s> = syntax::Tree<'s, K>;
+type Node<'s> = syntax::Node<'s, K>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -9,6 +42,291 @@ pub(super) enum Dialect {
     JavaScript,
 }
 
-pub(super) fn extract(_dialect: Dialect, text: &str) -> Result<FileFacts, TooComplex> {
-    Ok(FileFacts::plain(text))
+pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComplex> {
+    let tree = parse(dialect, text)?;
+    let lines = Lines::new(text);
+    let mut extractor = Extractor::new(dialect, &tree, &lines);
+    extractor.document_file();
+    extractor.declare_documented_types();
+    for node in tree.nodes() {
+        extractor.frames.inherit(node.index, node.parent().index);
+        if extractor.decorated.is_none_or(|(_, visited)| visited != node) {
+            extractor.visit(node);
+        }
+    }
+    let exports = extractor.module_exports();
+    let routes = std::mem::take(&mut extractor.routes);
+    let elements = std::mem::take(&mut extractor.elements);
+    let facts = build::finish(extractor, exports, tree.syntax_errors(&lines));
+    Ok(FileFacts { routes, elements, ..facts })
+}
+
+fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
+    static TYPESCRIPT: LazyLock<Grammar<K>> =
+        LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
+    static TSX: LazyLock<Grammar<K>> =
+        LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into()));
+    static JAVASCRIPT: LazyLock<Grammar<K>> =
+        LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE.into()));
+    let grammar = match dialect {
+        Dialect::TypeScript => &TYPESCRIPT,
+        Dialect::Tsx => &TSX,
+        Dialect::JavaScript => &JAVASCRIPT,
+    };
+    let repaired = repair::repair(dialect, text);
+    let tree = grammar.parse(text, &repaired)?;
+    if !tree.has_errors() || *repaired == *text.as_bytes() {
+        return Ok(tree);
+    }
+    // A repair is a guess from tokens, and may itself be what broke the parse.
+    Ok(match grammar.parse(text, text.as_bytes()) {
+        Ok(original) => tree.or_better(original),
+        Err(TooComplex) => tree,
+    })
+}
+
+/// The questions that can be asked about a node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mode {
+    Value,
+    /// The value that a type describes.
+    Type,
+    /// The declaration that a type's name stands for.
+    TypeName,
+    /// What the surroundings expect an expression to be.
+    Expected,
+    /// A call as written, before anything is made of its result.
+    Call,
+    /// A function's parameters and result, without what is attached to it.
+    Signature,
+    Returns,
+    /// A member of an object literal, or a type parameter.
+    Definition,
+    /// Whatever a name in an export stands for, in either space.
+    Exported,
+    /// The exports of a namespace's body or of the file, as an object.
+    Namespace,
+    /// The JSDoc type at these offsets, as seen from the node.
+    Documented(usize, usize),
+}
+
+/// Where a node stands. A declaration's own node has the frame of its inside.
+#[derive(Clone, Copy)]
+struct Frame {
+    scope: ScopeId,
+    within: SymbolId,
+    /// The node of the innermost function.
+    function: Option<usize>,
+    receiver: Receiver,
+}
+
+/// What `this` is.
+#[derive(Clone, Copy)]
+enum Receiver {
+    Unknown,
+    Of(Owner),
+    Annotated(ExprId),
+}
+
+/// The maps with a `usize` key are by node.
+struct Extractor<'s> {
+    dialect: Dialect,
+    tree: &'s Tree<'s>,
+    lines: &'s Lines,
+    out: Builder<'s, Mode>,
+    frames: Frames<Frame>,
+    /// Names that declare something or have a site of another kind, and so are not references.
+    claimed: Vec<bool>,
+    /// The symbol of a declaration, and of the value that it holds.
+    symbols: FxHashMap<usize, SymbolId>,
+    /// The first decorator and its subject, when they are siblings. The subject is visited first.
+    decorated: Option<(Node<'s>, Node<'s>)>,
+    /// What each function returns, or else yields.
+    results: FxHashMap<usize, Vec<ExprId>>,
+    /// The type parameters that JSDoc gives a class or function.
+    templates: FxHashMap<usize, Vec<ExprId>>,
+    shapes: FxHashMap<usize, Shape<'s>>,
+    /// Whose member a function is, or whose members an object literal lists.
+    owners: FxHashMap<usize, Owner>,
+    /// What gains a member when one is assigned through this variable.
+    named_owners: FxHashMap<(ScopeId, &'s str), Owner>,
+    exports: FxHashMap<ScopeId, Vec<modules::Export<'s>>>,
+    /// The object literal that is assigned to `module.exports`.
+    export_literal: Option<Node<'s>>,
+    stars: Vec<SpecifierId>,
+    routes: Vec<Route>,
+    elements: Vec<Element>,
+}
+
+impl<'s> Extractor<'s> {
+    fn new(dialect: Dialect, tree: &'s Tree<'s>, lines: &'s Lines) -> Self {
+        let root = Frame {
+            scope: ScopeId::MODULE,
+            within: SymbolId::FILE,
+            function: None,
+            receiver: Receiver::Unknown,
+        };
+        Self {
+            dialect,
+            tree,
+            lines,
+            out: Builder::new(tree.text, lines),
+            frames: Frames::new(root, tree.nodes().len()),
+            claimed: vec![false; tree.nodes().len()],
+            symbols: FxHashMap::default(),
+            decorated: None,
+            results: FxHashMap::default(),
+            templates: FxHashMap::default(),
+            shapes: FxHashMap::default(),
+            owners: FxHashMap::default(),
+            named_owners: FxHashMap::default(),
+            exports: FxHashMap::default(),
+            export_literal: None,
+            stars: Vec::new(),
+            routes: Vec::new(),
+            elements: Vec::new(),
+        }
+    }
+
+    /// Like most steps of the pass, gives up with `None` where broken code lacks a part.
+    fn visit(&mut self, node: Node<'s>) -> Option<()> {
+        match node.kind() {
+            K::Identifier
+            | K::ShorthandPropertyIdentifier
+            | K::TypeIdentifier
+            | K::MemberExpression
+            | K::NestedTypeIdentifier => self.visit_reference(node),
+            K::CallExpression | K::NewExpression => self.visit_call(node),
+            K::JsxOpeningElement | K::JsxSelfClosingElement | K::JsxClosingElement => {
+                self.visit_jsx_tag(node)
+            }
+            K::Decorator => self.visit_decorator(node),
+
+            K::ImportStatement => self.visit_import(node),
+            K::ImportAlias => self.visit_import_alias(node),
+            K::ExportStatement => self.visit_export(node),
+            K::Namespace => self.visit_namespace(node),
+
+            K::FunctionDeclaration | K::FunctionSignature => self.visit_function_declaration(node),
+            K::FunctionExpression | K::ArrowFunction => self.visit_function_expression(node),
+            K::FunctionType | K::ConstructorType => self.enter_function(node, None),
+            K::ReturnStatement | K::YieldExpression => self.visit_result(node),
+
+            K::ClassDeclaration | K::Class => self.visit_class(node),
+            K::InterfaceDeclaration | K::TypeAliasDeclaration => self.visit_type_declaration(node),
+            K::EnumDeclaration => self.visit_enum(node),
+            K::MethodDefinition | K::Pair if node.parent().is(K::Object) => {
+                self.visit_literal_member(node)
+            }
+            K::MethodDefinition | K::MethodSignature | K::CallSignature | K::ConstructSignature => {
+                self.visit_method(node)
+            }
+            K::FieldDefinition | K::PropertySignature => self.visit_field(node),
+            K::IndexSignature => self.visit_index_signature(node),
+            K::ClassStaticBlock => self.visit_static_block(node),
+            K::TypeParameter | K::InferType | K::MappedTypeClause => self.bind_type_variable(node),
+
+            K::VariableDeclarator => self.visit_variable(node),
+            K::ForInStatement | K::CatchClause => self.visit_binding_statement(node),
+            K::AssignmentExpression | K::AugmentedAssignmentExpression => {
+                self.visit_assignment(node)
+            }
+            K::IfStatement | K::TernaryExpression | K::WhileStatement | K::BinaryExpression => {
+                self.visit_branch(node)
+            }
+            K::StatementBlock => self.visit_block(node),
+            K::ForStatement | K::SwitchBody | K::ConditionalType => {
+                self.open_scope(node, ScopeKind::Block);
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
+    fn visit_block(&mut self, block: Node<'s>) -> Option<()> {
+        let kind = match block.parent().kind() {
+            K::Namespace | K::AmbientDeclaration => ScopeKind::Module,
+            _ => ScopeKind::Block,
+        };
+        self.open_scope(block, kind);
+        Some(())
+    }
+
+    fn frame(&self, node: Node<'s>) -> Frame {
+        self.frames.of(node.index)
+    }
+
+    fn reframe(&mut self, node: Node<'s>, change: impl FnOnce(&mut Frame)) {
+        let mut frame = self.frame(node);
+        change(&mut frame);
+        self.frames.set(node.index, frame);
+    }
+
+    fn open_scope(&mut self, node: Node<'s>, kind: ScopeKind) -> ScopeId {
+        let scope = self.out.scopes.open(self.frame(node).scope, kind);
+        self.reframe(node, |frame| frame.scope = scope);
+        scope
+    }
+
+    fn claim(&mut self, node: Node<'s>) {
+        self.claimed[node.index] = true;
+    }
+
+    fn is_javascript(&self) -> bool {
+        self.dialect == Dialect::JavaScript
+    }
+
+    fn add(&mut self, expr: Expr) -> ExprId {
+        self.out.exprs.add(expr)
+    }
+
+    fn later(&mut self, node: impl Into<Option<Node<'s>>>, mode: Mode) -> ExprId {
+        node.into().map_or(ExprId::UNKNOWN, |node| self.out.exprs.later(node.index, mode))
+    }
+
+    fn value(&mut self, node: impl Into<Option<Node<'s>>>) -> ExprId {
+        self.later(node, Mode::Value)
+    }
+
+    fn described(&mut self, node: impl Into<Option<Node<'s>>>) -> ExprId {
+        self.later(node, Mode::Type)
+    }
+
+    fn prefer(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        match (first, second) {
+            (only, ExprId::UNKNOWN) | (ExprId::UNKNOWN, only) => only,
+            _ => self.add(Expr::Prefer(first, second)),
+        }
+    }
+}
+
+impl<'s> Lowering<'s> for Extractor<'s> {
+    type Mode = Mode;
+
+    fn builder(&mut self) -> &mut Builder<'s, Mode> {
+        &mut self.out
+    }
+
+    fn into_builder(self) -> Builder<'s, Mode> {
+        self.out
+    }
+
+    fn lower(&mut self, node: usize, mode: Mode) -> ExprId {
+        let node = self.tree.node(node);
+        let lowered = match mode {
+            Mode::Value => self.lower_value(node),
+            Mode::Type => self.lower_type(node),
+            Mode::TypeName => self.lower_type_name(node),
+            Mode::Expected => self.lower_expected(node),
+            Mode::Call => self.lower_call(node),
+            Mode::Signature => Some(self.lower_signature(node)),
+            Mode::Returns => self.lower_returns(node),
+            Mode::Definition if node.is(K::TypeParameter) => Some(self.lower_type_parameter(node)),
+            Mode::Definition => self.lower_literal_member(node),
+            Mode::Exported => Some(self.lower_exported(node)),
+            Mode::Namespace => Some(self.lower_namespace(node)),
+            Mode::Documented(start, end) => Some(self.lower_documented(node, start..end)),
+        };
+        lowered.unwrap_or(ExprId::UNKNOWN)
+    }
 }

@@ -1,0 +1,255 @@
+//! Rewrites valid code that the grammars reject into code that they accept.
+//!
+//! Every repair keeps each offset and each line break. Only the parser sees the result: names,
+//! signatures and search text come from the original.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Dialect;
+use super::tokens::{Token, tokenize};
+
+pub(super) fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
+    let mut repairs = Repairs { text, bytes: Cow::Borrowed(text.as_bytes()) };
+    let mut tokens = tokenize(text, dialect != Dialect::TypeScript);
+    repairs.markup(&tokens);
+    tokens.retain(|token| !token.is_markup);
+    for index in 0..tokens.len() {
+        let around = Around { tokens: &tokens, index };
+        repairs.javascript_word(around);
+        if dialect != Dialect::JavaScript {
+            repairs.typescript_word(around);
+        }
+    }
+    if dialect != Dialect::JavaScript {
+        repairs.angle_brackets(&tokens);
+    }
+    repairs.bytes
+}
+
+/// The specifier in the `("…")` that follows a repaired `import`.
+pub(super) fn import_specifier(after: &str) -> Option<&str> {
+    let quoted = after.trim_start().strip_prefix('(')?.trim_start();
+    let quote = quoted.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
+    Some(quoted[1..].split_once(quote)?.0)
+}
+
+struct Repairs<'s> {
+    text: &'s str,
+    bytes: Cow<'s, [u8]>,
+}
+
+/// One token among its neighbours, which are counted from it.
+#[derive(Clone, Copy)]
+struct Around<'t, 's> {
+    tokens: &'t [Token<'s>],
+    index: usize,
+}
+
+impl<'s> Around<'_, 's> {
+    fn get(self, offset: isize) -> Option<Token<'s>> {
+        self.tokens.get(self.index.wrapping_add_signed(offset)).copied()
+    }
+
+    fn text(self, offset: isize) -> &'s str {
+        self.get(offset).map_or("", |token| token.text)
+    }
+
+    /// From the start of one token to the end of another.
+    fn range(self, first: isize, last: isize) -> Range<usize> {
+        let tokens = self.get(first).zip(self.get(last));
+        tokens.map_or(0..0, |(first, last)| first.start..last.range().end)
+    }
+
+    fn is_string(self, offset: isize) -> bool {
+        self.get(offset).is_some_and(Token::is_string)
+    }
+
+    /// Whether the next token is a name rather than an operator.
+    fn precedes_name(self) -> bool {
+        self.get(1).is_some_and(Token::is_word)
+            && !matches!(self.text(1), "extends" | "as" | "in" | "of" | "instanceof" | "satisfies")
+    }
+}
+
+impl Repairs<'_> {
+    /// The grammars take every `&` in JSX for the start of an entity.
+    fn markup(&mut self, tokens: &[Token<'_>]) {
+        for token in tokens.iter().filter(|token| token.is_markup) {
+            for at in memchr::memchr_iter(b'&', token.text.as_bytes()) {
+                self.write(token.start + at, "_");
+            }
+        }
+    }
+
+    fn javascript_word(&mut self, at: Around<'_, '_>) {
+        match at.text(0) {
+            // `static accessor name`
+            "accessor" if at.precedes_name() && self.is_one_line(at.range(0, 1)) => {
+                self.blank(at.range(0, 0));
+            }
+            // `import defer * as name from "…"`
+            "defer" if at.text(-1) == "import" && at.text(1) == "*" => self.blank(at.range(0, 0)),
+            // `export * from "…" with { type: "json" }`
+            "with" | "assert"
+                if at.text(-2) == "from"
+                    && at.is_string(-1)
+                    && at.text(1) == "{"
+                    && at.text(5) == "}" =>
+            {
+                self.blank(at.range(0, 5));
+            }
+            _ => {}
+        }
+    }
+
+    fn typescript_word(&mut self, at: Around<'_, '_>) {
+        let word = at.range(0, 0);
+        match (at.text(-1), at.text(0)) {
+            // `<in out T>` and `abstract override name`
+            ("<" | "," | "const", "in") | ("<" | ",", "out") | ("abstract", "override")
+                if at.precedes_name() =>
+            {
+                self.blank(word);
+            }
+            ("in", "out") if matches!(at.text(-2), "<" | ",") && at.precedes_name() => {
+                self.blank(word)
+            }
+            // `export type * from "…"`
+            ("export", "type") if at.text(1) == "*" => self.blank(word),
+            // `export import name = require("…")`
+            ("export", "import") if at.text(3) == "require" => self.write(word.start, "const "),
+            // A member whose name is a keyword.
+            (_, "in" | "instanceof" | "abstract")
+                if at.text(1) == ":" || (at.text(1), at.text(2)) == ("?", ":") =>
+            {
+                self.write(word.start, "_");
+            }
+            // `await using name = …` is read as an assignment, which declares nothing.
+            (before, "using") if at.precedes_name() && matches!(at.text(2), "=" | ":" | "of") => {
+                if self.is_one_line(at.range(0, 1)) {
+                    self.write(word.start, "const");
+                    self.blank(if before == "await" { at.range(-1, -1) } else { 0..0 });
+                }
+            }
+            // `typeof import("…")` and `import("…").Name` become a plain name.
+            (before, "import") if at.text(1) == "(" && at.is_string(2) && at.text(3) == ")" => {
+                let is_promise =
+                    at.text(4) != "." || matches!(at.text(5), "then" | "catch" | "finally");
+                if before == "typeof" || (before != "." && !is_promise) {
+                    self.write(word.start, "_");
+                    self.blank(at.range(1, 3));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Pairs each `<` with its `>`, if one comes before the statement or the outer bracket ends.
+    fn angle_brackets(&mut self, tokens: &[Token<'_>]) {
+        let mut open: Vec<usize> = Vec::new();
+        let mut blanked_to = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let is_angle = |&mut open: &mut usize| tokens[open].text == "<";
+            match token.text {
+                "<" | "(" | "[" | "{" => open.push(index),
+                ";" | ")" | "]" | "}" => {
+                    while open.pop_if(is_angle).is_some() {}
+                    open.pop_if(|_| token.text != ";");
+                }
+                ">" => {
+                    let Some(first) = open.pop_if(is_angle).filter(|&first| first > 0) else {
+                        continue;
+                    };
+                    let (before, opening) = (tokens[first - 1], tokens[first]);
+                    let Some(after) = tokens.get(index + 1) else { continue };
+                    if after.text == "(" && open.last().is_some_and(|&it| tokens[it].text == "{") {
+                        self.separate_call_signature(before, opening);
+                    } else if after.text.starts_with('`')
+                        && before.ends_operand()
+                        && before.range().end == opening.start
+                        && opening.start >= blanked_to
+                    {
+                        // The type arguments of a tagged template.
+                        blanked_to = after.start;
+                        self.blank(opening.start..after.start);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A member `<T>(x: T): T` on a line of its own is read as part of the member before it.
+    fn separate_call_signature(&mut self, before: Token<'_>, opening: Token<'_>) {
+        let gap = &self.text[before.range().end..opening.start];
+        if (before.ends_operand() || before.text == ">")
+            && gap.contains('\n')
+            && gap.ends_with([' ', '\t'])
+        {
+            self.write(opening.start - 1, ";");
+        }
+    }
+
+    fn is_one_line(&self, range: Range<usize>) -> bool {
+        !self.text[range].contains('\n')
+    }
+
+    fn write(&mut self, at: usize, replacement: &str) {
+        self.bytes.to_mut()[at..at + replacement.len()].copy_from_slice(replacement.as_bytes());
+    }
+
+    fn blank(&mut self, range: Range<usize>) {
+        for byte in self.bytes.to_mut()[range].iter_mut().filter(|byte| **byte != b'\n') {
+            *byte = b' ';
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Dialect, repair};
+
+    #[rustfmt::skip]
+    const PIECES: [&str; 48] = [
+        "<", ">", "</", "/>", "(", ")", "{", "}", "[", "]", ",", ";", ":", "?", ".", "=", "*", "&",
+        "/", "//", "/*", "*/", "\\", "`", "${", "'", "\"m\"", "\n", "\n ", " ", "é", "T", "in ",
+        "out ", "export ", "type ", "import", "import(\n'm')", "typeof ", "abstract ", "override ",
+        "accessor ", "await ", "using ", "require", "from 'm' with {", "<a>", "f<T>`",
+    ];
+
+    #[test]
+    fn repairs_keep_offsets_and_line_breaks() {
+        let line_breaks =
+            |text: &str| text.match_indices('\n').map(|(at, _)| at).collect::<Vec<_>>();
+        let mut random = fastrand::Rng::with_seed(1);
+        let texts: Vec<String> = (0..5000)
+            .map(|_| {
+                (0..random.usize(..40)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
+            })
+            .collect();
+        let mut changed = 0;
+        for text in &texts {
+            for dialect in [Dialect::TypeScript, Dialect::Tsx, Dialect::JavaScript] {
+                let repaired = String::from_utf8(repair(dialect, text).into_owned()).unwrap();
+                assert_eq!(repaired.len(), text.len(), "{text:?}");
+                assert_eq!(line_breaks(&repaired), line_breaks(text), "{text:?}");
+                changed += usize::from(repaired != *text);
+            }
+        }
+        assert!(changed > 500, "only {changed} texts were repaired");
+    }
+
+    #[test]
+    fn lookalikes_are_left_alone() {
+        for text in [
+            "for (const key in out) f(a, out, b < out in c)",
+            "'<in T>'; /<in T>/; `<in T>${a & b}` // <in T>",
+            "const accessor = using\nnext = await import('m'); import('m').then(f)",
+            "const f = <T,>(a: A & B) => <a b={c && d}>it's {e & f}</a>",
+            "type F = <T>(a: A & B) => C & D",
+        ] {
+            assert_eq!(&*repair(Dialect::Tsx, text), text.as_bytes(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Calls and references, and what is declared by a call: tests and routes.
+
+use super::classes::base_class;
+use super::kind::K;
+use super::modules::loaded_module;
+use super::symbols::Place;
+use super::{Extractor, Mode, Node, Receiver, repair};
+use crate::extract::SymbolKind;
+use crate::extract::facts::{Element, Route};
+use crate::extract::model::{ExprId, ImportKind, SiteKind};
+use crate::extract::syntax::Field;
+
+const TEST_FUNCTIONS: [&str; 4] = ["test", "it", "describe", "suite"];
+#[rustfmt::skip]
+const TEST_MODIFIERS: [&str; 18] = [
+    "only", "skip", "todo", "each", "for", "concurrent", "sequential", "serial", "parallel",
+    "failing", "fails", "fixme", "skipIf", "runIf", "describe", "effect", "live", "scoped",
+];
+const HTTP_METHODS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
+const FORM_CONTROLS: [&str; 5] = ["button", "input", "select", "textarea", "form"];
+
+impl<'s> Extractor<'s> {
+    pub(super) fn visit_reference(&mut self, node: Node<'s>) -> Option<()> {
+        let is_declared = (node.fills(Field::Name) && !node.parent().is(K::GenericType))
+            || (node.fills(Field::Alias) && !node.parent().is(K::MappedTypeClause));
+        if is_declared || self.claimed[node.index] {
+            return None;
+        }
+        if let Some(specifier) = self.import_type(node) {
+            self.out.import(ImportKind::Import, specifier, None, node.start());
+            return Some(());
+        }
+        let is_type = matches!(node.kind(), K::TypeIdentifier | K::NestedTypeIdentifier);
+        let name = node.name()?;
+        let target = self.later(node, if is_type { Mode::TypeName } else { Mode::Value });
+        let within = self.frame(node).within;
+        self.out.site(SiteKind::Reference, Some(name.text), name.at, within, target);
+        Some(())
+    }
+
+    /// The specifier of an `import("…")` in a type, which the repairs leave as an identifier.
+    pub(super) fn import_type(&self, node: Node<'s>) -> Option<&'s str> {
+        node.is_word("import").then(|| repair::import_specifier(&self.tree.text[node.end()..]))?
+    }
+
+    pub(super) fn visit_call(&mut self, call: Node<'s>) -> Option<()> {
+        if let Some((kind, specifier)) = loaded_module(call) {
+            self.out.import(kind, specifier, None, call.start());
+        }
+        let callee = call.callee().filter(|callee| !callee.is(K::Import))?.unwrapped();
+        self.call_site(call, callee);
+        self.visit_reflection(call, callee);
+        self.record_route(call, callee);
+        self.declare_test(call, callee)
+    }
+
+    fn call_site(&mut self, call: Node<'s>, callee: Node<'s>) {
+        self.claim(callee);
+        let name = callee.name().filter(|_| !callee.is_function() && !callee.is_class());
+        let frame = self.frame(call);
+        let target = match (callee.kind(), frame.receiver, name) {
+            (K::Super, Receiver::Of(owner), _) => {
+                self.value(base_class(self.tree.node(owner.node)).map(Node::unwrapped))
+            }
+            (_, _, Some(_)) => self.invoked(callee),
+            (_, _, None) => ExprId::UNKNOWN,
+        };
+        let arguments = call.field(Field::Arguments).unwrap_or(call);
+        let at = name.map_or(arguments.start(), |name| name.at);
+        self.out.site(SiteKind::Call, name.map(|name| name.text), at, frame.within, target);
+    }
+
+    /// `f.call(…)` and `f.apply(…)` run `f`, unless it has such a member of its own.
+    pub(super) fn invoked(&mut self, callee: Node<'s>) -> ExprId {
+        for method in ["call", "apply"] {
+            if let Some(function) = callee.object_of(method) {
+                let function = self.value(function);
+                return self.out.exprs.member_or(function, method, function);
+            }
+        }
+        self.value(callee)
+    }
+
+    pub(super) fn visit_decorator(&mut self, decorator: Node<'s>) -> Option<()> {
+        if matches!(decorator.parent().kind(), K::ClassBody | K::ExportStatement) {
+            let subject = self.visit_decorated_sibling(decorator)?;
+            let within = self.frame(subject).within;
+            self.reframe(decorator, |frame| frame.within = within);
+        }
+        let applied = decorator.first_child()?.unwrapped();
+        applied.is_name().then(|| self.call_site(decorator, applied))
+    }
+
+    /// Visits a decorator's subject ahead of its turn, so that its symbol owns the decorator.
+    fn visit_decorated_sibling(&mut self, decorator: Node<'s>) -> Option<Node<'s>> {
+        if let Some((first, subject)) = self.decorated
+            && first.parent() == decorator.parent()
+            && subject.index > decorator.index
+        {
+            return Some(subject);
+        }
+        let mut siblings = std::iter::successors(Some(decorator), |node| node.next_sibling());
+        let subject = siblings.find(|node| !matches!(node.kind(), K::Decorator | K::Default))?;
+        self.decorated = Some((decorator, subject));
+        self.frames.inherit(subject.index, decorator.parent().index);
+        self.visit(subject);
+        Some(subject)
+    }
+
+    pub(super) fn visit_jsx_tag(&mut self, tag: Node<'s>) -> Option<()> {
+        let name = tag.field(Field::Name)?;
+        let is_component = name.is(K::MemberExpression)
+            || (name.is(K::Identifier)
+                && !name.text().starts_with(|c: char| c.is_ascii_lowercase()));
+        if tag.is(K::JsxClosingElement) || !is_component {
+            self.claimed[name.subtree()].fill(true);
+        }
+        if tag.is(K::JsxClosingElement) {
+            return None;
+        }
+        if is_component {
+            self.call_site(tag, name);
+        }
+        let control = FORM_CONTROLS.into_iter().find(|&control| control == name.text())?;
+        self.elements.push(Element { tag: control, line: self.lines.at(name.start()) });
+        Some(())
+    }
+
+    fn declare_test(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
+        let root = callee.descend(|node| match node.kind() {
+            K::CallExpression => node.callee(),
+            _ => node.field(Field::Object).filter(|_| {
+                node.name().is_some_and(|modifier| TEST_MODIFIERS.contains(&modifier.text))
+            }),
+        });
+        if !root.is(K::Identifier) || !TEST_FUNCTIONS.contains(&root.text()) {
+            return None;
+        }
+        let mut arguments = call.arguments();
+        let title = arguments.next().filter(|title| title.string().is_some())?;
+        arguments
+            .find(|body| body.is_function() || body.is_name() || body.is(K::CallExpression))?;
+        self.declare(call, title.as_name(), SymbolKind::Test, Place::Here).map(drop)
+    }
+
+    fn record_route(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
+        let method = callee.name().filter(|method| HTTP_METHODS.contains(&method.text))?;
+        let owner = callee.field(Field::Object)?.name()?.text;
+        let is_router = ["app", "App", "router", "Router"].iter().any(|end| owner.ends_with(end));
+        let mut arguments = call.arguments();
+        let path = arguments.next()?.string().filter(|path| path.starts_with(['/', '*']))?;
+        let handler = arguments.last().filter(|_| is_router)?;
+        let handler = match handler.kind() {
+            K::MemberExpression => Some(handler.text()),
+            K::Identifier | K::FunctionExpression => handler.name().map(|name| name.text),
+            _ => None,
+        };
+        self.routes.push(Route {
+            method: method.text.to_ascii_uppercase(),
+            path: path.to_owned(),
+            line: self.lines.at(method.at),
+            handler: handler.map(crate::extract::build::tidy),
+        });
+        Some(())
+    }
+}
