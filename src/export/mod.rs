@@ -1,1 +1,231 @@
 //! Files that are made to be committed, one module for each format.
+//!
+//! A format only turns the index into texts. Comparing them with the disk, and writing them there
+//! without harm to anything else, is the same for all formats.
+
+mod catalog;
+mod folder;
+mod graph;
+mod import;
+mod inventory;
+mod manifest;
+mod reuse;
+mod stamp;
+mod systems;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+pub use self::folder::Changes;
+use self::folder::Folder;
+pub use self::graph::source_roots;
+pub use self::import::{Imported, import};
+pub use self::inventory::{Inventory, NamedExport, inventory};
+use self::stamp::Stamp;
+pub use self::systems::{System, SystemDependency, declare_systems, systems};
+use crate::authored::read_regular_file;
+use crate::project::Project;
+use crate::query::git::Git;
+use crate::{Error, Index, Result};
+
+/// A set of files in the shape that another tool's readers expect.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = unknown_format)]
+#[non_exhaustive]
+pub enum Format {
+    /// Symbols, edges and calls, as my-dev-kit writes them.
+    Graph,
+    /// Files, exports, tests and documents, as aidokit writes them.
+    Inventory,
+    /// The reuse gate's inventory, declarations and findings, as Selective Intelligence writes them.
+    Reuse,
+    /// Tables of systems and a `.meta` for each file, as Smith writes them.
+    Manifest,
+}
+
+impl Format {
+    /// The names that [`str::parse`] accepts.
+    pub const NAMES: &[&str] = <Self as strum::VariantNames>::VARIANTS;
+
+    fn layout(self) -> Layout {
+        match self {
+            Self::Graph => graph::LAYOUT,
+            Self::Inventory => inventory::LAYOUT,
+            Self::Reuse => reuse::LAYOUT,
+            Self::Manifest => manifest::LAYOUT,
+        }
+    }
+}
+
+fn unknown_format(name: &str) -> Error {
+    Error::invalid(
+        format!("there is no export format `{name}`"),
+        format!("choose one of {}", Format::NAMES.join(", ")),
+    )
+}
+
+/// One format in one folder.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// What to write.
+    pub format: Format,
+    /// Where to write it, relative to the root unless it is absolute.
+    pub folder: PathBuf,
+    /// If set, the export gets the real time, root and commit, and the time spent since this.
+    pub stamp: Option<Instant>,
+    /// Whether a graph export has a `call-graph.json`.
+    pub call_graph: bool,
+    /// The language that a graph export's manifest names, instead of those found.
+    pub language: Option<String>,
+    /// The folders that the index was narrowed to, if they are not those of the settings.
+    pub source_roots: Vec<String>,
+}
+
+impl Export {
+    /// An export into `.cairn/export/<format>`.
+    pub fn new(format: Format) -> Self {
+        let folder = format!(".cairn/export/{format}").into();
+        Self {
+            format,
+            folder,
+            stamp: None,
+            call_graph: true,
+            language: None,
+            source_roots: Vec::new(),
+        }
+    }
+
+    /// The same export into another folder.
+    pub fn into_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
+    /// The `[[export]]` entries of the settings.
+    pub fn configured(project: &Project) -> Result<Vec<Self>> {
+        let mut exports = Vec::new();
+        for entry in &project.settings().exports {
+            let export = Self::new(entry.format.parse()?);
+            exports.push(match &entry.out {
+                Some(out) => export.into_folder(folder::confined(out)?),
+                None => export,
+            });
+        }
+        Ok(exports)
+    }
+
+    /// The exports that the gate wants up to date: those of the settings, and a reuse export that
+    /// lies in one of its usual places.
+    pub fn gated(project: &Project) -> Result<Vec<Self>> {
+        let mut exports = Self::configured(project)?;
+        let default = Self::new(Format::Reuse);
+        for usual in [default.clone().into_folder(reuse::USUAL_FOLDER), default] {
+            let folder = project.root().join(&usual.folder);
+            let is_same = |other: &Self| {
+                other.format == usual.format && project.root().join(&other.folder) == folder
+            };
+            if folder.join(reuse::FILE).is_file() && !exports.iter().any(is_same) {
+                exports.push(usual);
+            }
+        }
+        Ok(exports)
+    }
+
+    /// Brings the folder up to date. Files that are up to date are not touched.
+    pub fn write(&self, index: &Index) -> Result<Changes> {
+        let stamp = match self.stamp {
+            Some(started) => Stamp::real(index.project(), started),
+            None => Stamp::neutral()?,
+        };
+        let job = Job { export: self, index, stamp };
+        Folder::open(&job)?.write(&(self.format.layout().render)(&job)?)
+    }
+
+    /// What [`Self::write`] would change, stamps aside.
+    pub fn check(&self, index: &Index) -> Result<Changes> {
+        let job = Job { export: self, index, stamp: Stamp::neutral()? };
+        Folder::open(&job)?.check(&(self.format.layout().render)(&job)?)
+    }
+}
+
+/// The indexed files that git does not track, which make an export differ from a fresh clone's.
+/// Outside a repository there are none.
+pub fn untracked_files(index: &Index) -> Result<Vec<String>> {
+    let tracked = Git::open(index.project().root())
+        .and_then(|git| git.list(&["ls-files", "-z", "--recurse-submodules"]));
+    let Ok(tracked) = tracked.map(FxHashSet::from_iter) else { return Ok(Vec::new()) };
+    let mut paths = index.select("SELECT path FROM files ORDER BY path", [], |row| row.get(0))?;
+    paths.retain(|path: &String| !tracked.contains(path));
+    Ok(paths)
+}
+
+/// All that sets one format apart. Paths are relative to the export's folder.
+struct Layout {
+    render: fn(&Job) -> Result<Vec<Output>>,
+    /// Whether the format has files with such a path. No other is ever removed.
+    owns: fn(path: &str) -> bool,
+    /// Whether a file that cairn did not write is of this format all the same, and may be replaced.
+    recognizes: fn(text: &str) -> bool,
+    /// The path of a file that holds something which a person wrote and cairn has not imported.
+    holds_unimported: fn(&Job, &[Existing]) -> Result<Option<String>>,
+    /// How the lines start that `--stamp` changes.
+    stamped_lines: &'static [&'static str],
+}
+
+/// What a format is rendered from.
+struct Job<'a> {
+    export: &'a Export,
+    index: &'a Index,
+    stamp: Stamp,
+}
+
+struct Output {
+    path: String,
+    text: String,
+    /// A starting point for users to edit: written if absent, and then no longer cairn's.
+    is_seed: bool,
+}
+
+impl Output {
+    fn new(path: impl Into<String>, text: String) -> Self {
+        Self { path: path.into(), text, is_seed: false }
+    }
+
+    fn json(path: &str, value: &impl Serialize) -> Self {
+        let text = serde_json::to_string_pretty(value).expect("every key is a string");
+        Self::new(path, text + "\n")
+    }
+}
+
+/// A file that an export is about to replace.
+struct Existing<'a> {
+    path: &'a str,
+    text: String,
+    /// Whether cairn wrote it, though it may have been edited since.
+    is_listed: bool,
+}
+
+/// Whether `text` is a JSON object with all of `keys`.
+fn has_keys(text: &str, keys: &[&str]) -> bool {
+    serde_json::from_str::<rustc_hash::FxHashMap<String, serde::de::IgnoredAny>>(text)
+        .is_ok_and(|object| keys.iter().all(|&key| object.contains_key(key)))
+}
+
+fn read_if_present(path: &Path) -> Result<Option<String>> {
+    Ok(read_regular_file(path)?.map(|decoded| decoded.text))
+}

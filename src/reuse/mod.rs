@@ -1,1 +1,17 @@
-//! Finds what exists already, and what has been written twice.
+//! The reuse gate: finds what a project has twice, and what it has already.
+
+mod adapters;
+mod find;
+mod finding;
+mod gate;
+pub(crate) mod inventory;
+mod near;
+mod owners;
+mod record;
+
+pub use self::find::{Found, Owner, find, find_like_draft};
+pub use self::finding::{Finding, Place, Severity};
+pub(crate) use self::gate::findings;
+pub use self::gate::{Review, Summary, review};
+pub use self::record::{decide, declare, waive};
+pub use crate::authored::decisions::{Canonical, Code, Decision, Declaration, Disposition};

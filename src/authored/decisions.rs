@@ -1,0 +1,292 @@
+//! `.cairn/decisions.toml`: canonical owners, reuse decisions and waivers.
+
+use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item};
+
+use super::{check_version, line_at, unreadable};
+use crate::project::{Project, normalize};
+use crate::{Error, Result};
+
+pub(crate) const PATH: &str = ".cairn/decisions.toml";
+const VERSION: u32 = 1;
+const HEADER: &str = "\
+# What this project has settled about reuse. Commit this file, and edit it by hand or with
+# `cairn reuse declare`, `decide` and `waive`, which keep comments.
+";
+
+/// The entries of the file, each list in the order written.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Decisions {
+    #[serde(skip_serializing)]
+    pub version: u32,
+    #[serde(rename = "canonical")]
+    pub declarations: Vec<Declaration>,
+    #[serde(rename = "decision")]
+    pub decisions: Vec<Decision>,
+    #[serde(rename = "waiver")]
+    pub waivers: Vec<Waiver>,
+}
+
+/// Names the one place where something belongs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// What is declared.
+    pub kind: Canonical,
+    /// The directory or the file, relative to the root.
+    pub path: String,
+    /// The symbol in that file. Without one, all its exports are meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Why it belongs there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) extra: Option<Extra>,
+}
+
+/// What can be declared canonical.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Deserialize,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Canonical {
+    /// The folder where a kind of code belongs.
+    Directory,
+    /// The component to use instead of a raw element or a new one.
+    UiPrimitive,
+    /// A symbol that no other file may export under the same name.
+    SharedSymbol,
+}
+
+/// What was decided about some code, and why.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Only an imported decision can lack one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disposition: Option<Disposition>,
+    /// What it is about: a name, or a few words.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub subject: String,
+    /// The files that it concerns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    /// Why.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// The path or address of a design record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) extra: Option<Extra>,
+}
+
+/// What to do about code that may exist already.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Deserialize,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Disposition {
+    /// Use it as it is.
+    Reuse,
+    /// Add to it.
+    Extend,
+    /// Move the common part to a place of its own.
+    Extract,
+    /// Merge several into one.
+    Consolidate,
+    /// Write something new.
+    Create,
+    /// Delete it.
+    Remove,
+}
+
+/// Accepts a finding for as long as it involves nothing but `paths`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Waiver {
+    pub code: Code,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub paths: Vec<String>,
+    pub reason: String,
+}
+
+/// A kind of finding.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Deserialize,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[strum(ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Code {
+    /// Identical files.
+    PI001,
+    /// An exported name with competing owners.
+    PI002,
+    /// A raw form control in many files.
+    PI003,
+    /// A declared UI primitive or shared symbol that does not exist.
+    PI004,
+    /// A declared directory with no source file.
+    PI005,
+    /// Functions that are near copies of each other.
+    PI006,
+}
+
+/// The further keys of an entry that came from another tool, as JSON text, since TOML has no null.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Extra(pub Map<String, Value>);
+
+impl TryFrom<String> for Extra {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        serde_json::from_str(&text)
+            .map(Self)
+            .map_err(|cause| format!("this is not a JSON object: {cause}"))
+    }
+}
+
+impl From<Extra> for String {
+    fn from(extra: Extra) -> Self {
+        Value::Object(extra.0).to_string()
+    }
+}
+
+impl Decisions {
+    pub(crate) fn load(project: &Project) -> Result<Self> {
+        Self::parse(&super::read(project, PATH)?)
+    }
+
+    /// Appends the entries that the file lacks, and returns those.
+    pub(crate) fn record(mut self, project: &Project) -> Result<Self> {
+        super::edit(project, PATH, |text| {
+            self.subtract(&Self::parse(text)?);
+            (!self.is_empty()).then(|| self.appended_to(text)).transpose()
+        })?;
+        Ok(self)
+    }
+
+    /// Drops repeats, and the entries that `known` has.
+    pub(crate) fn subtract(&mut self, known: &Self) {
+        fn keep_new<T: Clone + Eq + std::hash::Hash>(entries: &mut Vec<T>, known: &[T]) {
+            let mut seen: FxHashSet<T> = known.iter().cloned().collect();
+            entries.retain(|entry| seen.insert(entry.clone()));
+        }
+        keep_new(&mut self.declarations, &known.declarations);
+        keep_new(&mut self.decisions, &known.decisions);
+        keep_new(&mut self.waivers, &known.waivers);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.declarations.is_empty() && self.decisions.is_empty() && self.waivers.is_empty()
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        // The version comes first, because a later format may have keys that this one refuses.
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        let Versioned { version } = from_toml(text)?;
+        check_version(PATH, version.unwrap_or(VERSION), VERSION)?;
+        let mut file: Self = from_toml(text)?;
+        let declared = file.declarations.iter_mut().map(|entry| &mut entry.path);
+        let decided = file.decisions.iter_mut().flat_map(|entry| &mut entry.paths);
+        let waived = file.waivers.iter_mut().flat_map(|entry| &mut entry.paths);
+        declared.chain(decided).chain(waived).for_each(|path| *path = tidy(path));
+        Ok(file)
+    }
+
+    fn appended_to(&self, text: &str) -> Result<String> {
+        let text = match text.trim() {
+            "" => &format!("{HEADER}version = {VERSION}\n"),
+            _ => text,
+        };
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::invalid(format!("cannot add to {PATH}: {cause}"), "edit the file by hand")
+        };
+        let additions = toml::to_string_pretty(self).map_err(|cause| failed(&cause))?;
+        let additions: DocumentMut = additions.parse().map_err(|cause| failed(&cause))?;
+        let mut document: DocumentMut = text.parse().map_err(|cause| failed(&cause))?;
+        document.entry("version").or_insert(toml_edit::value(i64::from(VERSION)));
+        for (key, tables) in additions.iter() {
+            for table in tables.as_array_of_tables().into_iter().flatten() {
+                let list = document.entry(key).or_insert(ArrayOfTables::new().into());
+                append(list, table);
+            }
+        }
+        Ok(document.to_string())
+    }
+}
+
+/// A path as the index spells it, from one such as `./src/ui/`. The root is `.`.
+pub(crate) fn tidy(path: &str) -> String {
+    match normalize(path) {
+        Some(inside) if !inside.is_empty() => inside,
+        Some(_) if !path.is_empty() => ".".to_owned(),
+        _ => path.to_owned(),
+    }
+}
+
+/// Adds to a list of tables, whether it is written as `[[key]]` or as `key = [{…}]`.
+fn append(list: &mut Item, entry: &toml_edit::Table) {
+    // A fresh table has no position, and so follows the last of its list.
+    let entry: toml_edit::Table = entry.iter().map(|(key, item)| (key, item.clone())).collect();
+    if let Some(tables) = list.as_array_of_tables_mut() {
+        tables.push(entry);
+    } else if let Some(values) = list.as_array_mut() {
+        values.push(entry.into_inline_table());
+    }
+}
+
+fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        unreadable(PATH, line_at(text, offset), error.message().trim())
+    })
+}

@@ -1,0 +1,103 @@
+//! `.cairn/descriptions.jsonl`: one line for each described file or symbol, sorted by id.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{check_version, unreadable};
+use crate::Result;
+use crate::project::Project;
+
+pub(crate) const PATH: &str = ".cairn/descriptions.jsonl";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Description {
+    /// The id of a file or a symbol, which need not exist any more.
+    pub id: String,
+    pub text: String,
+    /// The SHA-256 of the file's text when it was described.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
+    /// When it was described.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Descriptions {
+    /// The version line, with the comments above it.
+    header: Option<String>,
+    /// Each with its line as written, and the comments above that.
+    entries: BTreeMap<String, (Description, String)>,
+    trailing_comments: String,
+}
+
+impl Descriptions {
+    pub(crate) fn load(project: &Project) -> Result<Self> {
+        Self::parse(&super::read(project, PATH)?)
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<&Description> {
+        self.entries.get(id).map(|(description, _)| description)
+    }
+
+    /// Records those of `descriptions` whose id has none yet, and returns their number.
+    pub(crate) fn add_missing(project: &Project, descriptions: Vec<Description>) -> Result<usize> {
+        let mut added = 0;
+        super::edit(project, PATH, |text| {
+            let mut file = Self::parse(text)?;
+            for description in descriptions {
+                if let Entry::Vacant(entry) = file.entries.entry(description.id.clone()) {
+                    let line = serde_json::to_string(&description).expect("it is all text");
+                    entry.insert((description, line + "\n"));
+                    added += 1;
+                }
+            }
+            Ok((added > 0).then(|| file.into_text()))
+        })?;
+        Ok(added)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let mut file = Self::default();
+        let mut written = String::new();
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            written.extend([line, "\n"]);
+            if line.trim_start().starts_with('#') {
+                continue;
+            }
+            let written = std::mem::take(&mut written);
+            if let Ok(Header { version }) = from_line(number, line) {
+                check_version(PATH, version, VERSION)?;
+                file.header.get_or_insert_default().push_str(&written);
+                continue;
+            }
+            let description: Description = from_line(number, line)?;
+            let id = description.id.clone();
+            if let Some((twice, _)) = file.entries.insert(id, (description, written)) {
+                return Err(unreadable(PATH, number, format!("`{}` is described twice", twice.id)));
+            }
+        }
+        file.trailing_comments = written;
+        Ok(file)
+    }
+
+    fn into_text(self) -> String {
+        let header = self.header.unwrap_or_else(|| format!("{{\"version\":{VERSION}}}\n"));
+        let lines = self.entries.into_values().map(|(_, written)| written);
+        [header].into_iter().chain(lines).chain([self.trailing_comments]).collect()
+    }
+}
+
+fn from_line<T: DeserializeOwned>(number: usize, line: &str) -> Result<T> {
+    serde_json::from_str(line).map_err(|error| {
+        unreadable(PATH, number, error.to_string().replace("line 1 column", "column"))
+    })
+}

@@ -1,0 +1,162 @@
+//! `cairn export`, and the exports that `cairn index` can make.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use cairn_index::Index;
+use cairn_index::export::{self, Changes, Export, Format};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::{counted, one_of, sample};
+use crate::cli::{Session, output};
+
+/// Files that `--check` names for each export. JSON has them all.
+const MAX_NAMED: usize = 50;
+
+/// Write the index as files to commit, the same bytes on every machine
+///
+/// Without --out, this covers the [[export]] entries of .cairn/config.toml. If none fits, it writes
+/// to .cairn/export/FORMAT.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cairn export
+  cairn export --format manifest --out .smith/index
+  cairn export --check")]
+pub(in crate::cli) struct Arguments {
+    /// What to write [default: graph]
+    #[arg(long, value_parser = one_of::<Format>(Format::NAMES))]
+    format: Option<Format>,
+    /// The folder to write to, relative to the root
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write nothing, and exit 1 if the files on disk are out of date
+    #[arg(long)]
+    check: bool,
+    /// Write the real time, root and commit, which --check ignores
+    #[arg(long)]
+    stamp: bool,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    format: Format,
+    out: &'a Path,
+    #[serde(flatten)]
+    changes: Changes,
+}
+
+impl Arguments {
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
+        let started = Instant::now();
+        let index = session.open_fresh()?;
+        let mut exports = self.exports(&index)?;
+        let mut outcomes = Vec::new();
+        for export in &mut exports {
+            export.stamp = self.stamp.then_some(started);
+            let changes = if self.check { export.check(&index) } else { export.write(&index) }?;
+            outcomes.push(Outcome { format: export.format, out: &export.folder, changes });
+        }
+        warn_of_untracked_files(session, &index)?;
+
+        let failed = self.check && outcomes.iter().any(|outcome| !outcome.changes.is_empty());
+        if session.json {
+            output::json(&json!({ "upToDate": !failed, "exports": outcomes }))?;
+        } else if failed || !session.quiet {
+            let describe = if self.check { Outcome::as_check } else { Outcome::as_write };
+            output::text(&outcomes.iter().map(describe).collect::<String>())?;
+        }
+        Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    fn exports(&self, index: &Index) -> anyhow::Result<Vec<Export>> {
+        let asked = Export::new(self.format.unwrap_or(Format::Graph));
+        if let Some(out) = &self.out {
+            return Ok(vec![asked.into_folder(out)]);
+        }
+        let mut configured = Export::configured(index.project())?;
+        configured.retain(|export| self.format.is_none_or(|format| format == export.format));
+        Ok(if configured.is_empty() { vec![asked] } else { configured })
+    }
+}
+
+impl Outcome<'_> {
+    fn as_write(&self) -> String {
+        let Changes { added, changed, removed, unchanged, .. } = &self.changes;
+        let written = counted(added.len() + changed.len(), "file");
+        let (format, out, removed) = (self.format, self.out.display(), removed.len());
+        format!("{out} ({format}): {written} written, {removed} removed, {unchanged} unchanged\n")
+    }
+
+    fn as_check(&self) -> String {
+        let (format, out) = (self.format, self.out.display());
+        if self.changes.is_empty() {
+            return format!("{out} ({format}) is up to date\n");
+        }
+        let mut text = format!(
+            "{out} ({format}) is out of date; run `cairn export --format {format} --out {out}`\n"
+        );
+        let Changes { added, changed, removed, .. } = &self.changes;
+        let lists = [("missing", added), ("differs", changed), ("obsolete", removed)];
+        let mut rows =
+            lists.iter().flat_map(|&(state, paths)| paths.iter().map(move |p| (state, p)));
+        for (state, path) in rows.by_ref().take(MAX_NAMED) {
+            _ = writeln!(text, "  {state:8} {}", self.out.join(path).display());
+        }
+        if let rest @ 1.. = rows.count() {
+            _ = writeln!(text, "  and {rest} more, which --json lists");
+        }
+        text
+    }
+}
+
+fn warn_of_untracked_files(session: &Session, index: &Index) -> anyhow::Result<()> {
+    let untracked = export::untracked_files(index)?;
+    if !untracked.is_empty() {
+        session.warn(format_args!(
+            "the export covers {} that git does not track ({}); add or ignore them, or it will \
+             differ in a clone",
+            counted(untracked.len(), "file"),
+            sample(&untracked),
+        ));
+    }
+    Ok(())
+}
+
+/// What `index --out DIR` adds. Returns the further keys of its JSON.
+pub(in crate::cli) fn write_graph_for_index(
+    session: &Session,
+    index: &Index,
+    out: &Path,
+    src: &[String],
+    call_graph: bool,
+    language: Option<&str>,
+) -> anyhow::Result<Map<String, Value>> {
+    let mut export = Export::new(Format::Graph).into_folder(out);
+    export.source_roots = src.to_vec();
+    export.call_graph = call_graph;
+    export.language = language.map(str::to_owned);
+    export.write(index)?;
+    warn_of_untracked_files(session, index)?;
+
+    let folder = std::path::absolute(index.project().root().join(out))?;
+    let path = |name| folder.join(name).display().to_string();
+    let manifest: Value = serde_json::from_slice(&std::fs::read(folder.join("manifest.json"))?)?;
+    Ok(serde_json::from_value(json!({
+        "mode": "index",
+        "manifest": manifest,
+        "outputDir": folder.display().to_string(),
+        "symbolIndexPath": path("symbol-index.json"),
+        "codeGraphPath": path("code-graph.json"),
+        "callGraphPath": call_graph.then(|| path("call-graph.json")),
+    }))?)
+}
+
+/// What `index build` adds.
+pub(in crate::cli) fn build_inventory(session: &Session, index: &Index) -> anyhow::Result<()> {
+    Export::new(Format::Inventory).into_folder(".aidokit").write(index)?;
+    warn_of_untracked_files(session, index)
+}

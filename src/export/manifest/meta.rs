@@ -1,0 +1,232 @@
+//! Writes `files/PATH.meta`.
+
+use rustc_hash::FxHashMap;
+
+use super::method_id::{Parameter, method_id, parameters};
+use super::{LONG_FILE, folded, head_hash};
+use crate::authored::descriptions::Descriptions;
+use crate::export::catalog::{Export, File, Import, Symbol};
+use crate::hash::digest;
+
+const MAX_IMPORTS: usize = 60;
+const MAX_IMPORTED_NAMES: usize = 8;
+const MAX_ROUTES: usize = 60;
+const MAX_METHODS: usize = 30;
+const MAX_EXPORTS: usize = 40;
+const MAX_ERRORS: usize = 10;
+
+pub(super) struct Meta<'a> {
+    pub file: &'a File,
+    pub text: &'a str,
+    pub time: &'a str,
+    pub descriptions: &'a Descriptions,
+    pub routes: &'a [Route],
+    /// Syntax errors, as a line and a message.
+    pub errors: &'a [(u32, String)],
+}
+
+pub(super) struct Route {
+    pub method: String,
+    pub path: String,
+    pub line: u32,
+    pub handler: Option<String>,
+}
+
+impl Meta<'_> {
+    pub(super) fn render(&self) -> String {
+        let errors = self.errors.iter().map(|(line, message)| {
+            format!("- line {line}, col {}: {}\n", self.column(*line, message), folded(message))
+        });
+        let sections = [
+            ("Imports", self.imports()),
+            ("Routes", self.routes()),
+            ("Classes", self.classes()),
+            (
+                "Functions",
+                self.top_level("function").map(|function| self.function(function)).collect(),
+            ),
+            (
+                "Exports",
+                capped(
+                    self.file.offered().iter().map(|export| self.export(export)),
+                    MAX_EXPORTS,
+                    "- ",
+                ),
+            ),
+            ("Parse Errors", capped(errors, MAX_ERRORS, "- ")),
+        ];
+        let mut text = self.header();
+        for (title, rows) in sections {
+            text += &format!("\n## {title}\n{}", if rows.is_empty() { "_None._\n" } else { &rows });
+        }
+        text
+    }
+
+    fn header(&self) -> String {
+        let File { path, language, lines, symbols, .. } = self.file;
+        let hash = head_hash(self.text);
+        let mut text = format!(
+            "# {}\nLast Updated: {}\nLanguage: {language}\nLines: {lines}\nHash: {hash}\n",
+            folded(path),
+            self.time
+        );
+        let own = self.descriptions.get(&format!("file:{path}"));
+        text.extend(own.map(|own| format!("**Description:** {}\n", folded(&own.text))));
+        let of_a_symbol =
+            || symbols.iter().find_map(|symbol| self.descriptions.get(&symbol.node_id));
+        if let Some(description) = own.or_else(of_a_symbol) {
+            // Readers compare this with `Hash:`, which covers only the head of the file.
+            let whole = hex::encode(digest(self.text));
+            let against =
+                description.hash.as_ref().map(|old| if *old == whole { &hash } else { old });
+            text.extend(against.map(|hash| format!("Described-Against-Hash: {}\n", folded(hash))));
+            text.extend(
+                description.at.as_ref().map(|at| format!("Described-At: {}\n", folded(at))),
+            );
+        }
+        if *lines > LONG_FILE {
+            text += &format!("\n⚠️ This file has over {LONG_FILE} lines. Consider splitting it.\n");
+        }
+        text
+    }
+
+    fn imports(&self) -> String {
+        let statements = self.file.imports.chunk_by(|a, b| {
+            a.specifier == b.specifier
+                && (a.line == b.line || a.member.is_some() && b.member.is_some())
+        });
+        capped(statements.map(import), MAX_IMPORTS, "- ")
+    }
+
+    fn routes(&self) -> String {
+        if self.routes.is_empty() {
+            return String::new();
+        }
+        let rows = self.routes.iter().map(|Route { method, path, line, handler }| {
+            let cell = |text: &str| folded(text).replace('|', "\\|");
+            let handler = cell(handler.as_deref().unwrap_or_default());
+            format!("| {} | {} | {line} | {handler} |\n", cell(method), cell(path))
+        });
+        let heading = "| Method | Path | Line | Handler |\n|--------|------|------|---------|\n";
+        heading.to_owned() + &capped(rows, MAX_ROUTES, "\n")
+    }
+
+    fn classes(&self) -> String {
+        let mut methods: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
+        for method in self.file.symbols.iter().filter(|symbol| symbol.kind == "method") {
+            methods.entry(method.parent.as_deref().unwrap_or_default()).or_default().push(method);
+        }
+        let class = |class: &Symbol| {
+            let methods = methods.get(class.node_id.as_str()).map_or(&[][..], Vec::as_slice);
+            let rows = methods.iter().map(|method| {
+                let details = self.details("    ", &class.name, method);
+                format!("  - {} (line {})\n{details}", code(&method.name), method.line)
+            });
+            format!(
+                "- {} (line {})\n{}",
+                code(&class.name),
+                class.line,
+                capped(rows, MAX_METHODS, "  - ")
+            )
+        };
+        self.top_level("class").map(class).collect()
+    }
+
+    fn function(&self, function: &Symbol) -> String {
+        let typed = |(name, annotation, _): Parameter| match annotation {
+            Some(annotation) => format!("{name}: {annotation}"),
+            None => name,
+        };
+        let parameters: Vec<_> = parameters(function).into_iter().map(typed).collect();
+        let mut signature = format!("{}({})", function.name, parameters.join(", "));
+        signature.extend(function.returns.as_ref().map(|returns| format!(" -> {returns}")));
+        format!(
+            "- {} (line {})\n{}",
+            code(&signature),
+            function.line,
+            self.details("  ", "", function)
+        )
+    }
+
+    fn details(&self, indent: &str, class: &str, function: &Symbol) -> String {
+        let mut text = format!("{indent}Id: {}\n", method_id(self.file, class, function));
+        let description = self.descriptions.get(&function.node_id);
+        text.extend(description.map(|it| format!("{indent}Description: {}\n", folded(&it.text))));
+        text
+    }
+
+    fn export(&self, export: &Export) -> String {
+        let name = export.shown_name();
+        let is_component = self.file.path.ends_with("sx")
+            && name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && !export.is_type;
+        let kind = match export.is_default() {
+            true => "default",
+            false if is_component => "react-component",
+            false => "named",
+        };
+        format!("- {} ({kind}, line {})\n", code(name), export.line)
+    }
+
+    /// Where the text that a syntax error's message quotes starts in its line.
+    fn column(&self, line: u32, message: &str) -> usize {
+        let quoted = message.split_once('`').and_then(|(_, rest)| rest.strip_suffix('`'));
+        let line = self.text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();
+        let before = quoted.and_then(|quoted| line.rfind(quoted)).map_or("", |at| &line[..at]);
+        before.chars().count() + 1
+    }
+
+    fn top_level(&self, kind: &'static str) -> impl Iterator<Item = &Symbol> {
+        self.file
+            .symbols
+            .iter()
+            .filter(move |symbol| symbol.parent.is_none() && symbol.kind == kind)
+    }
+}
+
+impl File {
+    /// The exports as the format knows them, which gives Python none.
+    pub(super) fn offered(&self) -> &[Export] {
+        if self.language == "python" { &[] } else { &self.exports }
+    }
+}
+
+impl Export {
+    pub(super) fn shown_name(&self) -> &str {
+        if self.is_default() {
+            self.declared_name.as_deref().unwrap_or("default")
+        } else {
+            &self.name
+        }
+    }
+}
+
+/// The row of one statement, which in Python may import several names.
+fn import(statement: &[Import]) -> String {
+    let Import { specifier, kind, line, .. } = &statement[0];
+    let mut names: Vec<_> =
+        statement.iter().filter_map(|import| import.member.as_deref()).collect();
+    if names.is_empty() {
+        let kind = if matches!(kind.as_str(), "require" | "dynamic") { kind } else { "import" };
+        return format!("- {} (line {line}, {kind})\n", code(specifier));
+    }
+    if names.len() > MAX_IMPORTED_NAMES {
+        names.splice(MAX_IMPORTED_NAMES.., ["…"]);
+    }
+    format!("- {} → {} (line {line})\n", code(specifier), names.join(", "))
+}
+
+/// The first `limit` rows, and a note after `lead` on how many were left out.
+fn capped(mut rows: impl Iterator<Item = String>, limit: usize, lead: &str) -> String {
+    let mut text: String = rows.by_ref().take(limit).collect();
+    if let rest @ 1.. = rows.count() {
+        text += &format!("{lead}_…and {rest} more_\n");
+    }
+    text
+}
+
+/// A Markdown code span that nothing in `text` can close.
+fn code(text: &str) -> String {
+    format!("`{}`", folded(text).replace('`', "'"))
+}

@@ -1,0 +1,121 @@
+//! Writes `manifest.md` and `systems/NAME.md`, which are short enough to read before any task.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{LONG_FILE, MANIFEST, plain};
+use crate::Result;
+use crate::authored::descriptions::Descriptions;
+use crate::export::catalog::{Export, File};
+use crate::export::{Job, Output, System, systems};
+use crate::hash::stable_hash;
+use crate::text::clip;
+
+const MAX_SYSTEMS: usize = 25;
+const MAX_FILES: usize = 60;
+const MAX_NAMES: usize = 20;
+const MAX_NAMES_CHARS: usize = 80;
+const MAX_DESCRIPTION_CHARS: usize = 120;
+
+pub(super) fn render(
+    job: &Job,
+    files: &[File],
+    descriptions: &Descriptions,
+) -> Result<Vec<Output>> {
+    let systems = systems(job.index)?;
+    let mut by_system: FxHashMap<&str, Vec<&File>> = FxHashMap::default();
+    for file in files {
+        by_system.entry(&file.system).or_default().push(file);
+    }
+    let mut outputs = vec![Output::new(MANIFEST, manifest(job, &systems, files))];
+    let mut taken = FxHashSet::default();
+    for system in &systems {
+        let files = by_system.remove(system.name.as_str()).unwrap_or_default();
+        let path = format!("systems/{}.md", file_stem(&system.name, &mut taken));
+        outputs.push(Output::new(path, system_page(job, system, files, descriptions)));
+    }
+    Ok(outputs)
+}
+
+fn manifest(job: &Job, systems: &[System], files: &[File]) -> String {
+    let time = job.stamp.time();
+    let mut text = format!(
+        "# Project Manifest\nLast Updated: {time}\n\n## Systems\n\n\
+         | System | Files | Description |\n|--------|-------|-------------|"
+    );
+    for System { name, files, description, .. } in systems.iter().take(MAX_SYSTEMS) {
+        let description = plain(&clip(description, MAX_DESCRIPTION_CHARS));
+        text += &format!("\n| {} | {files} | {description} |", plain(name));
+    }
+    text += &left_out(systems.len(), MAX_SYSTEMS, "systems");
+    text += &format!("\n\n## Stats\n- Total source files: {}", files.len());
+    for lines in [200, 300, 500] {
+        let count = files.iter().filter(|file| file.lines > lines).count();
+        text += &format!("\n- Files over {lines} lines: {count}");
+    }
+    text + &format!("\n- Last full index: {:.1}s ({time})", job.stamp.duration().as_secs_f64())
+}
+
+fn system_page(
+    job: &Job,
+    system: &System,
+    mut files: Vec<&File>,
+    descriptions: &Descriptions,
+) -> String {
+    let mut text = format!(
+        "# System: {}\nLast Updated: {}\n\n## Description\n{}\n\n## Files\n\n\
+         | File | Lines | Description | Exports |\n|------|-------|-------------|---------|",
+        plain(&system.name),
+        job.stamp.time(),
+        plain(&system.description),
+    );
+    files.sort_by_key(|file| Reverse(file.lines));
+    for file in files.iter().take(MAX_FILES) {
+        let description = descriptions.get(&format!("file:{}", file.path));
+        text += &format!(
+            "\n| {} | {}{} | {} | {} |",
+            plain(&file.path),
+            file.lines,
+            if file.lines > LONG_FILE { " ⚠️" } else { "" },
+            plain(description.map_or("", |description| &description.text)),
+            plain(&names(file)),
+        );
+    }
+    text + &left_out(files.len(), MAX_FILES, "files")
+}
+
+/// What a file exports, or else its functions and classes.
+fn names(file: &File) -> String {
+    let mut names: Vec<_> = file.offered().iter().map(Export::shown_name).collect();
+    if names.is_empty() {
+        let defined = file.symbols.iter().filter(|symbol| {
+            symbol.parent.is_none() && matches!(symbol.kind.as_str(), "function" | "class")
+        });
+        names.extend(defined.map(|symbol| symbol.name.as_str()));
+    }
+    names.truncate(MAX_NAMES);
+    match names.join(", ") {
+        list if list.is_empty() => "(none)".to_owned(),
+        list if list.chars().count() <= MAX_NAMES_CHARS => list,
+        list => list.chars().take(MAX_NAMES_CHARS - 3).chain(['…']).collect(),
+    }
+}
+
+fn left_out(count: usize, limit: usize, what: &str) -> String {
+    if count > limit {
+        format!("\n\n_…and {} more {what}_", count - limit)
+    } else {
+        String::new()
+    }
+}
+
+/// A system's name, which may be any text, as a file name that is unique on every file system.
+fn file_stem(name: &str, taken: &mut FxHashSet<String>) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ' ');
+    let stem: String = name.chars().take(60).map(|c| if is_safe(c) { c } else { '-' }).collect();
+    if stem == name && taken.insert(stem.to_lowercase()) {
+        return stem;
+    }
+    format!("{stem}-{:08x}", stable_hash(name) as u32)
+}

@@ -1,0 +1,164 @@
+//! Finds functions that are the same but for names, literals, layout or a few statements.
+//!
+//! Each function is compared with a bounded number of earlier ones, those with which it shares a
+//! bucket, so the cost grows with the amount of code and not with its square.
+
+mod body;
+mod tokens;
+
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::body::Body;
+use super::inventory::{Inventory, family};
+use super::{Code, Finding, Place, Severity};
+use crate::extract::{Family, FileFacts};
+use crate::query::Symbol;
+use crate::{Index, Result, SymbolKind};
+
+/// How many of a bucket's latest groups a function is compared with.
+const MAX_PER_BUCKET: usize = 8;
+
+struct Function {
+    symbol: Symbol,
+    body: Body,
+}
+
+/// A function, and the later ones that are near copies of it.
+struct Group<'a> {
+    members: Vec<&'a Function>,
+    /// The lowest between the first member and another.
+    similarity: f64,
+}
+
+pub(super) fn findings(index: &Index, inventory: &Inventory) -> Result<Vec<Finding>> {
+    // Identical files are a finding of their own.
+    let copies = inventory.identical.iter().flat_map(|group| &group.paths[1..]).collect();
+    let functions = functions(index, &copies)?;
+    let mut groups = group(&functions);
+    groups.retain(|group| group.members.len() > 1);
+
+    // What is nested in near copies is not reported again.
+    let members = groups.iter().flat_map(|group| &group.members);
+    let reported: FxHashSet<_> = members.map(|function| function.symbol.key).collect();
+    let is_nested =
+        |f: &&Function| f.symbol.parent.is_some_and(|parent| reported.contains(&parent));
+    groups.retain(|group| !group.members.iter().all(is_nested));
+    Ok(groups.iter().map(Group::finding).collect())
+}
+
+/// The project's functions that are near copies of one in a draft, each with its similarity.
+pub(super) fn like_draft(
+    index: &Index,
+    family: Family,
+    text: &str,
+    facts: &FileFacts,
+) -> Result<Vec<(Symbol, f64)>> {
+    let callables = facts
+        .symbols
+        .iter()
+        .filter(|s| matches!(s.kind, SymbolKind::Function | SymbolKind::Method));
+    let drafts = bodies(family, text, callables.map(|symbol| symbol.line..=symbol.end_line));
+    let drafts: Vec<_> = drafts.into_iter().flatten().collect();
+    if drafts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let best = |Function { symbol, body }| {
+        Some((symbol, drafts.iter().filter_map(|draft| draft.similarity(&body)).reduce(f64::max)?))
+    };
+    Ok(functions(index, &FxHashSet::default())?.into_par_iter().filter_map(best).collect())
+}
+
+/// The functions outside tests that are worth comparing, by path and line.
+fn functions(index: &Index, skipped: &FxHashSet<&String>) -> Result<Vec<Function>> {
+    let symbols =
+        index.symbols_where("s.kind IN ('function', 'method') AND f.role = 'source'", [])?;
+    let project = index.project();
+    let of_file = |symbols: &[Symbol]| {
+        let path = &symbols[0].path;
+        let Some(family) = family(path).filter(|_| !skipped.contains(path)) else {
+            return Ok(Vec::new());
+        };
+        let extents = symbols.iter().map(|symbol| symbol.line..=symbol.end_line);
+        let bodies = bodies(family, &project.read_text(path)?, extents);
+        let function = |(symbol, body): (&Symbol, Option<_>)| {
+            Some(Function { body: body?, symbol: symbol.clone() })
+        };
+        Ok(symbols.iter().zip(bodies).filter_map(function).collect())
+    };
+    let files: Vec<_> =
+        symbols.par_chunk_by(|a, b| a.path == b.path).map(of_file).collect::<Result<_>>()?;
+    Ok(files.into_iter().flatten().collect())
+}
+
+/// A body for each extent of lines. Of several that start on one line, only the first has one.
+fn bodies(
+    family: Family,
+    text: &str,
+    extents: impl Iterator<Item = RangeInclusive<u32>>,
+) -> Vec<Option<Body>> {
+    let ends: Vec<_> = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes())).collect();
+    let end_of = |line: u32| ends.get(line as usize).copied().unwrap_or(text.len());
+    let mut started = FxHashSet::default();
+    let body = |lines: RangeInclusive<u32>| {
+        let source = text.get(end_of(lines.start().saturating_sub(1))..end_of(*lines.end()))?;
+        started.insert(*lines.start()).then(|| Body::new(tokens::tokens(family, source)))?
+    };
+    extents.map(body).collect()
+}
+
+fn group(functions: &[Function]) -> Vec<Group<'_>> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut buckets: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for function in functions {
+        let neighbours = function.body.buckets().filter_map(|key| buckets.get(&key));
+        let mut candidates: Vec<_> = neighbours
+            .flat_map(|bucket| bucket.iter().rev().take(MAX_PER_BUCKET))
+            .copied()
+            .collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        let compare = |at: usize| Some((at, groups[at].members[0].similarity(function)?));
+        match candidates.into_iter().rev().filter_map(compare).max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((at, similarity)) => {
+                groups[at].members.push(function);
+                groups[at].similarity = groups[at].similarity.min(similarity);
+            }
+            None => {
+                function
+                    .body
+                    .buckets()
+                    .for_each(|key| buckets.entry(key).or_default().push(groups.len()));
+                groups.push(Group { members: vec![function], similarity: 1.0 });
+            }
+        }
+    }
+    groups
+}
+
+impl Function {
+    fn similarity(&self, later: &Self) -> Option<f64> {
+        let (first, second) = (&self.symbol, &later.symbol);
+        let is_around = first.path == second.path && second.line <= first.end_line;
+        if is_around { None } else { self.body.similarity(&later.body) }
+    }
+}
+
+impl Group<'_> {
+    fn finding(&self) -> Finding {
+        let place = |Function { symbol, .. }: &&Function| Place {
+            symbol: Some(symbol.qualified_name.clone()),
+            ..Place::new(&symbol.path, Some(symbol.line))
+        };
+        let message = format!(
+            "{} functions are near copies ({:.0}% alike)",
+            self.members.len(),
+            100.0 * self.similarity
+        );
+        let places = self.members.iter().map(place).collect();
+        let finding = Finding::new(Code::PI006, Severity::Warning, message, places);
+        Finding { similarity: Some(self.similarity), ..finding }
+    }
+}
