@@ -1,18 +1,22 @@
 //! Classes: their bases, the names of their bodies, and the fields that their methods assign.
 
+use rustc_hash::FxHashSet;
+
 use super::declarations::{Written, with_decorators};
 use super::kind::{Kind, Node};
 use super::lower::Mode;
 use super::{Extractor, Frame};
 use crate::extract::SymbolKind;
 use crate::extract::build::{Members, ScopeId, ScopeKind};
-use crate::extract::model::{Class, Entry, Expr, ExprId, SiteKind, Space, Table, hook};
+use crate::extract::model::{Class, Entry, Expr, ExprId, Function, SiteKind, Space, Table, hook};
 use crate::extract::syntax::Field;
 
 pub(super) struct ClassBody<'s> {
     scope: ScopeId,
     flavour: Flavour,
     fields: Vec<AssignedField<'s>>,
+    /// The attributes that may hold a descriptor.
+    descriptors: FxHashSet<&'s str>,
 }
 
 /// The bases of the standard library that change what a class body means.
@@ -33,6 +37,13 @@ impl Flavour {
             _ => None,
         }
     }
+}
+
+/// What a member is read from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Instance,
+    Class,
 }
 
 /// `self.name = value` or `cls.name = value`.
@@ -71,7 +82,9 @@ impl<'s> Extractor<'s> {
 
         let scope = self.builder.scopes.open(self.scope_around_classes(outer), ScopeKind::Class);
         let flavour = bases(definition).find_map(Flavour::of).unwrap_or(Flavour::Plain);
-        self.classes.insert(definition.index, ClassBody { scope, flavour, fields: Vec::new() });
+        let body =
+            ClassBody { scope, flavour, fields: Vec::new(), descriptors: FxHashSet::default() };
+        self.classes.insert(definition.index, body);
         if let Some(body) = definition.field(Field::Body) {
             let (class, receiver, function) = (Some(definition), None, None);
             let frame = Frame { scope, owner: within, within, class, receiver, function, ..frame };
@@ -91,6 +104,20 @@ impl<'s> Extractor<'s> {
         let body = self.classes.get(&frame.class?.index)?;
         let is_member = body.flavour == Flavour::Enum && body.scope == frame.scope;
         (is_member && !name.starts_with('_')).then(|| self.this(frame))
+    }
+
+    /// Notes a class attribute that is made by a call or only declared, as descriptors are.
+    pub(super) fn note_descriptor(
+        &mut self,
+        frame: Frame<'s>,
+        assignment: Node<'s>,
+        name: &'s str,
+    ) {
+        if assignment.field(Field::Right).is_none_or(|right| right.is(Kind::Call))
+            && let Some(body) = frame.class.and_then(|class| self.classes.get_mut(&class.index))
+        {
+            body.descriptors.insert(name);
+        }
     }
 
     /// Notes an assignment to `target`, if that is an attribute of a method's receiver.
@@ -124,14 +151,14 @@ impl<'s> Extractor<'s> {
             type_parameters: self.type_parameters_of(definition),
             bases: bases(definition).map(|base| self.value(base)).collect(),
             members: self.instance_members(&body),
-            statics: self.members(&body, |field| field.is_static),
+            statics: self.members(&body, Access::Class),
             ..Class::default()
         };
         self.builder.exprs.add(Expr::Class(Box::new(class)))
     }
 
     fn instance_members(&mut self, body: &ClassBody<'s>) -> Table {
-        let mut entries = self.members(body, |_| true).0.into_vec();
+        let mut entries = self.members(body, Access::Instance).0.into_vec();
         let names = self.builder.scopes.names(body.scope);
         for (position, name) in names.into_iter().enumerate() {
             let is_annotated =
@@ -153,18 +180,25 @@ impl<'s> Extractor<'s> {
         self.builder.exprs.table(entries)
     }
 
-    /// The names of the body, with the fields that are `wanted`.
-    fn members(&mut self, body: &ClassBody<'s>, wanted: fn(&AssignedField<'s>) -> bool) -> Table {
+    /// The names of the body, and the fields.
+    fn members(&mut self, body: &ClassBody<'s>, access: Access) -> Table {
         let mut members = Members::default();
         for name in self.builder.scopes.names(body.scope) {
-            let value = self.settled(body.scope, name);
+            let mut value = self.settled(body.scope, name);
+            if access == Access::Instance && body.descriptors.contains(name) {
+                let held = self.through_descriptor(value);
+                let symbol = self.symbol_named(body.scope, name);
+                value = self.builder.exprs.declared(symbol, held);
+            }
             if self.builder.scopes.bind(body.scope, name, Space::Value).annotation.is_some() {
                 members.declare(name, value);
             } else {
                 members.assign(name, value);
             }
         }
-        for field in body.fields.iter().filter(|field| wanted(field)) {
+        for field in
+            body.fields.iter().filter(|field| field.is_static || access == Access::Instance)
+        {
             if members.is_declared(field.name) {
                 continue;
             }
@@ -177,5 +211,14 @@ impl<'s> Extractor<'s> {
             }
         }
         members.into_table(&mut self.builder.exprs)
+    }
+
+    /// What `attribute.__get__` returns, or `attribute` itself if it has no such method.
+    fn through_descriptor(&mut self, attribute: ExprId) -> ExprId {
+        let exprs = &mut self.builder.exprs;
+        let itself = Function { returns: attribute, ..Function::default() };
+        let itself = exprs.add(Expr::Function(Box::new(itself)));
+        let get = exprs.member_or(attribute, "__get__", itself);
+        exprs.result_of(get)
     }
 }

@@ -143,7 +143,7 @@ impl<'s> Extractor<'s> {
 
         for node in parameters(definition) {
             let value = match header.receiver {
-                Some(receiver) if receiver.parameter == node => self.receiver(header),
+                Some(receiver) if receiver.parameter == node => self.receiver_as(header, None),
                 _ => self.parameter_value(Parameter::new(node)),
             };
             self.bind_parameter(scope, Parameter::new(node), value);
@@ -214,9 +214,16 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    /// What `self` or `cls` is at `frame`.
-    pub(super) fn receiver(&mut self, frame: Frame<'s>) -> ExprId {
-        let this = self.this(frame);
+    /// What `self` or `cls` is at `frame`, seen as being of `class` or else of its own class.
+    pub(super) fn receiver_as(&mut self, frame: Frame<'s>, class: Option<Node<'s>>) -> ExprId {
+        let own_name = frame.class.and_then(|own| own.field(Field::Name)).map(Node::text);
+        let this = match class.filter(|class| class.last_name().is_some()) {
+            Some(class) if Some(class.text()) != own_name => {
+                let class = self.value(class);
+                self.builder.exprs.add(Expr::This(class))
+            }
+            _ => self.this(frame),
+        };
         match frame.receiver {
             Some(Receiver { is_class: true, .. }) => self.builder.exprs.add(Expr::TypeOf(this)),
             _ => this,
@@ -264,8 +271,13 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn lower_overloads(&mut self, first: Node<'s>) -> ExprId {
         let rest = self.overloads.remove(&first.index).unwrap_or_default();
-        let each = std::iter::once(first).chain(rest).map(|overload| self.lower_function(overload));
-        let overloads = each.collect();
+        let mut overloads: Vec<_> = std::iter::once(first).chain(rest).collect();
+        // The resolver goes by order, and `None` is the exception, as in a descriptor's `__get__`.
+        overloads.sort_by_key(|&overload| {
+            let annotations = parameters(overload).filter_map(|it| it.field(Field::Type));
+            annotations.map(Node::text).next() == Some("None")
+        });
+        let overloads = overloads.into_iter().map(|it| self.lower_function(it)).collect();
         self.builder.exprs.all(overloads)
     }
 

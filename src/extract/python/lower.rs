@@ -11,7 +11,7 @@ use crate::extract::syntax::Field;
 /// How many elements of a display, or results of a function, are taken to show its type.
 pub(super) const MAX_SAMPLES: usize = 8;
 /// Arguments after these are not known to the resolver.
-const MAX_ARGUMENTS: usize = 16;
+pub(super) const MAX_ARGUMENTS: usize = 16;
 
 /// What is wanted of a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ impl<'s> Extractor<'s> {
                 self.read_path(node, &node.children().map(Node::text).collect::<Vec<_>>())
             }
             Kind::Attribute => self.lower_attribute(node),
-            Kind::Call => self.lower_call(node),
+            Kind::Call => self.lower_filled(node).unwrap_or_else(|| self.lower_call(node)),
             Kind::Subscript if is_generic_class(node) => self.lower_type(node),
             Kind::Subscript => self.lower_subscript(node),
             Kind::Lambda => self.lower_function(node),
@@ -97,28 +97,7 @@ impl<'s> Extractor<'s> {
             Kind::ConditionalExpression => self.any_of(node.children().step_by(2)),
             Kind::BinaryOperator if self.is_union_type(node) => self.lower_type(node),
             Kind::BinaryOperator | Kind::UnaryOperator => self.lower_operator(node),
-            Kind::Tuple if node.children().take(MAX_ARGUMENTS).all(Node::is_positional) => {
-                let items: Vec<_> =
-                    node.children().take(MAX_ARGUMENTS).map(|it| self.value(it)).collect();
-                if is_unknown(&items) {
-                    ExprId::UNKNOWN
-                } else {
-                    self.builder.exprs.tuple("tuple", items)
-                }
-            }
-            Kind::Tuple => self.lower_display("tuple", node.children()),
-            Kind::List => self.lower_display("list", node.children()),
-            Kind::Set => self.lower_display("set", node.children()),
-            Kind::ListComprehension => self.lower_display("list", first.into_iter()),
-            Kind::SetComprehension => self.lower_display("set", first.into_iter()),
-            Kind::GeneratorExpression => self.lower_display("Generator", first.into_iter()),
-            Kind::Dictionary | Kind::DictionaryComprehension => {
-                let pairs = || node.children().take(MAX_SAMPLES).filter(|pair| pair.is(Kind::Pair));
-                let keys = self.any_of(pairs().filter_map(|pair| pair.field(Field::Key)));
-                let values = self.any_of(pairs().filter_map(|pair| pair.field(Field::Value)));
-                self.collection("dict", vec![keys, values])
-            }
-            _ => ExprId::UNKNOWN,
+            _ => self.lower_collection(node),
         }
     }
 
@@ -140,6 +119,11 @@ impl<'s> Extractor<'s> {
         {
             return special;
         }
+        if call.head().last_word() == "__new__"
+            && let Some(class) = call.arguments().next()
+        {
+            return self.builder.exprs.later(class.index, Mode::Instance);
+        }
         let positional = call.arguments().take_while(|argument| argument.is_positional());
         let arguments: Box<_> = positional.take(MAX_ARGUMENTS).map(|it| self.value(it)).collect();
         let has_more = call.arguments().nth(arguments.len()).is_some();
@@ -157,7 +141,7 @@ impl<'s> Extractor<'s> {
         }
         let mut arguments = call.arguments();
         let expr = match (name, arguments.next(), arguments.next()) {
-            ("super", ..) => Expr::Super(self.receiver(frame)),
+            ("super", after, _) => Expr::Super(self.receiver_as(frame, after)),
             ("type", Some(instance), None) => Expr::TypeOf(self.value(instance)),
             ("property", Some(getter), _) => {
                 let getter = self.value(getter);
@@ -228,20 +212,6 @@ impl<'s> Extractor<'s> {
         self.operator(node) == "|" && node.children().any(is_type)
     }
 
-    fn lower_display(
-        &mut self,
-        class: &'static str,
-        items: impl Iterator<Item = Node<'s>>,
-    ) -> ExprId {
-        let item = |node: Node<'s>| {
-            let value = self.value(node);
-            if node.is(Kind::ListSplat) { self.element_of(value) } else { value }
-        };
-        let items = items.take(MAX_SAMPLES).map(item).collect();
-        let item = self.builder.exprs.either(items);
-        self.collection(class, vec![item])
-    }
-
     fn lower_instance(&mut self, class: Node<'s>) -> ExprId {
         if matches!(
             class.kind(),
@@ -276,14 +246,9 @@ impl<'s> Extractor<'s> {
         Some(self.builder.exprs.add(Expr::Function(Box::new(key))))
     }
 
-    fn any_of(&mut self, nodes: impl Iterator<Item = Node<'s>>) -> ExprId {
+    pub(super) fn any_of(&mut self, nodes: impl Iterator<Item = Node<'s>>) -> ExprId {
         let options = nodes.map(|node| self.value(node)).collect();
         self.builder.exprs.either(options)
-    }
-
-    /// An instance of a generic class of the prelude, unless nothing is known of what it holds.
-    pub(super) fn collection(&mut self, class: &'static str, holds: Vec<ExprId>) -> ExprId {
-        if is_unknown(&holds) { ExprId::UNKNOWN } else { self.builder.exprs.builtin(class, holds) }
     }
 
     /// What `for` takes from `iterable`.
@@ -331,8 +296,4 @@ pub(super) fn is_generic_class(node: Node<'_>) -> bool {
 fn is_class_name(name: &str) -> bool {
     name.trim_start_matches('_').starts_with(char::is_uppercase)
         && name.contains(char::is_lowercase)
-}
-
-fn is_unknown(values: &[ExprId]) -> bool {
-    values.iter().all(|&value| value == ExprId::UNKNOWN)
 }

@@ -5,6 +5,7 @@
 
 mod annotations;
 mod classes;
+mod collections;
 mod declarations;
 mod exports;
 mod functions;
@@ -23,6 +24,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use self::classes::ClassBody;
+use self::collections::Holder;
 use self::exports::ExportList;
 use self::functions::{Receiver, Results};
 use self::kind::{Kind, Node};
@@ -94,6 +96,8 @@ struct Extractor<'s> {
     overloads: FxHashMap<usize, Vec<Node<'s>>>,
     /// The node of the first overload of each function whose implementation is yet to come.
     open_overloads: FxHashMap<SymbolId, usize>,
+    /// What is put into each collection that starts empty.
+    contents: FxHashMap<Holder<'s>, Vec<ExprId>>,
     /// Where `global` and `nonlocal` send a scope's name.
     redirects: FxHashMap<(ScopeId, &'s str), ScopeId>,
     /// What the file has imported from `typing`, and the module itself, by their local names.
@@ -129,6 +133,7 @@ impl<'s> Extractor<'s> {
             type_parameters: FxHashMap::default(),
             overloads: FxHashMap::default(),
             open_overloads: FxHashMap::default(),
+            contents: FxHashMap::default(),
             redirects: FxHashMap::default(),
             typing_names: FxHashMap::default(),
             quoted_types: Vec::new(),

@@ -11,6 +11,8 @@ use crate::extract::syntax::Field;
 
 /// How many parts of one condition are looked at.
 const MAX_CONDITION_NODES: usize = 24;
+/// A longer condition is generated code, and proves nothing.
+const MAX_CONDITION_BYTES: usize = 2000;
 /// Subjects are told apart by their text, so a longer one is not followed.
 pub(super) const MAX_SUBJECT_BYTES: usize = 100;
 
@@ -61,7 +63,7 @@ impl<'s> Extractor<'s> {
 
     /// Records what follows from `condition` having had `outcome`.
     fn assume(&mut self, condition: Node<'s>, outcome: bool, holds: Range<usize>) {
-        if holds.is_empty() {
+        if holds.is_empty() || condition.range().len() > MAX_CONDITION_BYTES {
             return;
         }
         let mut pending = Vec::new();

@@ -1,5 +1,5 @@
 # As much of the standard library as carries a project's own types from one place to another.
-# This one file stands for builtins, typing, collections, contextlib, functools, copy and abc.
+# This one file stands for the built-in names and for each standard module that is linked to it.
 
 class object: ...
 class str: ...
@@ -149,3 +149,38 @@ class ExitStack:
     def enter_async_context[T](self, manager: AsyncContextManager[T]) -> Awaitable[T]: ...
 
 AsyncExitStack = ExitStack
+
+# itertools
+
+class chain[T](Iterator[T]):
+    def __init__(self, *parts: Iterable[T]): ...
+    @staticmethod
+    def from_iterable[U](parts: Iterable[Iterable[U]]) -> Iterator[U]: ...
+
+def islice[T](items: Iterable[T], *bounds) -> Iterator[T]: ...
+def groupby[T](items: Iterable[T], key=...) -> Iterator[tuple[object, Iterator[T]]]: ...
+
+cycle = iter
+dropwhile = filterfalse = takewhile = filter
+product = zip_longest = zip
+
+# asyncio, contextvars, dataclasses and weakref
+
+class Future[T](Awaitable[T]):
+    def result(self) -> T: ...
+
+class ContextVar[T]:
+    def get(self, default=...) -> T: ...
+
+class ref[T]:
+    def __init__(self, referent: T, callback=...): ...
+    def __call__(self) -> T: ...
+
+def create_task[T](work: Awaitable[T]) -> Future[T]: ...
+def wait_for[T](work: Awaitable[T], timeout=...) -> Future[T]: ...
+
+Task = Future
+ReferenceType = ref
+WeakSet = set
+WeakKeyDictionary = WeakValueDictionary = dict
+proxy = replace = copy

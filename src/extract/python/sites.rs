@@ -27,6 +27,7 @@ impl<'s> Extractor<'s> {
         let callee = call.head();
         self.call_site(callee, frame.within);
         self.extend_exports(call, callee);
+        self.note_appended(call, callee);
         if self.imported_typing_name(callee) == Some("cast")
             && let Some(quoted) = call.arguments().next()
         {

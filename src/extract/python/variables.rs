@@ -142,6 +142,9 @@ impl<'s> Extractor<'s> {
             match target.kind() {
                 Kind::Identifier => self.bind_variable(binding, target, value),
                 Kind::Attribute => _ = self.assign_field(binding.frame, target, value, false),
+                Kind::Subscript if !target.has(Kind::Slice) => {
+                    self.note_content(binding.frame, target.head(), value)
+                }
                 Kind::Tuple | Kind::List => {
                     pending.extend(self.unpack(target, value).into_iter().rev())
                 }
@@ -181,6 +184,7 @@ impl<'s> Extractor<'s> {
         let symbol = self
             .reassigned_symbol(frame.scope, name.text())
             .or_else(|| self.declare_variable(frame, assignment, name));
+        self.note_descriptor(frame, assignment, name.text());
         let value = match self.enum_member(frame, name.text()) {
             Some(member) => member,
             None => self.within_annotation(frame.scope, name.text(), value),

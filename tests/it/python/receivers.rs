@@ -72,12 +72,14 @@ class Right(Base):
 class Both(Left, Right):
     def save(this):
         super().save() #> Right.save
+        super(Right, this).save() #> Base.save
         this.save() #> Both.save
         type(this).create() #> Base.create
         this.__class__().save() #> Both.save
     @classmethod
     def build(cls):
         super().create() #> Base.create
+        object.__new__(cls).save() #> Both.save
     @staticmethod
     def plain(self):
         self.save() #>
@@ -135,6 +137,46 @@ def work(cats: Sequence[Cat], dogs: Mapping[str, Dog], homes: defaultdict[Cat, l
     {'rex': Dog()}['rex'].feed() #> Dog.feed
     sorted(cats, key=lambda cat: cat.feed()) #> Cat.feed
     map(lambda cat: cat.feed(), [])[0] #>
+",
+    );
+}
+
+#[test]
+fn an_empty_collection_holds_what_is_put_into_it() {
+    check(
+        "
+class Home:
+    def __init__(self): self.pets = {}
+    def adopt(self, name): self.pets[name] = Dog()
+    def work(self):
+        self.pets['rex'].feed() #> Dog.feed
+        found = []
+        found.append((1, Cat()))
+        for _, pet in found: pet.feed() #> Cat.feed
+def other():
+    found = []
+    found[0].feed() #>
+",
+    );
+}
+
+#[test]
+fn an_instance_reads_a_descriptor_through_get() {
+    check(
+        "
+from typing import overload
+class Late[T]:
+    @overload
+    def __get__(self, instance: None, owner) -> 'Late[T]': ...
+    @overload
+    def __get__(self, instance: object, owner) -> T: ...
+    def feed(self): ...
+class Home:
+    pet: Late[Cat] = Late()
+    plain = Dog()
+Home().pet.feed() #> Cat.feed
+Home().plain.feed() #> Dog.feed
+Home.pet.feed() #> Late.feed
 ",
     );
 }
