@@ -83,6 +83,11 @@ impl Fixture {
     /// Brings the index up to date, and gives one line for each row, with `-` for NULL.
     pub fn rows(&self, query: &str) -> String {
         self.run(&["index"]);
+        self.stored_rows(query)
+    }
+
+    /// Like [`Self::rows`], from the index as it is.
+    pub fn stored_rows(&self, query: &str) -> String {
         let db = rusqlite::Connection::open(self.path(".cairn/index.db")).unwrap();
         let mut statement = db.prepare(query).unwrap();
         let columns = statement.column_count();

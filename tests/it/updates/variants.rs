@@ -1,0 +1,138 @@
+//! Projects whose files each come in several versions, chosen so that a change in one file alters
+//! what is resolved in others.
+
+use super::Variants;
+
+pub const TYPESCRIPT: &Variants = &[
+    (
+        "src/app.ts",
+        &["import { make, pick, run, Circle, Square } from './lib';
+           import { helper } from '@app/helper';
+           import tool, { Gadget } from 'tool';
+           make().area(); make().describe(); run(); helper(); tool();
+           pick(new Circle(), new Square()).area(); new Gadget().spin();"],
+    ),
+    (
+        "src/app.test.ts",
+        &["import * as lib from './lib/index.js'; test('run', () => lib.make().area());"],
+    ),
+    ("src/lib.ts", &["export * from './lib/index';", "export function run() {}"]),
+    (
+        "src/lib/index.ts",
+        &[
+            "export * from './inner'; export * from './shapes';",
+            "export * from './shapes'; export * from './inner';",
+            "export { make, pick } from './make'; export { Square as Circle } from './shapes';",
+        ],
+    ),
+    (
+        "src/lib/inner.ts",
+        &["export * from './make'; export * from './index';", "export * from './run';", "export const run = () => 1;"],
+    ),
+    ("src/lib/run.ts", &["export function run() {}", "export function walk() {}", "export * from './make';"]),
+    (
+        "src/lib/make.ts",
+        &[
+            "import { Circle } from './shapes'; export function make() { return new Circle(); }
+             export function pick<A, B>(a: A, b: B): A { return a; }",
+            "import { Square } from './shapes'; export function make(): Square { return null!; }
+             export function pick<A, B>(a: A, b: B): B { return b; }",
+        ],
+    ),
+    (
+        "src/lib/shapes.ts",
+        &[
+            "import { Shape } from './base';
+             export class Circle extends Shape { area() {} } export class Square extends Shape { area() {} }",
+            "import { Shape } from './base'; export function run() {}
+             export class Circle extends Shape {} export class Square { describe() {} }",
+        ],
+    ),
+    (
+        "src/lib/base.ts",
+        &[
+            "export class Shape { area() {} describe() {} }",
+            "export interface Shape { describe(): void } export class Shape { area() {} }",
+            "export { Circle as Shape } from './shapes';",
+        ],
+    ),
+    ("src/helper.ts", &["export function helper() {}", "export { run as helper } from './lib';"]),
+    ("other/helper.ts", &["export function helper() {}"]),
+    ("other/helper/index.js", &["exports.helper = function () {};", "module.exports = require('../../src/helper');"]),
+    (
+        "tsconfig.json",
+        &[
+            r#"{ "extends": "./config/base.json" }"#,
+            r#"{ "compilerOptions": { "paths": { "@app/*": ["./other/*"] } } }"#,
+        ],
+    ),
+    (
+        "config/base.json",
+        &[
+            r#"{ "compilerOptions": { "paths": { "@app/*": ["../src/*"] } } }"#,
+            r#"{ "compilerOptions": { "baseUrl": "../other", "paths": { "@app/*": ["*"] } } }"#,
+        ],
+    ),
+    ("package.json", &[r#"{ "workspaces": ["packages/*"] }"#, r#"{ "name": "tool", "exports": "./src/helper.ts" }"#]),
+    (
+        "packages/tool/package.json",
+        &[
+            r#"{ "name": "tool", "main": "one.ts" }"#,
+            r#"{ "name": "tool", "exports": { ".": "./two.ts" } }"#,
+            r#"{ "name": "renamed" }"#,
+        ],
+    ),
+    ("packages/tool/one.ts", &["export default function one() {} export class Gadget { spin() {} }"]),
+    ("packages/tool/two.ts", &["export default () => 2; export { Gadget } from './one';"]),
+    (".gitignore", &["", "other/\n", "lib.ts\nbase.*\n"]),
+    ("README.md", &["# Run\nMake a shape.\n", "# Area\n## Run\n"]),
+];
+
+pub const PYTHON: &Variants = &[
+    (
+        "scripts/app.py",
+        &["import json, shop.shapes\nfrom shop import *\nfrom shop import make, tools\n\
+           make().area()\nmake().describe()\nrun()\ntools.run()\njson.loads('')\n\
+           shop.shapes.Circle().area()\nlen([])\n"],
+    ),
+    ("scripts/json.py", &["def loads(text): pass\n"]),
+    ("scripts/__init__.py", &[""]),
+    ("tests/test_app.py", &["from shop.factory import make\ndef test_run():\n    make().area()\n"]),
+    (
+        "src/shop/__init__.py",
+        &[
+            "from .factory import *\nfrom .tools import *\n",
+            "from .tools import *\nfrom .factory import *\nfrom . import tools\n",
+            "from .factory import make, run\nfrom . import shapes as tools\n__all__ = ['make']\n",
+        ],
+    ),
+    (
+        "src/shop/factory.py",
+        &[
+            "from .shapes import Circle\ndef make():\n    return Circle()\ndef run(): pass\n",
+            "from . import shapes\n__all__ = ['make', 'len']\n\
+             def make() -> 'shapes.Square': ...\ndef run(): pass\ndef len(x): pass\n",
+        ],
+    ),
+    (
+        "src/shop/shapes.py",
+        &[
+            "from .base import Shape, Named\nclass Circle(Shape, Named):\n    def area(self): super().area()\n\
+             class Square(Shape): pass\n",
+            "from .base import *\nclass Circle(Named, Shape): pass\nclass Square(Circle): pass\ndef run(): pass\n",
+        ],
+    ),
+    (
+        "src/shop/base.py",
+        &[
+            "class Shape:\n    def area(self): pass\n    def describe(self): pass\n\
+             class Named:\n    def describe(self): pass\n",
+            "from .shapes import Circle as Shape\nclass Named:\n    def area(self): pass\n",
+        ],
+    ),
+    ("src/shop/tools.py", &["def run(): pass\n", "from shop import *\n", "def _run(): pass\n"]),
+    ("src/shop/tools/__init__.py", &["def run(): pass\n", "from ..shapes import *\n"]),
+    ("lib/shop/__init__.py", &["def make(): pass\ndef run(): pass\n"]),
+    ("pyproject.toml", &["", "[tool.setuptools.packages.find]\nwhere = ['lib']\n"]),
+    (".gitignore", &["", "src/\n", "tools/\nbase.py\n"]),
+];
