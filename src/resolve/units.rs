@@ -3,9 +3,10 @@
 //! Nothing cached here depends on who asked first, and each answer comes with the keys that it
 //! depends on, so that every file which uses the answer can record them.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use strum::EnumCount as _;
 
 use super::dependencies::Key;
 use super::link::{Link, Linker, Module};
@@ -19,6 +20,7 @@ pub(super) struct Units<'a> {
     pub linker: Linker<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
+ groups: Mutex<FxHashMap<Arc<str>, Arc<OnceLock<Arc<Group>>>>>,
 }
 
 /// A file, or the prelude of a family of languages.
@@ -36,13 +38,29 @@ pub(super) struct Unit {
 pub(super) struct Stars {
     /// The module that offers each name, by the name's hash.
     owners: FxHashMap<u64, FileId>,
-    /// What decides which modules are reached.
+    /// Searched after `owners`.
+ pub groups: Vec<Arc<str>>,
+/// What decides which modules are reached.
     pub keys: Vec<Key>,
 }
 
 impl Stars {
     pub(super) fn owner(&self, name: &str) -> Option<FileId> {
         self.owners.get(&stable_hash(name)).copied()
+    }
+}
+
+/// Files that share one namespace.
+pub(super) struct Group {
+    /// The files that offer each name, by the name's hash.
+    owners: FxHashMap<u64, Vec<FileId>>,
+    /// What decides which files belong.
+    pub keys: Vec<Key>,
+}
+
+impl Group {
+    pub(super) fn owners(&self, name: &str) -> &[FileId] {
+        self.owners.get(&stable_hash(name)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -57,15 +75,14 @@ impl Unit {
     }
 
     pub(super) fn prelude(&self) -> Option<&'static Self> {
-        fn load(family: Family) -> Unit {
-            Unit::new(None, Some(family), extract::prelude(family))
-        }
-        static NODE: LazyLock<Unit> = LazyLock::new(|| load(Family::Node));
-        static PYTHON: LazyLock<Unit> = LazyLock::new(|| load(Family::Python));
-        Some(match self.family? {
-            Family::Node => &NODE,
-            Family::Python => &PYTHON,
-        })
+        static PRELUDES: [OnceLock<Unit>; Family::COUNT] = [const { OnceLock::new() }; _];
+        let family = self.family?;
+        let load = || Self::new(None, Some(family), extract::prelude(family));
+        Some(PRELUDES[family as usize].get_or_init(load))
+    }
+
+    fn offered(&self) -> impl Iterator<Item = u64> {
+        self.model.offered.iter().map(|&name| stable_hash(self.model.name(name)))
     }
 
     /// Whether the file's own code sees what its stars bring in. `export *` only passes names on.
@@ -87,7 +104,7 @@ impl<'a> Units<'a> {
         load: &'a (dyn Fn(FileId) -> Model + Sync),
     ) -> Self {
         let loaded = files.iter().map(|(file, _)| (file, OnceLock::new())).collect();
-        Self { files, linker: Linker::new(files, layout), load, loaded }
+        Self { files, linker: Linker::new(files, layout), load, loaded, groups: Mutex::default() }
     }
 
     pub(super) fn get(&self, file: FileId) -> &Unit {
@@ -104,6 +121,21 @@ impl<'a> Units<'a> {
         })
     }
 
+    pub(super) fn group(&self, name: &Arc<str>) -> Arc<Group> {
+        // The lock is held only to find the cell, so that other groups load meanwhile.
+        let mut groups = self.groups.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(groups.entry(name.clone()).or_default());
+        drop(groups);
+        Arc::clone(cell.get_or_init(|| {
+            let (files, keys) = self.linker.members(name);
+            let mut owners: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for file in files {
+                self.get(file).offered().for_each(|name| owners.entry(name).or_default().push(file));
+            }
+            Arc::new(Group { owners, keys })
+        }))
+    }
+
     pub(super) fn stars<'u>(&'u self, barrel: &'u Unit) -> &'u Stars {
         barrel.stars.get_or_init(|| {
             let mut stars = Stars::default();
@@ -114,15 +146,14 @@ impl<'a> Units<'a> {
             while let Some((from, specifier)) = pending.pop() {
                 let link = self.link(from, specifier);
                 stars.keys.extend(&link.probes);
-                let Some(Module::File(file)) = link.module else { continue };
+                if let Some(Module::Group(group)) = &link.module { stars.groups.push(group.clone()); }
+let Some(Module::File(file)) = link.module else { continue };
                 if !seen.insert(file) {
                     continue;
                 }
                 let unit = self.get(file);
                 stars.keys.push(Key::stars(self.files.path(file)));
-                for &name in &unit.model.offered {
-                    stars.owners.entry(stable_hash(unit.model.name(name))).or_insert(file);
-                }
+                for name in unit.offered() { stars.owners.entry(name).or_insert(file); }
                 if unit.model.offers_stars {
                     pending.extend(stars_of(unit));
                 }

@@ -130,7 +130,7 @@ impl<'r> Inference<'r> {
 
     fn signatures(&mut self, callee: &Value<'r>, is_new: bool) -> Vec<Signature<'r>> {
         self.within_limits(Vec::new(), |this| match callee {
-            Value::Unknown | Value::Folder(_) | Value::Alias(_) | Value::Super(_) => Vec::new(),
+            Value::Unknown | Value::Package(_) | Value::Alias(_) | Value::Super(_) => Vec::new(),
             Value::Function(definition) => match definition.place.expr() {
                 Expr::Function(function) => {
                     vec![Signature {

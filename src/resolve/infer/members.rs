@@ -4,7 +4,7 @@ use super::Inference;
 use super::value::{Bound, Place, Value};
 use crate::extract::model::{Expr, Space};
 use crate::resolve::Confidence;
-use crate::resolve::link::Module;
+
 
 /// The member that an object with an index signature has under every name.
 const ANY_NAME: &str = "[]";
@@ -54,7 +54,7 @@ impl<'r> Inference<'r> {
                 found
             }
             Expr::Global { name, space } => {
-                Vec::from_iter(self.find_global(unit, unit.model.name(name), space))
+                self.find_global(unit, unit.model.name(name), space)
             }
             Expr::Builtin(name) => {
                 let find = |space| self.find_builtin(unit, unit.model.name(name), space);
@@ -92,16 +92,8 @@ impl<'r> Inference<'r> {
         }
         self.within_limits(Vec::new(), |this| match object {
             Value::Unknown | Value::Alias(_) => Vec::new(),
-            Value::Module(unit) => match this.find_export(unit, search.name, search.space) {
-                Some(found) => vec![found],
-                None => {
-                    let whole = this.whole_module(unit, search.space);
-                    this.find(&whole, &whole, search)
-                }
-            },
-            Value::Folder(path) => {
-                Vec::from_iter(this.find_submodule(&Module::Folder(path.clone()), search.name))
-            }
+Value::Module(unit) => this.find_in_module(unit, search),
+Value::Package(package) => this.find_in_package(package, search.name, search.space),
             Value::Object(object) => this.find_in_object(object, receiver, search),
             Value::Function(_) => Vec::new(),
             Value::Parameter(parameter) => {

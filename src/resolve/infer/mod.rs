@@ -3,6 +3,7 @@
 //! Evaluation is on demand and crosses files freely. Each file that is being resolved has an
 //! [`Inference`] of its own, so its result depends only on the keys which that one recorded.
 
+mod ancestors;
 mod calls;
 mod classes;
 mod generics;
@@ -18,7 +19,7 @@ use self::members::Purpose;
 use self::memo::{Memo, Question};
 use self::value::{Bound, Place, Value};
 use super::dependencies::Key;
-use super::units::Units;
+use super::units::{Unit, Units};
 use crate::extract::model::{Expr, ExprId, Space};
 
 pub(super) struct Inference<'r> {
@@ -26,11 +27,13 @@ pub(super) struct Inference<'r> {
     memo: Memo<'r>,
     /// All that was looked at outside the file itself.
     keys: Vec<Key>,
+/// The modules being searched, with the hash of the name that each is searched for.
+open_searches: Vec<(&'r Unit, u64, Space)>,
 }
 
 impl<'r> Inference<'r> {
     pub(super) fn new(units: &'r Units<'r>) -> Self {
-        Self { units, memo: Memo::default(), keys: Vec::new() }
+        Self { units, memo: Memo::default(), keys: Vec::new(), open_searches: Vec::new() }
     }
 
     pub(super) fn into_keys(self) -> Vec<Key> {

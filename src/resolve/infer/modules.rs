@@ -1,7 +1,10 @@
 //! Looks up names in other modules, and records each look-up.
 
+use std::sync::Arc;
+
 use super::Inference;
-use super::members::Found;
+use super::members::{Found, Search};
+use crate::hash::stable_hash;
 use super::value::{Place, Value};
 use crate::extract::model::{Expr, Import, Space, SpecifierId, hook};
 use crate::resolve::FileId;
@@ -28,7 +31,7 @@ impl<'r> Inference<'r> {
                 return Some(submodule);
             }
         }
-        if let Module::File(file) = *module { Some(file) } else { None }
+        match *module { Module::File(file) => Some(file), _ => self.units.link(unit, import.specifier).face }
     }
 
     pub(super) fn follow(&mut self, from: &'r Unit, specifier: SpecifierId) -> Value<'r> {
@@ -57,46 +60,65 @@ impl<'r> Inference<'r> {
     fn project_module(&self, module: &Module) -> Value<'r> {
         match module {
             Module::File(file) => Value::Module(self.units.get(*file)),
-            Module::Folder(path) => Value::Folder(path.clone()),
-            Module::Group(_) | Module::Prelude => Value::Unknown,
+            Module::Folder(_) | Module::Group(_) => Value::Package(module.clone()),
+            Module::Prelude => Value::Unknown,
         }
     }
 
-    pub(super) fn find_submodule(&mut self, package: &Module, name: &str) -> Option<Found<'r>> {
-        self.submodule(package, name).map(|module| Found::Module(self.project_module(&module)))
+    pub(super) fn find_in_package(&mut self, package: &Module, name: &str, space: Space) -> Vec<Found<'r>> {
+        if let Module::Group(group) = package {
+            return self.find_in_group(group, name, space);
+        }
+        Vec::from_iter(self.submodule(package, name).map(|module| Found::Module(self.project_module(&module))))
+    }
+
+    fn find_in_group(&mut self, group: &Arc<str>, name: &str, space: Space) -> Vec<Found<'r>> {
+        let group = self.units.group(group);
+        self.keys.extend(&group.keys);
+        self.keys.push(Key::offer(name));
+        let exports = group.owners(name).iter().filter_map(|&owner| self.own_export(self.units.get(owner), name, space));
+        exports.map(Found::by_scope).collect()
     }
 
     /// A name that no scope of `unit` binds.
-    pub(super) fn find_global(
-        &mut self,
-        unit: &'r Unit,
-        name: &str,
-        space: Space,
-    ) -> Option<Found<'r>> {
-        let starred = if unit.binds_stars() { self.find_starred(unit, name, space) } else { None };
-        starred.or_else(|| self.find_builtin(unit, name, space))
+    pub(super) fn find_global(&mut self, unit: &'r Unit, name: &str, space: Space) -> Vec<Found<'r>> {
+        let mut found = if unit.binds_stars() { self.find_starred(unit, name, space) } else { Vec::new() };
+        if found.is_empty() {
+            found.extend(self.find_builtin(unit, name, space));
+        }
+        found
     }
 
-    pub(super) fn find_builtin(
-        &mut self,
-        unit: &Unit,
-        name: &str,
-        space: Space,
-    ) -> Option<Found<'r>> {
+    pub(super) fn find_builtin(&mut self, unit: &Unit, name: &str, space: Space) -> Option<Found<'r>> {
         self.own_export(unit.prelude()?, name, space).map(Found::by_scope)
     }
 
-    pub(super) fn find_export(
-        &mut self,
-        unit: &'r Unit,
-        name: &str,
-        space: Space,
-    ) -> Option<Found<'r>> {
-        let own =
-            self.own_export(unit, name, space).filter(|&place| !self.imports_itself(place, name));
-        own.map(Found::by_scope)
-            .or_else(|| self.find_starred(unit, name, space))
-            .or_else(|| self.find_submodule(&Module::File(unit.file?), name))
+    pub(super) fn find_in_module(&mut self, unit: &'r Unit, search: Search<'_>) -> Vec<Found<'r>> {
+        // Modules that import all of each other's names would otherwise be searched without end.
+        let this_search = (unit, stable_hash(search.name), search.space);
+        if self.open_searches.contains(&this_search) {
+            return Vec::new();
+        }
+        let mut found = self.find_export(unit, search.name, search.space);
+        if found.is_empty() {
+            let whole = self.whole_module(unit, search.space);
+            self.open_searches.push(this_search);
+            found = self.find(&whole, &whole, search);
+            self.open_searches.pop();
+        }
+        found
+    }
+
+    fn find_export(&mut self, unit: &'r Unit, name: &str, space: Space) -> Vec<Found<'r>> {
+        if let Some(own) = self.own_export(unit, name, space)
+            && !self.imports_itself(own, name)
+        {
+            return vec![Found::by_scope(own)];
+        }
+        match (self.find_starred(unit, name, space), unit.file) {
+            (found, Some(file)) if found.is_empty() => self.find_in_package(&Module::File(file), name, space),
+            (found, _) => found,
+        }
     }
 
     /// What a module is as a whole, if it says so with the like of `module.exports = …`.
@@ -114,14 +136,20 @@ impl<'r> Inference<'r> {
         Some(Place { unit, id: unit.model.find(&unit.model.exports, name, space)? })
     }
 
-    fn find_starred(&mut self, barrel: &'r Unit, name: &str, space: Space) -> Option<Found<'r>> {
-        self.keys.push(Key::stars(self.units.files.path(barrel.file?)));
+    fn find_starred(&mut self, barrel: &'r Unit, name: &str, space: Space) -> Vec<Found<'r>> {
+        self.keys.extend(barrel.file.map(|file| Key::stars(self.units.files.path(file))));
         if barrel.model.stars.is_empty() {
-            return None;
+            return Vec::new();
         }
         self.keys.push(Key::offer(name));
-        let owner = self.units.get(self.units.stars(barrel).owner(name)?);
-        self.within_limits(None, |this| this.find_export(owner, name, space))
+        let stars = self.units.stars(barrel);
+        match stars.owner(name) {
+            Some(owner) => {
+                let owner = self.units.get(owner);
+                self.within_limits(Vec::new(), |this| this.find_export(owner, name, space))
+            }
+            None => stars.groups.iter().flat_map(|group| self.find_in_group(group, name, space)).collect(),
+        }
     }
 
     /// Whether this is a package's `from . import name`, which asks for the submodule.

@@ -2,9 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-use std::sync::Arc;
+
 
 use crate::extract::model::{Expr, ExprId};
+use crate::resolve::link::Module;
 use crate::resolve::units::Unit;
 
 /// A wider union keeps only its first options.
@@ -56,8 +57,8 @@ impl<'r> From<Place<'r>> for Bound<'r> {
 pub(super) enum Value<'r> {
     Unknown,
     Module(&'r Unit),
-    /// A package that is only a folder.
-    Folder(Arc<str>),
+    /// A module that is not one file.
+Package(Module),
     Class(Bound<'r>),
     Instance(Bound<'r>),
     Function(Bound<'r>),
@@ -140,7 +141,7 @@ impl<'r> Value<'r> {
     /// Whether a type parameter may occur in this value.
     pub(super) fn may_be_generic(&self) -> bool {
         match self {
-            Self::Unknown | Self::Module(_) | Self::Folder(_) | Self::This(_) => false,
+            Self::Unknown | Self::Module(_) | Self::Package(_) | Self::This(_) => false,
             Self::Parameter(_) | Self::Function(_) | Self::Object(_) | Self::Alias(_) => true,
             Self::Class(class) | Self::Instance(class) => {
                 class.bindings.iter().any(|(_, argument)| argument.may_be_generic())
@@ -183,7 +184,7 @@ impl<'r> Value<'r> {
         1 + match self {
             Self::Unknown
             | Self::Module(_)
-            | Self::Folder(_)
+            | Self::Package(_)
             | Self::Parameter(_)
             | Self::This(_) => 0,
             Self::Class(bound)
