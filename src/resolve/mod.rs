@@ -16,7 +16,7 @@ use self::dependencies::Key;
 pub(crate) use self::dependencies::{Changes, Dependencies};
 pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
-pub(crate) use self::link::{Layout, LayoutProblem};
+pub(crate) use self::link::Layout;
 use self::units::{Unit, Units};
 use crate::extract::SymbolId;
 use crate::extract::model::{Expr, ExprId, ImportKind, Model, SiteKind};

@@ -20,7 +20,7 @@ pub(super) struct Units<'a> {
     pub linker: Linker<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
- groups: Mutex<FxHashMap<Arc<str>, Arc<OnceLock<Arc<Group>>>>>,
+    groups: Mutex<FxHashMap<Arc<str>, Arc<OnceLock<Arc<Group>>>>>,
 }
 
 /// A file, or the prelude of a family of languages.
@@ -39,8 +39,8 @@ pub(super) struct Stars {
     /// The module that offers each name, by the name's hash.
     owners: FxHashMap<u64, FileId>,
     /// Searched after `owners`.
- pub groups: Vec<Arc<str>>,
-/// What decides which modules are reached.
+    pub groups: Vec<Arc<str>>,
+    /// What decides which modules are reached.
     pub keys: Vec<Key>,
 }
 
@@ -130,7 +130,9 @@ impl<'a> Units<'a> {
             let (files, keys) = self.linker.members(name);
             let mut owners: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for file in files {
-                self.get(file).offered().for_each(|name| owners.entry(name).or_default().push(file));
+                self.get(file)
+                    .offered()
+                    .for_each(|name| owners.entry(name).or_default().push(file));
             }
             Arc::new(Group { owners, keys })
         }))
@@ -146,14 +148,18 @@ impl<'a> Units<'a> {
             while let Some((from, specifier)) = pending.pop() {
                 let link = self.link(from, specifier);
                 stars.keys.extend(&link.probes);
-                if let Some(Module::Group(group)) = &link.module { stars.groups.push(group.clone()); }
-let Some(Module::File(file)) = link.module else { continue };
+                if let Some(Module::Group(group)) = &link.module {
+                    stars.groups.push(group.clone());
+                }
+                let Some(Module::File(file)) = link.module else { continue };
                 if !seen.insert(file) {
                     continue;
                 }
                 let unit = self.get(file);
                 stars.keys.push(Key::stars(self.files.path(file)));
-                for name in unit.offered() { stars.owners.entry(name).or_insert(file); }
+                for name in unit.offered() {
+                    stars.owners.entry(name).or_insert(file);
+                }
                 if unit.model.offers_stars {
                     pending.extend(stars_of(unit));
                 }

@@ -56,7 +56,7 @@ impl<'r> Inference<'r> {
     pub(super) fn ancestors(&mut self, class: Place<'r>) -> Rc<[Value<'r>]> {
         let remembered = self.remember(Question::Ancestors(class), |this| {
             let mut bases = this.extensions(class);
-bases.extend(this.bases(class));
+            bases.extend(this.bases(class));
             let mut lines: Vec<_> = bases.iter().map(|base| this.line_of(base)).collect();
             lines.push(bases.into_iter().filter(|base| class_of(base).is_some()).collect());
             Value::All(linearize(lines).into())
@@ -80,8 +80,10 @@ bases.extend(this.bases(class));
         let own = blocks.into_iter().filter_map(|(place, block)| {
             // Blocks are found by the name of their subject, which another type may share.
             let subject = self.evaluate(place.with(block.subject));
-            let extends_class = subject.options().iter().any(|subject| class_of(subject) == Some(class));
-            let instance = extends_class.then(|| Value::Instance(self.with_open_parameters(&class.into())))?;
+            let extends_class =
+                subject.options().iter().any(|subject| class_of(subject) == Some(class));
+            let instance =
+                extends_class.then(|| Value::Instance(self.with_open_parameters(&class.into())))?;
             let mut solution = Solution::new();
             self.unify(&subject, &instance, &mut solution);
             Some(Value::Instance(Bound { place, bindings: solution.into_iter().collect() }))

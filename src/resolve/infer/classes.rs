@@ -17,12 +17,19 @@ struct Access<'r> {
 
 impl<'r> Access<'r> {
     fn of(object: &Value<'r>) -> Option<Self> {
-        let on_instance = |class| Self { class, is_static: false, is_super: false, confidence: Confidence::Inferred };
+        let on_instance = |class| Self {
+            class,
+            is_static: false,
+            is_super: false,
+            confidence: Confidence::Inferred,
+        };
         let confidence = Confidence::Exact;
         Some(match object {
             Value::Instance(class) => on_instance(class.clone()),
             Value::This(class) => on_instance(Bound::from(*class)),
-            Value::Class(class) => Self { is_static: true, confidence, ..on_instance(class.clone()) },
+            Value::Class(class) => {
+                Self { is_static: true, confidence, ..on_instance(class.clone()) }
+            }
             Value::TypeOf(inner) => Self { is_static: true, ..Self::of(inner)? },
             Value::Super(inner) => Self { is_super: true, confidence, ..Self::of(inner)? },
             _ => return None,
@@ -30,7 +37,12 @@ impl<'r> Access<'r> {
     }
 
     /// The member that `class` itself declares, as `this` sees it.
-    fn member_of(&self, class: &Bound<'r>, this: &Value<'r>, search: Search<'_>) -> Option<Bound<'r>> {
+    fn member_of(
+        &self,
+        class: &Bound<'r>,
+        this: &Value<'r>,
+        search: Search<'_>,
+    ) -> Option<Bound<'r>> {
         let Expr::Class(definition) = class.place.expr() else { return None };
         let table = if self.is_static { &definition.statics } else { &definition.members };
         let id = class.place.unit.model.find(table, search.name, search.space)?;
@@ -52,7 +64,8 @@ impl<'r> Inference<'r> {
         let mut found = Vec::new();
         let mut is_settled_by = |inference: &mut Self, class: &Bound<'r>| {
             let Some(member) = access.member_of(class, &this, search) else { return false };
-            let is_enough = search.purpose == Purpose::Target || !inference.is_untyped_field(member.place);
+            let is_enough =
+                search.purpose == Purpose::Target || !inference.is_untyped_field(member.place);
             found.push(Found::Entry(member, access.confidence));
             is_enough
         };
@@ -61,14 +74,19 @@ impl<'r> Inference<'r> {
         }
         for written in self.ancestors(access.class.place).iter() {
             match (written, written.under(&access.class.bindings)) {
-                (Value::Instance(_), Value::Instance(ancestor)) if is_settled_by(self, &ancestor) => break,
+                (Value::Instance(_), Value::Instance(ancestor))
+                    if is_settled_by(self, &ancestor) =>
+                {
+                    break;
+                }
                 // A base from outside the project most likely has the method that `super` asks for.
                 (_, Value::Unknown) if access.is_super => break,
                 (Value::Instance(_), _) => {}
                 _ if access.is_static => {}
                 // An object type, or a type parameter such as what a smart pointer holds.
                 (_, other) => {
-                    let receiver = if matches!(written, Value::Parameter(_)) { &other } else { receiver };
+                    let receiver =
+                        if matches!(written, Value::Parameter(_)) { &other } else { receiver };
                     let inherited = self.find(&other, receiver, search);
                     if !inherited.is_empty() {
                         found.extend(inherited);

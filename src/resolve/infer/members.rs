@@ -5,7 +5,6 @@ use super::value::{Bound, Place, Value};
 use crate::extract::model::{Expr, Space};
 use crate::resolve::Confidence;
 
-
 /// The member that an object with an index signature has under every name.
 const ANY_NAME: &str = "[]";
 
@@ -53,9 +52,7 @@ impl<'r> Inference<'r> {
                 }
                 found
             }
-            Expr::Global { name, space } => {
-                self.find_global(unit, unit.model.name(name), space)
-            }
+            Expr::Global { name, space } => self.find_global(unit, unit.model.name(name), space),
             Expr::Builtin(name) => {
                 let find = |space| self.find_builtin(unit, unit.model.name(name), space);
                 Vec::from_iter([Space::Type, Space::Value].into_iter().find_map(find))
@@ -92,8 +89,8 @@ impl<'r> Inference<'r> {
         }
         self.within_limits(Vec::new(), |this| match object {
             Value::Unknown | Value::Alias(_) => Vec::new(),
-Value::Module(unit) => this.find_in_module(unit, search),
-Value::Package(package) => this.find_in_package(package, search.name, search.space),
+            Value::Module(unit) => this.find_in_module(unit, search),
+            Value::Package(package) => this.find_in_package(package, search.name, search.space),
             Value::Object(object) => this.find_in_object(object, receiver, search),
             Value::Function(_) => Vec::new(),
             Value::Parameter(parameter) => {

@@ -27,8 +27,8 @@ pub(super) struct Inference<'r> {
     memo: Memo<'r>,
     /// All that was looked at outside the file itself.
     keys: Vec<Key>,
-/// The modules being searched, with the hash of the name that each is searched for.
-open_searches: Vec<(&'r Unit, u64, Space)>,
+    /// The modules being searched, with the hash of the name that each is searched for.
+    open_searches: Vec<(&'r Unit, u64, Space)>,
 }
 
 impl<'r> Inference<'r> {

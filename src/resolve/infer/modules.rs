@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Inference;
 use super::members::{Found, Search};
-use crate::hash::stable_hash;
 use super::value::{Place, Value};
 use crate::extract::model::{Expr, Import, Space, SpecifierId, hook};
+use crate::hash::stable_hash;
 use crate::resolve::FileId;
 use crate::resolve::dependencies::Key;
 use crate::resolve::link::Module;
@@ -31,7 +31,10 @@ impl<'r> Inference<'r> {
                 return Some(submodule);
             }
         }
-        match *module { Module::File(file) => Some(file), _ => self.units.link(unit, import.specifier).face }
+        match *module {
+            Module::File(file) => Some(file),
+            _ => self.units.link(unit, import.specifier).face,
+        }
     }
 
     pub(super) fn follow(&mut self, from: &'r Unit, specifier: SpecifierId) -> Value<'r> {
@@ -65,31 +68,52 @@ impl<'r> Inference<'r> {
         }
     }
 
-    pub(super) fn find_in_package(&mut self, package: &Module, name: &str, space: Space) -> Vec<Found<'r>> {
+    pub(super) fn find_in_package(
+        &mut self,
+        package: &Module,
+        name: &str,
+        space: Space,
+    ) -> Vec<Found<'r>> {
         if let Module::Group(group) = package {
             return self.find_in_group(group, name, space);
         }
-        Vec::from_iter(self.submodule(package, name).map(|module| Found::Module(self.project_module(&module))))
+        Vec::from_iter(
+            self.submodule(package, name).map(|module| Found::Module(self.project_module(&module))),
+        )
     }
 
     fn find_in_group(&mut self, group: &Arc<str>, name: &str, space: Space) -> Vec<Found<'r>> {
         let group = self.units.group(group);
         self.keys.extend(&group.keys);
         self.keys.push(Key::offer(name));
-        let exports = group.owners(name).iter().filter_map(|&owner| self.own_export(self.units.get(owner), name, space));
+        let exports = group
+            .owners(name)
+            .iter()
+            .filter_map(|&owner| self.own_export(self.units.get(owner), name, space));
         exports.map(Found::by_scope).collect()
     }
 
     /// A name that no scope of `unit` binds.
-    pub(super) fn find_global(&mut self, unit: &'r Unit, name: &str, space: Space) -> Vec<Found<'r>> {
-        let mut found = if unit.binds_stars() { self.find_starred(unit, name, space) } else { Vec::new() };
+    pub(super) fn find_global(
+        &mut self,
+        unit: &'r Unit,
+        name: &str,
+        space: Space,
+    ) -> Vec<Found<'r>> {
+        let mut found =
+            if unit.binds_stars() { self.find_starred(unit, name, space) } else { Vec::new() };
         if found.is_empty() {
             found.extend(self.find_builtin(unit, name, space));
         }
         found
     }
 
-    pub(super) fn find_builtin(&mut self, unit: &Unit, name: &str, space: Space) -> Option<Found<'r>> {
+    pub(super) fn find_builtin(
+        &mut self,
+        unit: &Unit,
+        name: &str,
+        space: Space,
+    ) -> Option<Found<'r>> {
         self.own_export(unit.prelude()?, name, space).map(Found::by_scope)
     }
 
@@ -116,7 +140,9 @@ impl<'r> Inference<'r> {
             return vec![Found::by_scope(own)];
         }
         match (self.find_starred(unit, name, space), unit.file) {
-            (found, Some(file)) if found.is_empty() => self.find_in_package(&Module::File(file), name, space),
+            (found, Some(file)) if found.is_empty() => {
+                self.find_in_package(&Module::File(file), name, space)
+            }
             (found, _) => found,
         }
     }
@@ -148,7 +174,11 @@ impl<'r> Inference<'r> {
                 let owner = self.units.get(owner);
                 self.within_limits(Vec::new(), |this| this.find_export(owner, name, space))
             }
-            None => stars.groups.iter().flat_map(|group| self.find_in_group(group, name, space)).collect(),
+            None => stars
+                .groups
+                .iter()
+                .flat_map(|group| self.find_in_group(group, name, space))
+                .collect(),
         }
     }
 

@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-
 use crate::extract::model::{Expr, ExprId};
 use crate::resolve::link::Module;
 use crate::resolve::units::Unit;
@@ -58,7 +57,7 @@ pub(super) enum Value<'r> {
     Unknown,
     Module(&'r Unit),
     /// A module that is not one file.
-Package(Module),
+    Package(Module),
     Class(Bound<'r>),
     Instance(Bound<'r>),
     Function(Bound<'r>),
