@@ -156,6 +156,8 @@ pub(crate) enum Expr {
         value: ExprId,
         to: ExprId,
     },
+    /// As the `to` of [`Self::Narrowed`]: anything but this, as a test has failed.
+    Not(ExprId),
     /// What a type guard such as `isCat` proves about its argument.
     ProvenBy(ExprId),
     Call(Box<Call>),
@@ -273,7 +275,8 @@ impl Expr {
             Self::Prefer(first, second) | Self::Narrowed { value: first, to: second } => {
                 exprs([first, second], visit);
             }
-            Self::ProvenBy(only)
+            Self::Not(only)
+            | Self::ProvenBy(only)
             | Self::ExpectedArgument { call: only, position: _ }
             | Self::Parameter { function: only, position: _ }
             | Self::This(only)

@@ -71,7 +71,7 @@ impl<'s> Extractor<'s> {
         for _ in 0..MAX_CONDITION_NODES {
             let Some((node, outcome)) = next else { break };
             match node.kind() {
-                Kind::Call if outcome => _ = self.assume_test(node, holds.clone()),
+                Kind::Call => _ = self.assume_test(node, outcome, holds.clone()),
                 Kind::NotOperator => pending.extend(node.children().map(|it| (it, !outcome))),
                 Kind::ParenthesizedExpression => {
                     pending.extend(node.children().map(|it| (it, outcome)))
@@ -85,11 +85,15 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    fn assume_test(&mut self, call: Node<'s>, holds: Range<usize>) -> Option<()> {
+    fn assume_test(&mut self, call: Node<'s>, outcome: bool, holds: Range<usize>) -> Option<()> {
         let mut arguments = call.arguments();
         let subject = arguments.next()?;
         let proven = match (call.head().text(), arguments.next()) {
-            ("isinstance", Some(class)) => self.builder.exprs.later(class.index, Mode::Instance),
+            ("isinstance", Some(class)) => {
+                let instance = self.builder.exprs.later(class.index, Mode::Instance);
+                if outcome { instance } else { self.builder.exprs.add(Expr::Not(instance)) }
+            }
+            _ if !outcome => return None,
             ("issubclass", Some(class)) => {
                 let instance = self.builder.exprs.later(class.index, Mode::Instance);
                 self.builder.exprs.add(Expr::TypeOf(instance))

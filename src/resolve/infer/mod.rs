@@ -71,6 +71,11 @@ impl<'r> Inference<'r> {
                 Value::Unknown => operand(second),
                 known => known,
             },
+            Expr::Narrowed { value, to } if let Expr::Not(excluded) = *place.with(to).expr() => {
+                let (value, excluded) = (operand(value), operand(excluded));
+                self.exclude(&value, &excluded)
+            }
+            Expr::Not(_) => Value::Unknown,
             Expr::Narrowed { value, to } => {
                 let (value, to) = (operand(value), operand(to));
                 self.narrow(value, to)
@@ -134,6 +139,16 @@ impl<'r> Inference<'r> {
             }),
             other => other.clone(),
         })
+    }
+
+    /// The options of `value` that are instances of none of the classes in `excluded`.
+    fn exclude(&mut self, value: &Value<'r>, excluded: &Value<'r>) -> Value<'r> {
+        let mut is_excluded = |option: &Value<'r>| {
+            excluded.options().iter().any(|excluded| {
+                matches!(excluded, Value::Instance(class) if self.as_instance_of(option, class.place).is_some())
+            })
+        };
+        Value::either(value.options().iter().filter(|option| !is_excluded(option)).cloned())
     }
 
     /// A test for a base class keeps the options that are more specific than that.

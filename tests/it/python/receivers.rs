@@ -305,6 +305,23 @@ def later(pet, home):
 }
 
 #[test]
+fn a_failed_test_rules_a_class_out() {
+    check(
+        "
+def branches(pet: Cat | Dog):
+    if isinstance(pet, Cat):
+        pass
+    else:
+        pet.feed() #> Dog.feed
+    pet.feed() #> Cat.feed Dog.feed
+    if isinstance(pet, Dog):
+        return
+    pet.feed() #> Cat.feed
+",
+    );
+}
+
+#[test]
 fn a_variable_has_the_type_of_its_latest_assignments() {
     check(
         "
