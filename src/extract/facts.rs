@@ -121,6 +121,12 @@ pub enum SymbolKind {
     Class,
     /// An interface.
     Interface,
+    /// A struct or a union.
+    Struct,
+    /// A trait.
+    Trait,
+    /// A macro.
+    Macro,
     /// A type alias.
     Type,
     /// An enumeration.
@@ -133,7 +139,7 @@ pub enum SymbolKind {
     Property,
     /// A namespace.
     Namespace,
-    /// A test case or suite that is declared by a call, such as `test("…", …)`.
+    /// A test case or suite: a call such as `test("…", …)`, or a function marked as a test.
     Test,
     /// A Markdown heading with the text below it.
     Section,

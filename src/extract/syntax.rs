@@ -27,6 +27,7 @@ pub(super) trait Kind: Copy + Eq + FromStr {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
+#[allow(clippy::enum_variant_names, reason = "the grammars choose the names")]
 pub(super) enum Field {
     Alias,
     Alternative,
@@ -34,17 +35,24 @@ pub(super) enum Field {
     Arguments,
     Attribute,
     Body,
+    Bounds,
     Condition,
     Consequence,
     Constraint,
     Constructor,
     Declaration,
+    DefaultType,
     Definition,
+    Element,
+    Field,
     Function,
     Index,
     Key,
     Kind,
     Left,
+    Length,
+    List,
+    Macro,
     Module,
     ModuleName,
     Name,
@@ -52,6 +60,7 @@ pub(super) enum Field {
     Operator,
     Parameter,
     Parameters,
+    Path,
     Pattern,
     Property,
     ReturnType,
@@ -59,6 +68,7 @@ pub(super) enum Field {
     Source,
     Subscript,
     Superclasses,
+    Trait,
     Type,
     TypeArguments,
     TypeParameters,
@@ -195,7 +205,7 @@ pub(super) struct Tree<'s, K> {
     slots: Vec<Slot<K>>,
     /// Kept apart, so that a comment is never mistaken for a node's first child.
     pub comments: Vec<Range<usize>>,
-    errors: Vec<Range<usize>>,
+    pub errors: Vec<Range<usize>>,
 }
 
 impl<K: Kind> Tree<'_, K> {
@@ -285,7 +295,7 @@ impl<'t, K: Kind> Node<'t, K> {
     }
 
     /// Children, with the tokens among them.
-    fn parts(self) -> impl Iterator<Item = Self> {
+    pub(super) fn parts(self) -> impl Iterator<Item = Self> {
         let inside =
             move |index| (index < self.slot().after as usize).then(|| self.tree.node(index));
         std::iter::successors(inside(self.index + 1), move |part| {

@@ -83,7 +83,7 @@ impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
     pub(in crate::extract) fn member_in(
         &mut self,
         object: ExprId,
-        name: &'s str,
+        name: impl Into<Cow<'s, str>>,
         space: Space,
     ) -> ExprId {
         let name = self.name(name);

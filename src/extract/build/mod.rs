@@ -10,6 +10,8 @@ mod members;
 mod scopes;
 mod symbols;
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 pub(super) use self::exprs::Exprs;
@@ -48,7 +50,7 @@ impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
         }
     }
 
-    pub(super) fn specifier(&mut self, text: &'s str) -> SpecifierId {
+    pub(super) fn specifier(&mut self, text: impl Into<Cow<'s, str>>) -> SpecifierId {
         let name = self.exprs.name(text);
         *self.specifier_ids.entry(name).or_insert_with(|| {
             self.specifiers.push(name);
@@ -57,7 +59,7 @@ impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
     }
 
     /// The module that `specifier` names, without listing it as an import.
-    pub(super) fn module(&mut self, specifier: &'s str) -> ExprId {
+    pub(super) fn module(&mut self, specifier: impl Into<Cow<'s, str>>) -> ExprId {
         let specifier = self.specifier(specifier);
         self.exprs.add(Expr::Module(specifier))
     }
@@ -66,18 +68,19 @@ impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
     pub(super) fn import(
         &mut self,
         kind: ImportKind,
-        specifier: &'s str,
+        specifier: impl Into<Cow<'s, str>>,
         member: Option<&'s str>,
         at: usize,
     ) -> ExprId {
+        let specifier = self.specifier(specifier);
         let import = Import {
-            specifier: self.specifier(specifier),
+            specifier,
             member: member.map(|member| self.exprs.name(member)),
             kind,
             line: self.lines.at(at),
         };
         self.imports.push(import);
-        self.module(specifier)
+        self.exprs.add(Expr::Module(specifier))
     }
 
     pub(super) fn site(

@@ -58,7 +58,9 @@ impl<'s> Extractor<'s> {
         let annotation = self.annotation(assignment);
         let assigned = self.value(Some(written).filter(|value| !value.is_nullish()));
         let value = self.prefer(annotation, assigned);
-        let is_alias = written.is_name() && !target.field(Field::Object)?.is(K::This);
+        let is_alias = written.is_name()
+            && annotation == ExprId::UNKNOWN
+            && !target.field(Field::Object)?.is(K::This);
         let member = if is_alias { value } else { self.out.exprs.declared(symbol, value) };
         self.members(owner).assign(name.text, member);
         Some(())

@@ -5,10 +5,10 @@ use super::kind::{K, Name};
 use super::shapes::{ANY_KEY, Owner, Side};
 use super::symbols::{Place, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
-use crate::extract::SymbolKind;
 use crate::extract::build::{Members, ScopeKind};
 use crate::extract::model::{Expr, ExprId, SiteKind, Space, hook};
 use crate::extract::syntax::Field;
+use crate::extract::{SymbolId, SymbolKind};
 
 impl<'s> Extractor<'s> {
     pub(super) fn visit_class(&mut self, class: Node<'s>) -> Option<()> {
@@ -188,7 +188,7 @@ impl<'s> Extractor<'s> {
         &mut self,
         field: Node<'s>,
         name: Name<'s>,
-        symbol: Option<crate::extract::SymbolId>,
+        symbol: Option<SymbolId>,
         owner: Owner,
     ) {
         let annotation = self.annotation(field);

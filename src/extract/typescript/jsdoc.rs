@@ -306,7 +306,7 @@ impl<'s> Extractor<'s> {
     }
 }
 
-/// The end of the line at `start`. A type's parser stops by itself where the type does.
+/// The end of the braces or the line at `start`. The parser stops by itself where a type does.
 fn tag_end(text: &str, start: usize) -> usize {
     text[start..].find(['\n', '}']).map_or(text.len(), |length| start + length)
 }

@@ -179,7 +179,7 @@ impl<'s> Extractor<'s> {
             self.export(scope, name, &Space::BOTH, Source::Local(held.text()), target);
             return Some(());
         }
-        let mut exported = self.value(value);
+        let mut exported = self.value(if held.is_name() { held } else { value });
         if !held.is_name() && !is_module_alias(held) {
             let kind = kind_of_held(holder, SymbolKind::Function).unwrap_or(SymbolKind::Const);
             let written = match name.text {

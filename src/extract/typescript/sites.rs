@@ -6,6 +6,7 @@ use super::modules::loaded_module;
 use super::symbols::Place;
 use super::{Extractor, Mode, Node, Receiver, repair};
 use crate::extract::SymbolKind;
+use crate::extract::build::tidy;
 use crate::extract::facts::{Element, Route};
 use crate::extract::model::{ExprId, ImportKind, SiteKind};
 use crate::extract::syntax::Field;
@@ -74,8 +75,8 @@ impl<'s> Extractor<'s> {
     pub(super) fn invoked(&mut self, callee: Node<'s>) -> ExprId {
         for method in ["call", "apply"] {
             if let Some(function) = callee.object_of(method) {
-                let function = self.value(function);
-                return self.out.exprs.member_or(function, method, function);
+                let (object, function) = (self.value(function), self.value(function.unwrapped()));
+                return self.out.exprs.member_or(object, method, function);
             }
         }
         self.value(callee)
@@ -159,7 +160,7 @@ impl<'s> Extractor<'s> {
             method: method.text.to_ascii_uppercase(),
             path: path.to_owned(),
             line: self.lines.at(method.at),
-            handler: handler.map(crate::extract::build::tidy),
+            handler: handler.map(tidy),
         });
         Some(())
     }

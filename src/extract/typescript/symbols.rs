@@ -86,7 +86,11 @@ impl<'s> Extractor<'s> {
     ) -> std::ops::Range<usize> {
         let start = decorators.last().map_or(0, |last| last.end()).max(statement.start());
         let body = match subject.kind() {
-            K::Object | K::Array if self.tree.text[subject.range()].contains('\n') => Some(subject),
+            K::Object | K::Array
+                if self.lines.at(subject.start()) < self.lines.at(subject.end()) =>
+            {
+                Some(subject)
+            }
             K::CallExpression => subject.arguments().find_map(|last| last.field(Field::Body)),
             _ => subject.field(Field::Body),
         };
@@ -104,7 +108,8 @@ impl<'s> Extractor<'s> {
             ["copyright", "license", "eslint", "@ts-", "<reference", "@flow", "@jsx", "prettier-"];
         let (text, all) = (self.tree.text, &self.tree.comments);
         let first = self.tree.node(0).first_child();
-        let above = &all[..all.partition_point(|it| first.is_none_or(|it_| it.end <= it_.start()))];
+        let code_start = first.map_or(text.len(), Node::start);
+        let above = &all[..all.partition_point(|comment| comment.end <= code_start)];
         let is_declaration = |node: &Node| !matches!(node.kind(), K::ImportStatement);
         let attached = first
             .filter(is_declaration)

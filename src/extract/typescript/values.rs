@@ -4,7 +4,7 @@ use super::kind::K;
 use super::modules::loaded_module;
 use super::shapes::ANY_KEY;
 use super::{Extractor, Mode, Node};
-use crate::extract::model::{Call, Expr, ExprId, ImportKind, Space};
+use crate::extract::model::{Call, Expr, ExprId, ImportKind, Space, hook};
 use crate::extract::syntax::Field;
 
 /// Arguments and array elements beyond this many say nothing new about types.
@@ -176,7 +176,7 @@ impl<'s> Extractor<'s> {
         let written = call.callee()?;
         let mut callee = self.invoked(written);
         if written.is(K::Super) {
-            callee = self.out.exprs.member(callee, crate::extract::model::hook::INITIALIZE);
+            callee = self.out.exprs.member(callee, hook::INITIALIZE);
         }
         let type_arguments = self.type_arguments(call);
         let callee = self.out.exprs.apply(callee, type_arguments);
