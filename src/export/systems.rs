@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::catalog::grouped;
-use crate::project::Project;
+use crate::project::{Project, Systems};
 use crate::{Error, Index, Result, authored};
 
 pub(super) const UNASSIGNED: &str = "unassigned";
@@ -54,10 +54,11 @@ pub fn systems(index: &Index) -> Result<Vec<System>> {
                         sum((SELECT count(*) FROM symbols
                              WHERE id BETWEEN (f.id << 32) + 1 AND (f.id << 32) + 0xFFFFFFFF))
                  FROM files f WHERE role <> 'doc' GROUP BY system ORDER BY system = ?1, system";
+    let declared = Systems::read(index.project());
     index.select(query, [UNASSIGNED], |row| {
         let name: String = row.get(0)?;
         Ok(System {
-            description: description(index.project(), &name),
+            description: declared.description(&name).map_or_else(|| title(&name), str::to_owned),
             files: row.get(1)?,
             lines: row.get(2)?,
             symbols: row.get(3)?,
@@ -67,17 +68,12 @@ pub fn systems(index: &Index) -> Result<Vec<System>> {
     })
 }
 
-fn description(project: &Project, system: &str) -> String {
-    let declared = project.settings().systems.get(system).and_then(|s| s.description.clone());
-    declared.unwrap_or_else(|| {
-        let name = system.strip_prefix("system-").unwrap_or(system);
-        match name.split_once('-') {
-            Some((side @ ("backend" | "frontend"), part)) => {
-                format!("{}: {part}", capitalised(side))
-            }
-            _ => name.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" "),
-        }
-    })
+fn title(system: &str) -> String {
+    let name = system.strip_prefix("system-").unwrap_or(system);
+    match name.split_once('-') {
+        Some((side @ ("backend" | "frontend"), part)) => format!("{}: {part}", capitalised(side)),
+        _ => name.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" "),
+    }
 }
 
 fn capitalised(word: &str) -> String {

@@ -31,7 +31,7 @@ const DICTATED: &[&str] = &[
 ];
 
 /// From this many files of one name in different folders, they are taken for plug-ins.
-const MIN_PLUG_INS: usize = 3;
+const MIN_PLUG_INS: usize = 5;
 
 /// One name, and the symbols of one package that are exported under it.
 pub(crate) struct Collision {
@@ -95,16 +95,52 @@ fn is_conventional(index: &Index, name: &str, owners: &[&Symbol]) -> Result<bool
     if is_of_ui(owners.iter().copied()) {
         return Ok(false);
     }
-    let _ = index;
-    Ok(are_plug_ins(name, owners))
+    Ok(are_plug_ins(name, owners) || !have_rivals(index, owners)?)
 }
 
-/// Whether the owners are the same file of several folders, as in `backends/*/base.py`.
+/// Whether the name is in the same file of many folders, as in `locale/*/formats.py`.
 fn are_plug_ins(name: &str, owners: &[&Symbol]) -> bool {
-    let first = stem_of(&owners[0].path);
-    owners.len() >= MIN_PLUG_INS
-        && !first.eq_ignore_ascii_case(name)
-        && owners.iter().all(|owner| stem_of(&owner.path) == first)
+    let mut stems: Vec<_> = owners.iter().map(|owner| stem_of(&owner.path)).collect();
+    stems.sort_unstable();
+    let is_slot = |same: &[&str]| same.len() >= MIN_PLUG_INS && !same[0].eq_ignore_ascii_case(name);
+    stems.chunk_by(|a, b| a == b).any(is_slot)
+}
+
+/// Whether two of the owners could each stand in for the other.
+fn have_rivals(index: &Index, owners: &[&Symbol]) -> Result<bool> {
+    let mut by_base: BTreeMap<Option<String>, usize> = BTreeMap::new();
+    for owner in owners {
+        if !is_module_state(owner) && !builds_on_namesake(index, owner)? {
+            *by_base.entry(base_class(index, owner)?).or_default() += 1;
+        }
+    }
+    // Classes with different bases are different things, as a model's field and a form's are.
+    // More than two with one base are that base's implementations.
+    Ok(by_base.iter().any(|(base, &count)| count == 2 || base.is_none() && count > 2))
+}
+
+/// Python exports every variable, though only constants are meant for other modules.
+fn is_module_state(symbol: &Symbol) -> bool {
+    symbol.kind == Kind::Value
+        && family(&symbol.path) == Some(Family::Python)
+        && (symbol.name.len() == 1 || symbol.name.contains(char::is_lowercase))
+}
+
+/// Whether a symbol wraps or extends another of its name.
+fn builds_on_namesake(index: &Index, symbol: &Symbol) -> Result<bool> {
+    let query = "SELECT 1 FROM symbols s
+                 CROSS JOIN edges e ON e.source = s.id CROSS JOIN symbols t ON t.id = e.target
+                 WHERE s.node_id = ?1 AND t.qualified_name = s.name AND t.id >> 32 <> s.id >> 32";
+    Ok(index.db().prepare_cached(query)?.exists([&symbol.node_id])?)
+}
+
+/// The id of a class's first base, if that is in the project.
+fn base_class(index: &Index, symbol: &Symbol) -> Result<Option<String>> {
+    let query = "SELECT t.node_id FROM symbols s
+                 CROSS JOIN edges e ON e.source = s.id CROSS JOIN symbols t ON t.id = e.target
+                 WHERE s.node_id = ?1 AND s.kind = 'class' AND e.kind = 'extends'
+                 ORDER BY e.position LIMIT 1";
+    Ok(index.select(query, [&symbol.node_id], |row| row.get(0))?.pop())
 }
 
 /// The names that symbols are exported under, as in `export { a as b }`, by node id.

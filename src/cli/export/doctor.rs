@@ -97,11 +97,12 @@ impl Report {
     }
 
     fn text(&self) -> String {
-        let mut text = findings_text(&self.review.findings);
-        text.extend(self.stale.iter().map(|message| format!("stale: {message}\n")));
+        let mut text = String::new();
         if !self.review.findings.is_empty() {
-            text += "To accept a finding: cairn reuse waive CODE PATH --reason TEXT\n";
+            text += &findings_text(&self.review.findings, usize::MAX);
+            text += "to accept a finding: cairn reuse waive CODE PATH --reason TEXT\n";
         }
+        text.extend(self.stale.iter().map(|message| format!("stale: {message}\n")));
         text + &self.verdict()
     }
 
@@ -134,8 +135,21 @@ impl Report {
     }
 }
 
+/// The first `limit` findings, the errors before the warnings.
+pub(crate) fn findings_text(findings: &[Finding], limit: usize) -> String {
+    let mut shown: Vec<_> = findings.iter().collect();
+    shown.sort_by_key(|finding| finding.severity);
+    shown.truncate(limit);
+    let text = listed(&shown);
+    match findings.len() - shown.len() {
+        _ if shown.is_empty() => "no findings\n".to_owned(),
+        0 => text,
+        rest => format!("{text}and {}\n", counted(rest, "more finding")),
+    }
+}
+
 /// Each finding with its places, and after each kind of finding the next step.
-pub(crate) fn findings_text(findings: &[Finding]) -> String {
+fn listed(findings: &[&Finding]) -> String {
     let mut text = String::new();
     for kind in findings.chunk_by(|a, b| a.code == b.code) {
         for Finding { severity, code, message, places, .. } in kind {

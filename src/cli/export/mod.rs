@@ -2,7 +2,7 @@
 
 mod doctor;
 mod import;
-pub(crate) mod reuse;
+mod reuse;
 mod systems;
 mod write;
 
@@ -12,6 +12,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub(crate) use self::doctor::findings_text;
+pub(crate) use self::reuse::found_text;
 pub(super) use self::write::{build_inventory, write_graph_for_index};
 use super::Session;
 

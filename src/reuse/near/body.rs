@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tokens::Token;
+use super::tokens::{Token, after_parameters};
 
 /// Tokens in a row that count as a shared piece of code.
 const RUN: usize = 5;
-/// A function with fewer different runs is too short or too repetitive to call a copy.
-const MIN_DISTINCT_RUNS: usize = 30;
+/// A function with less substance is too short or too repetitive to call a copy.
+const MIN_SUBSTANCE: usize = 25;
 /// Places in the other function that are tried for each run.
 const MAX_STARTS: usize = 8;
 /// Bodies that share 60% of their runs agree in at least one band 98 times in 100.
@@ -20,6 +20,8 @@ const MIN_SIMILARITY: f64 = 0.85;
 
 pub(super) struct Body {
     tokens: Vec<Token>,
+    /// How many different runs there are after the parameters.
+    pub substance: usize,
     /// For each band, the least hashes of the runs (MinHash).
     sketch: [[u32; BAND_WIDTH]; BANDS],
 }
@@ -27,8 +29,9 @@ pub(super) struct Body {
 impl Body {
     /// `None` if there is too little to compare.
     pub(super) fn new(tokens: Vec<Token>) -> Option<Self> {
-        let runs: FxHashSet<u64> = tokens.windows(RUN).map(shape_hash).collect();
-        if runs.len() < MIN_DISTINCT_RUNS {
+        let runs: FxHashSet<u64> = after_parameters(&tokens).windows(RUN).map(shape_hash).collect();
+        let substance = runs.len();
+        if substance < MIN_SUBSTANCE {
             return None;
         }
         let mut sketch = [[u32::MAX; BAND_WIDTH]; BANDS];
@@ -39,7 +42,7 @@ impl Body {
                 *least = (*least).min(hash as u32);
             }
         }
-        Some(Self { tokens, sketch })
+        Some(Self { tokens, substance, sketch })
     }
 
     /// Keys of which similar bodies almost surely share one. The first is the whole shape.

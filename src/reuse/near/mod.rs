@@ -20,6 +20,8 @@ use crate::{Index, Result, SymbolKind};
 
 /// How many of a bucket's latest groups a function is compared with.
 const MAX_PER_BUCKET: usize = 8;
+/// Short methods of one class, like short overrides of one method, are alike by design.
+const MIN_SUBSTANCE_OF_RELATED_METHODS: usize = 70;
 
 struct Function {
     symbol: Symbol,
@@ -142,8 +144,24 @@ impl Function {
     fn similarity(&self, later: &Self) -> Option<f64> {
         let (first, second) = (&self.symbol, &later.symbol);
         let is_around = first.path == second.path && second.line <= first.end_line;
-        if is_around { None } else { self.body.similarity(&later.body) }
+        let are_related_methods = first.kind == SymbolKind::Method
+            && second.kind == SymbolKind::Method
+            && (first.parent == second.parent || first.name == second.name);
+        let is_boilerplate = are_related_methods
+            && self.body.substance.min(later.body.substance) < MIN_SUBSTANCE_OF_RELATED_METHODS;
+        if is_around || is_boilerplate || is_twin(first, second) || is_twin(second, first) {
+            return None;
+        }
+        self.body.similarity(&later.body)
     }
+}
+
+/// Whether `twin` is the asynchronous or synchronous form of `plain`, which cannot share its code.
+fn is_twin(plain: &Symbol, twin: &Symbol) -> bool {
+    let bare = |symbol: &Symbol| symbol.name.to_lowercase().replace('_', "");
+    plain.parent == twin.parent
+        && plain.signature.contains("async ") != twin.signature.contains("async ")
+        && bare(twin).contains(&bare(plain))
 }
 
 impl Group<'_> {

@@ -56,6 +56,17 @@ pub(super) fn tokens(family: Family, text: &str) -> Vec<Token> {
     tokens
 }
 
+/// What follows a function's parameter list, which is the first pair of brackets before any arrow.
+pub(super) fn after_parameters(tokens: &[Token]) -> &[Token] {
+    let (open, close, arrow) = (fixed(b"("), fixed(b")"), [fixed(b"="), fixed(b">")]);
+    let mut depth = 0;
+    let end = tokens.windows(2).position(|pair| {
+        depth += i32::from(pair[0] == open) - i32::from(pair[0] == close);
+        depth == 0 && (pair[0] == close || pair == arrow)
+    });
+    end.map_or(tokens, |end| &tokens[end + 1..])
+}
+
 fn word(family: Family, word: &[u8], is_member: bool) -> Option<Token> {
     // A member and a variable of one name are renamed apart.
     let name = Token { shape: NAME, name: (stable_hash(word) as u32 ^ u32::from(is_member)) | 2 };
