@@ -1,1 +1,76 @@
-//! The MCP server.
+//! Serves the index by the Model Context Protocol, on stdin and stdout.
+//!
+//! Each call opens the index as a command would, so it sees the tree as it is, and the server holds
+//! no lock or snapshot between calls.
+
+mod tools;
+
+use cairn_index::Index;
+use rmcp::service::ServerInitializeError;
+use rmcp::{ServerHandler, ServiceExt, tool_handler, transport};
+
+use crate::cli::{Session, output};
+
+/// The most that an answer takes, unless the call sets a limit of its own.
+const MAX_BYTES: usize = 8000;
+
+/// Runs until stdin ends.
+pub(crate) fn serve(session: &Session) -> anyhow::Result<()> {
+    let server = Server { session: Session { quiet: true, ..session.clone() } };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let outcome = runtime.block_on(async {
+        match server.serve(transport::stdio()).await {
+            Ok(service) => Ok(service.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    });
+    // After an error, a thread may still be waiting for stdin.
+    runtime.shutdown_background();
+    outcome
+}
+
+struct Server {
+    session: Session,
+}
+
+#[tool_handler(
+    name = "cairn",
+    instructions = "An always fresh index of this project's code: cheaper than grep, and its \
+                    references come from scopes, imports and types. A target is a name, \
+                    Class.method, a path, path#name or path:line."
+)]
+impl ServerHandler for Server {}
+
+/// Text for the agent. An `Err` is a tool error, which it can read and correct.
+type Answer = Result<String, String>;
+
+impl Server {
+    fn answer(
+        &self,
+        has_own_limit: bool,
+        ask: impl FnOnce(&Index) -> anyhow::Result<String>,
+    ) -> Answer {
+        let text = self.session.open().and_then(|index| {
+            let notice =
+                if index.is_stale() { "stale: the index could not be refreshed\n" } else { "" };
+            Ok(notice.to_owned() + &ask(&index)?)
+        });
+        match text {
+            Ok(text) if has_own_limit => Ok(output::printable(&text)),
+            Ok(text) => Ok(bounded(&text)),
+            Err(error) => Err(bounded(&format!("{error:#}"))),
+        }
+    }
+}
+
+fn bounded(text: &str) -> String {
+    let text = output::printable(text);
+    if text.len() <= MAX_BYTES {
+        return text;
+    }
+    let head = &text[..text.floor_char_boundary(MAX_BYTES)];
+    // At the end of a line, unless that would waste most of the room.
+    let end = head.rfind('\n').filter(|&end| end > MAX_BYTES / 2).unwrap_or(head.len());
+    format!("{}\n... {} more bytes; pass `limit` to get them\n", &text[..end], text.len() - end)
+}

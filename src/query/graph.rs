@@ -24,7 +24,7 @@ pub struct Graph {
 pub struct Node {
     /// `file:<path>` or `symbol:<path>#<qualified name>`.
     pub id: String,
-    /// Which of the two it is.
+    /// What it stands for.
     pub kind: NodeKind,
     /// A file's base name, or a symbol's qualified name.
     pub label: String,
@@ -43,6 +43,8 @@ pub struct Node {
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum NodeKind {
+    /// A folder, in a [picture](crate::Index::picture) of folders.
+    Dir,
     /// A file.
     File,
     /// A declaration in a file.
@@ -184,7 +186,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    fn edge(&self, source: &str, target: &str) -> Edge {
+    pub(super) fn edge(&self, source: &str, target: &str) -> Edge {
         let kind = self.relation.kind();
         let id = match kind {
             EdgeKind::Calls => format!("{source}--{kind}-->{target}@{}", self.line),

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rusqlite::types::{FromSql, FromSqlResult, ToSqlOutput, Type, ValueRef};
 use rusqlite::{Params, Row, ToSql};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::{Index, Result, SymbolKind};
@@ -44,6 +45,11 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// The qualified name, or a file's path.
+    pub fn label(&self) -> &str {
+        if self.kind == SymbolKind::File { &self.path } else { &self.qualified_name }
+    }
+
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         let kind = row.get_ref(4)?.as_str()?.parse().map_err(|error: strum::ParseError| {
             rusqlite::Error::FromSqlConversionFailure(4, Type::Text, error.into())
@@ -112,6 +118,22 @@ impl Index {
     /// The file of `key`, and then its symbols in source order.
     pub(crate) fn symbols_in_file(&self, key: Key) -> Result<Vec<Symbol>> {
         self.symbols_where("s.id BETWEEN ?1 AND ?2", key.whole_file().into_inner())
+    }
+
+    /// `symbols`, and everything that is declared inside them.
+    pub(super) fn with_members(&self, symbols: &[Symbol]) -> Result<Vec<Symbol>> {
+        let mut inside: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key).collect();
+        let mut found = Vec::new();
+        for same_file in symbols.chunk_by(|a, b| a.path == b.path) {
+            for symbol in self.symbols_in_file(same_file[0].key)? {
+                let parent = symbol.parent.unwrap_or(symbol.key.file());
+                if inside.contains(&symbol.key) || inside.contains(&parent) {
+                    inside.insert(symbol.key);
+                    found.push(symbol);
+                }
+            }
+        }
+        Ok(found)
     }
 
     /// By path, and then in source order. `condition` sees the symbol as `s` and its file as `f`.

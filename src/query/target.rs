@@ -2,32 +2,40 @@
 //!
 //! A target that fits several things is an error that lists them, never a guess.
 
-use std::path::{Component, Path};
+use std::path::PathBuf;
 
-use super::Symbol;
+use super::{Scope, Symbol};
+use crate::extract::Language;
+use crate::project::normalize;
+use crate::text::clip;
 use crate::{Error, Index, Result, SymbolKind};
 
 const NEAREST_NAMES: usize = 8;
+const MAX_COMPARED_CHARS: usize = 100;
 
 impl Index {
-    /// One file, or the symbols of one file that share a qualified name, in source order. Never empty.
+    /// One file, or the symbols of one file that share a qualified name. Never empty, and the one
+    /// with the bare id comes first.
     pub(crate) fn resolve_target(&self, target: &str) -> Result<Vec<Symbol>> {
-        let candidates = self.candidates(target)?;
-        let Some(first) = candidates.first() else {
-            return Err(self.unknown(target)?);
-        };
-        let is_same = |s: &Symbol| s.path == first.path && s.qualified_name == first.qualified_name;
-        if candidates.iter().all(is_same) {
-            Ok(candidates)
-        } else {
-            Err(ambiguous(target, candidates))
-        }
+        self.resolve_target_in(target, &Scope::default())
     }
 
-    /// Like [`Self::resolve_target`], where only one symbol will do: the one with the bare id.
-    pub(crate) fn resolve_one(&self, target: &str) -> Result<Symbol> {
-        let symbols = self.resolve_target(target)?.into_iter();
-        Ok(symbols.min_by_key(|symbol| symbol.node_id.len()).expect("a target is never empty"))
+    pub(super) fn resolve_target_in(&self, target: &str, scope: &Scope) -> Result<Vec<Symbol>> {
+        let (mut candidates, outside): (Vec<_>, Vec<_>) =
+            self.candidates(target)?.into_iter().partition(|symbol| scope.contains(&symbol.path));
+        let Some(first) = candidates.first() else {
+            return Err(if outside.is_empty() {
+                self.unknown(target)?
+            } else {
+                out_of_scope(target)
+            });
+        };
+        let is_same = |s: &Symbol| s.path == first.path && s.qualified_name == first.qualified_name;
+        if !candidates.iter().all(is_same) {
+            return Err(ambiguous(target, candidates));
+        }
+        candidates.sort_by_key(|symbol| symbol.node_id.len());
+        Ok(candidates)
     }
 
     /// Like [`Self::resolve_target`], and a folder stands for the files below it.
@@ -49,21 +57,9 @@ impl Index {
 
     /// `path` as the index spells it, unless it leaves the root.
     pub(super) fn relative_path(&self, path: &str) -> Option<String> {
-        if path.is_empty() {
-            return None;
-        }
-        let path = path.replace('\\', "/");
-        let path = Path::new(&path);
-        let mut parts = Vec::new();
-        for component in path.strip_prefix(self.project().root()).unwrap_or(path).components() {
-            match component {
-                Component::Normal(part) => parts.push(part.to_str()?),
-                Component::ParentDir => _ = parts.pop()?,
-                Component::CurDir => {}
-                Component::RootDir | Component::Prefix(_) => return None,
-            }
-        }
-        Some(parts.join("/"))
+        let path = PathBuf::from(path.replace('\\', "/"));
+        let relative = path.strip_prefix(self.project().root()).unwrap_or(&path);
+        normalize(relative.to_str()?).filter(|_| !path.as_os_str().is_empty())
     }
 
     /// What the first reading of `target` that fits anything gives.
@@ -94,26 +90,24 @@ impl Index {
         Ok(files)
     }
 
-    /// `path#name`, of which either side may hold another `#`.
+    /// `path#name`. The name may hold another `#`, as a private member's does.
     fn in_file(&self, target: &str) -> Result<Vec<Symbol>> {
+        let ends_a_path = |&(at, _): &(usize, _)| Language::of(&target[..at]).is_some();
+        let Some((at, _)) = target.match_indices('#').find(ends_a_path) else {
+            return Ok(Vec::new());
+        };
+        let (path, name) = (&target[..at], &target[at + 1..]);
         let mut found = Vec::new();
-        for (at, _) in target.match_indices('#') {
-            let (path, name) = (&target[..at], &target[at + 1..]);
-            for file in self.with_path(path)? {
-                let (exact, others): (Vec<_>, Vec<_>) =
-                    (self.symbols_in_file(file.key)?.into_iter())
-                        .filter(|symbol| symbol.kind != SymbolKind::File)
-                        .partition(|s| {
-                            s.qualified_name == name
-                                || s.node_id.ends_with(&target[at..]) && name.contains('~')
-                        });
-                let fits =
-                    |s: &Symbol| s.name == name || ends_with_parts(&s.qualified_name, name, '.');
-                if exact.is_empty() {
-                    found.extend(prefer_code(others.into_iter().filter(fits).collect()));
-                }
-                found.extend(exact);
+        for file in self.with_path(path)? {
+            let id = format!("symbol:{}#{name}", file.path);
+            let mut symbols = self.symbols_in_file(file.key)?.split_off(1);
+            let is_exact = |symbol: &Symbol| symbol.qualified_name == name || symbol.node_id == id;
+            if symbols.iter().any(is_exact) {
+                symbols.retain(is_exact);
+            } else {
+                symbols.retain(|symbol| ends_with_parts(&symbol.qualified_name, name, '.'));
             }
+            found.extend(prefer_code(symbols));
         }
         Ok(found)
     }
@@ -154,12 +148,33 @@ impl Index {
         Ok(Error::UnknownTarget { target: target.to_owned(), nearest: self.nearest(target)? })
     }
 
-    /// Names that are spelt like the last part of `target`.
+    /// Names that are spelt like the last part of `target`, or hold it.
     fn nearest(&self, target: &str) -> Result<Vec<String>> {
-        let wanted = target.rsplit(['#', '/', '.']).next().unwrap_or(target);
-        let query = "SELECT DISTINCT name FROM symbols WHERE instr(lower(name), lower(?1)) ORDER BY name LIMIT ?2";
-        self.select(query, (wanted, NEAREST_NAMES as u32), |row| row.get(0))
+        let mut wanted = target.rsplit(['#', '/']).next().unwrap_or(target);
+        if Language::of(wanted).is_none() {
+            wanted = wanted.rsplit('.').next().unwrap_or(wanted);
+        }
+        let wanted = clip(wanted, MAX_COMPARED_CHARS).to_lowercase();
+        let tolerance = wanted.len().div_ceil(3);
+        let distance = |name: &str| {
+            let name = name.to_lowercase();
+            let extra = name.len().abs_diff(wanted.len());
+            let edits =
+                if extra <= tolerance { strsim::osa_distance(&name, &wanted) } else { extra };
+            (edits <= tolerance || name.contains(&wanted)).then_some(edits)
+        };
+        let query = "SELECT DISTINCT name FROM symbols WHERE kind NOT IN ('test', 'section')";
+        let names: Vec<String> = self.select(query, [], |row| row.get(0))?;
+        let mut near: Vec<_> =
+            names.into_iter().filter_map(|name| Some((distance(&name)?, name))).collect();
+        near.sort();
+        Ok(near.into_iter().take(NEAREST_NAMES).map(|(_, name)| name).collect())
     }
+}
+
+pub(super) fn out_of_scope(target: &str) -> Error {
+    let problem = format!("`{target}` lies outside the source roots of that index");
+    Error::invalid(problem, "ask without --index")
 }
 
 fn ambiguous(target: &str, mut candidates: Vec<Symbol>) -> Error {

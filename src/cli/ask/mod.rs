@@ -1,12 +1,112 @@
+//! The questions about symbols and the edges between them.
+
+mod arguments;
+mod drawing;
+pub(crate) mod impact;
+pub(crate) mod map;
+mod neighborhood;
+pub(crate) mod outline;
+pub(crate) mod references;
+pub(crate) mod source;
+mod view;
+mod words;
+
 use std::process::ExitCode;
 
-use super::Session;
+use cairn_index::query::references::Question;
+use clap::CommandFactory;
+
+use super::{Cli, Session, output};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Show where a symbol or a file is, and the edges that touch it
+    #[command(after_help = "Example:\n  cairn lookup Cart.total")]
+    Lookup(neighborhood::Lookup),
+    /// Print the text of a symbol, a file or a range of lines
+    #[command(after_help = "Examples:\n  cairn source Cart.total\n  \
+                            cairn source src/cart.ts:10-30 --format numbered")]
+    Source(source::Arguments),
+    /// List the symbols of a file or a folder as a tree
+    #[command(after_help = "Example:\n  cairn outline src/cart.ts")]
+    Outline(outline::Arguments),
+    /// List the calls that can run a symbol
+    #[command(after_help = "Examples:\n  cairn callers addTax\n  \
+                            cairn callers Cart.total --possible")]
+    Callers(references::Arguments),
+    /// List the calls that a symbol makes
+    #[command(after_help = "Example:\n  cairn callees src/cart.ts#total")]
+    Callees(references::Arguments),
+    /// List every use of a symbol or a file
+    #[command(after_help = "Example:\n  cairn refs Cart")]
+    Refs(references::Arguments),
+    /// List what depends on a symbol, a file or a git diff, nearest first
+    #[command(after_help = "Examples:\n  cairn impact addTax\n  cairn impact --diff main...HEAD")]
+    Impact(impact::Arguments),
+    /// List the tests that reach a symbol, a file or a git diff, nearest first
+    #[command(after_help = "Examples:\n  cairn tests addTax\n  \
+                            cairn tests --diff --paths | xargs -r pytest")]
+    Tests(impact::TestArguments),
+    /// Show the project's most important files and signatures, within a budget
+    #[command(after_help = "Examples:\n  cairn map\n  cairn map --budget 500 --focus src/cart.ts")]
+    Map(map::Arguments),
+    /// List the nodes and edges within some steps of a symbol or a file
+    #[command(after_help = "Example:\n  cairn slice addTax --depth 2 --direction incoming")]
+    Slice(neighborhood::Slice),
+    /// Draw the graph as DOT, SVG, PNG or Mermaid
+    #[command(after_help = "Examples:\n  cairn view --level dir --format png\n  \
+                            cairn view --node addTax --format mermaid --out -")]
+    View(view::Arguments),
+    /// Serve the index to a coding agent, by the Model Context Protocol on stdin and stdout
+    #[command(after_help = "Example:\n  cairn mcp --root ~/shop")]
+    Mcp,
+    /// Print the script that completes cairn's commands in a shell
+    #[command(after_help = "Example:\n  \
+                            cairn completions fish > ~/.config/fish/completions/cairn.fish")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
 
 impl Command {
-    pub(super) fn run(self, _session: &Session) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Lookup(arguments) => arguments.run(session),
+            Self::Source(arguments) => arguments.run(session),
+            Self::Outline(arguments) => arguments.run(session),
+            Self::Callers(arguments) => arguments.run(session, Question::Callers),
+            Self::Callees(arguments) => arguments.run(session, Question::Callees),
+            Self::Refs(arguments) => arguments.run(session, Question::Refs),
+            Self::Impact(arguments) => arguments.run(session),
+            Self::Tests(arguments) => arguments.run(session),
+            Self::Map(arguments) => arguments.run(session),
+            Self::Slice(arguments) => arguments.run(session),
+            Self::View(arguments) => arguments.run(session),
+            Self::Mcp => crate::mcp::serve(session),
+            Self::Completions { shell } => print_completions(shell),
+        }?;
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // Into a buffer, because `generate` panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "cairn", &mut script);
+    Ok(output::text(&String::from_utf8(script)?)?)
+}
+
+/// Prints `answer` as JSON, or as the text that `render` makes of it.
+fn print<T: serde::Serialize>(
+    session: &Session,
+    index: &cairn_index::Index,
+    answer: &T,
+    render: impl FnOnce(&T) -> String,
+) -> anyhow::Result<()> {
+    Ok(if session.json {
+        output::json_answer(index, answer)
+    } else {
+        output::text(&render(answer))
+    }?)
 }

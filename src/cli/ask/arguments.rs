@@ -1,0 +1,78 @@
+//! Arguments that several questions share.
+
+use std::fs;
+use std::num::ParseIntError;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use cairn_index::Index;
+use cairn_index::query::Scope;
+
+use crate::cli::Session;
+
+pub(super) const TARGET_HELP: &str =
+    "An id, a path, path#name, path:line, or a plain or qualified name";
+
+/// A TARGET, or my-dev-kit's spelling of one.
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub(super) struct TargetOrNode {
+    #[arg(help = TARGET_HELP, value_parser = target)]
+    target: Option<String>,
+    /// The same as TARGET
+    #[arg(long, value_name = "ID", value_parser = target)]
+    node: Option<String>,
+}
+
+impl TargetOrNode {
+    pub(super) fn get(&self) -> &str {
+        self.target.as_ref().or(self.node.as_ref()).expect("clap requires one of them")
+    }
+}
+
+/// The export folder that my-dev-kit's command lines name a project by.
+#[derive(clap::Args)]
+pub(super) struct IndexFolder {
+    /// Use the project that this graph export belongs to, and keep to its source roots
+    #[arg(long = "index", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+impl IndexFolder {
+    pub(super) fn open(&self, session: &Session) -> anyhow::Result<(Index, Scope)> {
+        let Some(folder) = &self.folder else { return Ok((session.open()?, Scope::default())) };
+        let scope = Scope::below(cairn_index::export::source_roots(folder)?);
+        Ok((session.open_from(folder)?, scope))
+    }
+
+    /// As it was typed.
+    pub(super) fn shown(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new(".cairn"))
+    }
+}
+
+/// Paths are relative to the root, but one that starts with a dot-folder is to the working folder.
+pub(super) fn target(text: &str) -> std::io::Result<String> {
+    let is_from_here = text.starts_with("../") || text.starts_with("./");
+    let Some((folder, rest)) =
+        text.rsplit_once('/').filter(|_| is_from_here || text.starts_with('/'))
+    else {
+        return Ok(text.to_owned());
+    };
+    Ok(fs::canonicalize(folder).map_or(text.to_owned(), |f| f.join(rest).display().to_string()))
+}
+
+/// 0 stands for no limit.
+pub(super) fn limit(text: &str) -> Result<usize, ParseIntError> {
+    text.parse().map(|limit| if limit == 0 { usize::MAX } else { limit })
+}
+
+/// Writes what `--out` asks for, and returns the absolute path.
+pub(super) fn write_out(path: &Path, bytes: &[u8]) -> anyhow::Result<PathBuf> {
+    let write = || {
+        let path = std::path::absolute(path)?;
+        path.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(&path, bytes).map(|()| path)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

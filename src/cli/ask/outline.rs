@@ -1,0 +1,60 @@
+//! `cairn outline`.
+
+use cairn_index::SymbolKind;
+use cairn_index::query::outline::{Entry, Outline};
+
+use super::arguments;
+use super::words::{clipped, counted, declaration};
+use crate::cli::Session;
+
+pub(crate) const DEFAULT_LIMIT: usize = 120;
+const MAX_DECLARATION_CHARS: usize = 140;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A file or a folder, or any other TARGET
+    #[arg(default_value = ".", value_parser = arguments::target)]
+    path: String,
+    /// Show at most N entries, leaving out the most deeply nested; 0 shows all
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT, value_parser = arguments::limit)]
+    limit: usize,
+}
+
+impl Arguments {
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
+        let index = session.open()?;
+        super::print(session, &index, &index.outline(&self.path, self.limit)?, text)
+    }
+}
+
+pub(crate) fn text(outline: &Outline) -> String {
+    let mut text = String::new();
+    for Entry { symbol, children, .. } in &outline.results {
+        text += &match symbol.kind {
+            SymbolKind::File if children.is_empty() && outline.omitted == 0 => {
+                format!(
+                    "{} ({}, no symbols)\n",
+                    symbol.path,
+                    counted(symbol.end_line as usize, "line")
+                )
+            }
+            SymbolKind::File => {
+                format!("{} ({})\n", symbol.path, counted(symbol.end_line as usize, "line"))
+            }
+            _ => format!("{}:{} {}\n", symbol.path, symbol.line, declaration(symbol)),
+        };
+        push_entries(&mut text, children, 1);
+    }
+    if outline.omitted > 0 {
+        text += &format!("... {} more; raise --limit, or outline one part\n", outline.omitted);
+    }
+    text
+}
+
+fn push_entries(text: &mut String, entries: &[Entry], depth: usize) {
+    for Entry { symbol, children, .. } in entries {
+        let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
+        *text += &format!("{}{} {declaration}\n", "  ".repeat(depth), symbol.line);
+        push_entries(text, children, depth + 1);
+    }
+}

@@ -1,0 +1,80 @@
+//! `cairn callers`, `cairn callees` and `cairn refs`.
+
+use cairn_index::query::references::{Question, References, Site};
+
+use super::arguments::{self, TARGET_HELP};
+use super::words::{counted, left_out, name_in, short_id};
+use crate::cli::Session;
+
+pub(crate) const DEFAULT_LIMIT: usize = 50;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(crate) struct Arguments {
+    #[arg(help = TARGET_HELP, value_parser = arguments::target)]
+    target: String,
+    /// Also list the calls whose target is unknown, and which may belong here
+    #[arg(long)]
+    possible: bool,
+    /// Show at most N sites; 0 shows all
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT, value_parser = arguments::limit)]
+    limit: usize,
+}
+
+impl Arguments {
+    pub(super) fn run(self, session: &Session, question: Question) -> anyhow::Result<()> {
+        let index = session.open()?;
+        let answer = index.references(&self.target, question, self.limit, self.possible)?;
+        super::print(session, &index, &answer, |answer| text(answer, question))
+    }
+}
+
+pub(crate) fn text(answer: &References, question: Question) -> String {
+    let References { target, results, omitted, unresolved, possible, .. } = answer;
+    let id = short_id(&target.node_id);
+    let mut text = match (question, results.len() + omitted) {
+        (Question::Callers, 0) => {
+            format!("no call is known to run {id}; `refs` lists other uses\n")
+        }
+        (Question::Callers, count) => format!("{} to {id}\n", counted(count, "call")),
+        (Question::Callees, 0) => format!("{id} calls nothing in this project\n"),
+        (Question::Callees, count) => format!("{} from {id}\n", counted(count, "call")),
+        (_, 0) => format!("nothing in this project is known to use {id}\n"),
+        (_, count) => format!("{} of {id}\n", counted(count, "use")),
+    };
+    text.extend(results.iter().map(|site| row(site, question)));
+    text += &left_out(*omitted);
+
+    if *unresolved > 0 {
+        text += &counted(*unresolved, "unresolved call");
+        text += &match question {
+            Question::Callees => " (to libraries, or of unknown target)".to_owned(),
+            _ => format!(" of the name {}", target.name),
+        };
+        if possible.is_empty() {
+            text += "; --possible lists them\n";
+        } else {
+            text += ":\n";
+            text.extend(possible.iter().map(|site| row(site, Question::Callers)));
+            text += &left_out(unresolved - possible.len());
+        }
+    }
+    text
+}
+
+fn row(site: &Site, question: Question) -> String {
+    let mut row = format!("{}:{}", site.path, site.line);
+    if !site.enclosing.is_empty() {
+        row += &format!(" {}", site.enclosing);
+    }
+    if question == Question::Callees {
+        row += &format!(" -> {}", short_id(&site.node_id));
+    }
+    if question == Question::Refs && site.kind != "references" {
+        row += &format!(" [{}]", site.kind);
+    }
+    if let Some(through) = &site.through {
+        row += &format!(" [through {}]", name_in(through));
+    }
+    format!("{row}: {}\n", site.text)
+}

@@ -1,0 +1,176 @@
+//! `cairn view`.
+
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, bail, ensure};
+use cairn_index::Index;
+use cairn_index::query::picture::{Framing, Level, Picture};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+
+use super::arguments::{self, IndexFolder};
+use super::drawing::{self, EdgeStyle};
+use super::words::counted;
+use crate::cli::{Session, output};
+
+/// About as many nodes as a person can read, and Graphviz lays out in a second or two.
+const DEFAULT_MAX_NODES: usize = 60;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Draw only what is near this TARGET or folder
+    #[arg(long, value_name = "TARGET", value_parser = arguments::target)]
+    node: Option<String>,
+    /// How many steps to go from --node, from 0 to 3
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "node")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=3))]
+    depth: u32,
+    /// What a node stands for [default: the finest that fits --limit]
+    #[arg(long)]
+    #[arg(value_parser = PossibleValuesParser::new(["dir", "file", "symbol"]).try_map(|name| name.parse::<Level>()))]
+    level: Option<Level>,
+    /// Draw at most N nodes; 0 draws all [default: 60, and all in DOT]
+    #[arg(long, value_name = "N", value_parser = arguments::limit)]
+    limit: Option<usize>,
+    /// SVG and PNG need Graphviz's `dot` in PATH
+    #[arg(long, default_value = "dot")]
+    format: Format,
+    /// How to tell the kinds of edge apart
+    #[arg(long, value_name = "STYLE", default_value = "semantic")]
+    edge_style: EdgeStyle,
+    /// Write DOT if Graphviz is missing
+    #[arg(long)]
+    allow_dot_fallback: bool,
+    /// Where to write it; - is stdout [default: graph.FORMAT in .cairn, or in --index]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    index: IndexFolder,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Dot,
+    Svg,
+    Png,
+    Mermaid,
+}
+
+impl Arguments {
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
+        let to_stdout = self.out.as_deref() == Some(Path::new("-"));
+        ensure!(!(to_stdout && session.json), "--json needs stdout; give --out a file");
+        let (index, scope) = self.index.open(session)?;
+        let mut framing = Framing::default();
+        framing.around = self.node.as_deref().map(|target| (target, self.depth));
+        framing.level = self.level;
+        framing.max_nodes =
+            self.limit.or((self.format != Format::Dot).then_some(DEFAULT_MAX_NODES));
+        framing.scope = scope;
+        let picture = index.picture(&framing)?;
+
+        let (format, bytes) = self.draw(&picture)?;
+        let warnings = self.warnings(&picture, format);
+        warnings.iter().for_each(|warning| session.warn(warning));
+        if to_stdout {
+            return Ok(io::stdout().write_all(&bytes)?);
+        }
+        let path = arguments::write_out(&self.destination(&index, format)?, &bytes)?;
+
+        let (nodes, edges) = (picture.graph.nodes.len(), picture.graph.edges.len());
+        let answer = json!({
+            "status": "ok",
+            "indexDir": self.index.shown(),
+            "requestedFormat": self.format,
+            "actualFormat": format,
+            "outputPath": path,
+            "nodeCount": nodes,
+            "edgeCount": edges,
+            "graphvizUsed": matches!(format, Format::Svg | Format::Png),
+            "dotFallbackUsed": format != self.format,
+            "edgeStyle": self.edge_style,
+            "warnings": warnings,
+            "level": picture.level.to_string(),
+        });
+        if session.json {
+            return Ok(output::json_answer(&index, &answer)?);
+        }
+        let (nodes, edges) = (counted(nodes, "node"), counted(edges, "edge"));
+        Ok(output::text(&format!("wrote {} ({nodes}, {edges})\n", path.display()))?)
+    }
+
+    /// The format that could be made, and the picture in it.
+    fn draw(&self, picture: &Picture) -> anyhow::Result<(Format, Vec<u8>)> {
+        let language = if self.format == Format::Mermaid { drawing::mermaid } else { drawing::dot };
+        let text = language(&picture.graph, self.edge_style).into_bytes();
+        if matches!(self.format, Format::Dot | Format::Mermaid) {
+            return Ok((self.format, text));
+        }
+        let mut input = tempfile::tempfile()?;
+        input.write_all(&text)?;
+        input.rewind()?;
+        match Command::new("dot")
+            .arg(format!("-T{}", self.format.extension()))
+            .stdin(input)
+            .output()
+        {
+            Ok(dot) if dot.status.success() => Ok((self.format, dot.stdout)),
+            Ok(dot) => bail!("Graphviz failed: {}", String::from_utf8_lossy(&dot.stderr).trim()),
+            Err(_) if self.allow_dot_fallback => Ok((Format::Dot, text)),
+            Err(error) => {
+                bail!(
+                    "cannot run Graphviz's `dot`: {error}; install it, or pass --allow-dot-fallback"
+                )
+            }
+        }
+    }
+
+    fn warnings(&self, picture: &Picture, format: Format) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if format != self.format {
+            warnings.push("Graphviz's `dot` is not in PATH, so this is DOT".to_owned());
+        }
+        if self.level.is_none() && picture.level != Level::Symbol {
+            let level = picture.level;
+            warnings
+                .push(format!("drawn at --level {level} to fit; raise --limit, or give --node"));
+        }
+        if picture.omitted_nodes + picture.omitted_edges > 0 {
+            let nodes = counted(picture.omitted_nodes, "node");
+            let edges = counted(picture.omitted_edges, "edge");
+            warnings.push(format!("left out the weakest {nodes} and {edges}; raise --limit"));
+        }
+        warnings
+    }
+
+    fn destination(&self, index: &Index, format: Format) -> anyhow::Result<PathBuf> {
+        if let Some(out) = &self.out {
+            return Ok(if format == self.format { out.clone() } else { out.with_extension("dot") });
+        }
+        let name = format!("graph.{}", format.extension());
+        let path = match &self.index.folder {
+            Some(folder) => folder.join(name),
+            None => index.project().database().with_file_name(name),
+        };
+        // A clone could have put a link there, to any file at all.
+        if path.is_symlink() {
+            std::fs::remove_file(&path)
+                .with_context(|| format!("cannot replace {}", path.display()))?;
+        }
+        Ok(path)
+    }
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Dot => "dot",
+            Self::Svg => "svg",
+            Self::Png => "png",
+            Self::Mermaid => "mmd",
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The tools. Every word of their doc comments goes into each agent's context, so there are few.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::bail;
+use cairn_index::query::Scope;
+use cairn_index::query::impact::Subject;
+use cairn_index::query::references::Question;
+use cairn_index::query::search::{Kind, Search};
+use cairn_index::query::sql::Limits;
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::schemars::{self, JsonSchema};
+use rmcp::{tool, tool_router};
+use serde::Deserialize;
+
+use super::{Answer, Server};
+use crate::cli::ask::{impact, map, outline, references, source};
+use crate::cli::search::{schema_text, search_text, table_text};
+
+const SEARCH_HITS: usize = 10;
+const SQL_ROWS: usize = 100;
+const SQL_TIME: Duration = Duration::from_secs(5);
+
+#[tool_router(vis = "pub(super)")]
+impl Server {
+    /// Find symbols and files by name, or by the words in their code and comments.
+    #[tool(annotations(read_only_hint = true))]
+    fn search(&self, Parameters(call): Parameters<SearchCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| {
+            let mut search = Search::new(call.query);
+            search.limit = call.limit.map_or(SEARCH_HITS, usize::from);
+            search.kinds.extend(call.kind.map(|kind| kind.parse::<Kind>()).transpose()?);
+            search.paths.extend(call.path);
+            search.roles.extend(call.role);
+            Ok(search_text(&index.search(&search)?))
+        })
+    }
+
+    /// Read a symbol, a file or path:first-last; or outline a file or folder.
+    #[tool(annotations(read_only_hint = true))]
+    fn source(&self, Parameters(call): Parameters<SourceCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| {
+            if call.outline {
+                let limit = call.limit.map_or(outline::DEFAULT_LIMIT, usize::from);
+                return Ok(outline::text(&index.outline(&call.target, limit)?));
+            }
+            let max_lines = call.limit.map_or(source::DEFAULT_MAX_LINES as usize, usize::from);
+            let max_lines = u32::try_from(max_lines).unwrap_or(u32::MAX);
+            Ok(source::text(&index.source(&call.target, max_lines, &Scope::default())?))
+        })
+    }
+
+    /// List the callers, callees or all uses of a symbol, each with its source line.
+    #[tool(annotations(read_only_hint = true))]
+    fn references(&self, Parameters(call): Parameters<ReferencesCall>) -> Answer {
+        let question = match call.kind {
+            ReferenceKind::Callers => Question::Callers,
+            ReferenceKind::Callees => Question::Callees,
+            ReferenceKind::Refs => Question::Refs,
+        };
+        self.answer(call.limit.is_some(), |index| {
+            let limit = call.limit.map_or(references::DEFAULT_LIMIT, usize::from);
+            let answer = index.references(&call.target, question, limit, call.possible)?;
+            Ok(references::text(&answer, question))
+        })
+    }
+
+    /// List what depends on a target or a git diff, or the tests that reach it, nearest first.
+    #[tool(annotations(read_only_hint = true))]
+    fn impact(&self, Parameters(call): Parameters<ImpactCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| {
+            let subject = match (&call.target, &call.diff) {
+                (Some(target), None) => Subject::Target(target),
+                (None, Some(revisions)) => Subject::Diff(revisions),
+                _ => bail!("give either `target` or `diff`"),
+            };
+            let limit = call.limit.map_or(impact::DEFAULT_LIMIT, usize::from);
+            Ok(if call.tests {
+                impact::tests_text(&index.tests(subject, u32::MAX, limit)?)
+            } else {
+                impact::impact_text(&index.impact(subject, u32::MAX, limit)?)
+            })
+        })
+    }
+
+    /// Show the project's most important files and signatures. A good first call.
+    #[tool(annotations(read_only_hint = true))]
+    fn map(&self, Parameters(call): Parameters<MapCall>) -> Answer {
+        self.answer(call.budget.is_some(), |index| {
+            let budget = call.budget.map_or(map::DEFAULT_BUDGET, usize::from);
+            Ok(map::Map::new(index, call.focus.as_deref(), budget)?.text)
+        })
+    }
+
+    /// Run read-only SQLite on v_files, v_symbols, v_imports, v_calls, v_edges. With no query, describe them.
+    #[tool(annotations(read_only_hint = true))]
+    fn sql(&self, Parameters(call): Parameters<SqlCall>) -> Answer {
+        let Some(query) = call.query else { return Ok(schema_text().to_owned()) };
+        self.answer(call.limit.is_some(), |index| {
+            let mut limits = Limits::default();
+            limits.rows = Some(call.limit.map_or(SQL_ROWS, usize::from));
+            limits.time = Some(SQL_TIME);
+            Ok(table_text(&index.sql(&query, limits)?))
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SearchCall {
+    query: String,
+    /// function, method, class, file, ...
+    kind: Option<String>,
+    /// A folder or a glob
+    path: Option<String>,
+    /// source, test or doc
+    role: Option<String>,
+    limit: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SourceCall {
+    /// A name, Class.method, a path, path#name or path:line
+    target: String,
+    /// Signatures only, as a tree
+    #[serde(default)]
+    outline: bool,
+    /// Lines
+    limit: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReferencesCall {
+    target: String,
+    /// Default: callers
+    #[serde(default)]
+    kind: ReferenceKind,
+    /// Also list unresolved calls
+    #[serde(default)]
+    possible: bool,
+    limit: Option<NonZeroUsize>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum ReferenceKind {
+    #[default]
+    Callers,
+    Callees,
+    Refs,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ImpactCall {
+    target: Option<String>,
+    /// HEAD for uncommitted changes, another revision, or A..B
+    diff: Option<String>,
+    /// Only tests
+    #[serde(default)]
+    tests: bool,
+    limit: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct MapCall {
+    /// A target or folder to centre on
+    focus: Option<String>,
+    /// Tokens; default 1000
+    budget: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SqlCall {
+    query: Option<String>,
+    limit: Option<NonZeroUsize>,
+}

@@ -1,0 +1,170 @@
+//! Starts a walk at what a git diff changes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path};
+
+use super::changes;
+use super::walk::Walk;
+use crate::extract::Language;
+use crate::index::is_relevant;
+use crate::project::Project;
+use crate::query::git::Git;
+use crate::query::{Key, Symbol};
+use crate::text::decode;
+use crate::{Error, Index, Result};
+
+/// The texts of a changed file, before and after. `None` where there is no such file.
+type Versions = [Option<String>; 2];
+
+/// Returns the ids of what changed, and the changed paths that are not indexed.
+pub(super) fn start(
+    index: &Index,
+    revisions: &str,
+    walk: &mut Walk<'_>,
+) -> Result<(Vec<String>, Vec<String>)> {
+    let git = Git::open(index.project().root())?;
+    let (base, head) = commits(&git, revisions)?;
+    let (mut changed, mut deleted, mut unindexed) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, [old, new]) in changed_files(index, &git, &base, head.as_deref())? {
+        let file = index.symbol_by_id(&format!("file:{path}"))?;
+        let is_skipped = file.is_none() && index.project().root().join(&path).exists();
+        if is_skipped || Language::of(&path).is_none() {
+            unindexed.push(path);
+            continue;
+        }
+        let changes = changes::between(&path, old.as_deref(), new.as_deref());
+        for id in &changes.ids {
+            match index.symbol_by_id(id)? {
+                Some(symbol) => walk.start_at(symbol),
+                None => deleted.push(id.clone()),
+            }
+        }
+        changed.extend(changes.ids);
+        for (user, name) in file.map_or(Ok(Vec::new()), |file| index.names_used_in(&file))? {
+            if changes.top_level_words.contains(&name) {
+                walk.start_at(index.symbol(user)?);
+            }
+        }
+    }
+    if !deleted.is_empty() {
+        start_at_deleted(index, &git, &base, &deleted, walk)?;
+    }
+    Ok((changed, unindexed))
+}
+
+/// The two commits to compare, of which the second is `None` for the working tree.
+fn commits(git: &Git<'_>, revisions: &str) -> Result<(String, Option<String>)> {
+    let commit = |revision: &str| {
+        let revision = if revision.is_empty() { "HEAD" } else { revision };
+        let peeled = format!("{revision}^{{commit}}");
+        let id = git.line(&["rev-parse", "--verify", "--end-of-options", &peeled]).ok();
+        // `^HEAD` verifies too, and gives more than an id.
+        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| {
+            let next_step = "give a revision such as HEAD~1, or a range such as main...HEAD";
+            Error::invalid(format!("git knows no commit `{revision}`"), next_step)
+        })
+    };
+    if let Some((base, head)) = revisions.split_once("...") {
+        let head = commit(head)?;
+        Ok((git.line(&["merge-base", &commit(base)?, &head])?, Some(head)))
+    } else if let Some((base, head)) = revisions.split_once("..") {
+        Ok((commit(base)?, Some(commit(head)?)))
+    } else {
+        Ok((commit(revisions)?, None))
+    }
+}
+
+fn changed_files(
+    index: &Index,
+    git: &Git<'_>,
+    base: &str,
+    head: Option<&str>,
+) -> Result<BTreeMap<String, Versions>> {
+    let options = ["-z", "--raw", "--relative", "--no-renames", "--ignore-submodules", base];
+    let records = match head {
+        Some(head) => git.list(&[&["diff-tree", "-r"], &options[..], &[head, "--"]].concat())?,
+        None => git.list(&[&["diff-index"], &options[..], &["--"]].concat())?,
+    };
+    let mut files = BTreeMap::<String, Versions>::new();
+    let mut blobs = Vec::new();
+    for [record, path] in records.as_chunks().0 {
+        // `:OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS`
+        let fields: Vec<_> = record.trim_start_matches(':').split(' ').collect();
+        for side in 0..if head.is_some() { 2 } else { 1 } {
+            if is_regular_file(fields[side]) {
+                blobs.push((fields[2 + side], path, side));
+            }
+        }
+        files.entry(path.clone()).or_default();
+    }
+    git.read_blobs(blobs.iter().map(|&(id, ..)| id), |position, content| {
+        let (_, path, side) = blobs[position];
+        files.entry(path.clone()).or_default()[side] = Some(decode(content).text);
+        Ok(())
+    })?;
+    if head.is_none() {
+        for path in git.list(&["ls-files", "-z", "--others", "--exclude-standard"])? {
+            files.entry(path).or_default();
+        }
+        for (path, [_, new]) in &mut files {
+            *new = index.project().read_text(path).ok();
+        }
+    }
+    files.retain(|_, [old, new]| old != new);
+    Ok(files)
+}
+
+/// The current index has no edge to what is gone, so the base revision is indexed to find them.
+fn start_at_deleted(
+    index: &Index,
+    git: &Git<'_>,
+    base: &str,
+    ids: &[String],
+    walk: &mut Walk<'_>,
+) -> Result<()> {
+    let folder =
+        tempfile::tempdir().map_err(Error::io("make a folder in", std::env::temp_dir()))?;
+    check_out(git, base, folder.path())?;
+    let before = Index::open(&Project::open(folder.path())?)?;
+    for id in ids {
+        let Some(symbol) = before.symbol_by_id(id)? else { continue };
+        let mut dependants = Vec::new();
+        for key in before.users(&symbol)?.into_iter().chain(before.dependent_owner(&symbol)?) {
+            dependants.extend(index.symbol_by_id(&before.symbol(key)?.node_id)?.map(|s| s.key));
+        }
+        walk.start_at_deleted(symbol, dependants);
+    }
+    Ok(())
+}
+
+/// Writes the files of `commit` that indexing reads.
+fn check_out(git: &Git<'_>, commit: &str, folder: &Path) -> Result<()> {
+    let listing = git.list(&["ls-tree", "-r", "-z", commit])?;
+    let blobs = listing.iter().filter_map(|entry| {
+        // `MODE TYPE ID<tab>PATH`
+        let (fields, path) = entry.split_once('\t')?;
+        let stays_inside = Path::new(path).components().all(|c| matches!(c, Component::Normal(_)));
+        let is_wanted = is_regular_file(fields) && stays_inside && is_relevant(path);
+        is_wanted.then_some((fields.rsplit(' ').next()?, folder.join(path)))
+    });
+    let blobs: Vec<_> = blobs.collect();
+    git.read_blobs(blobs.iter().map(|&(id, _)| id), |position, content| {
+        let path = &blobs[position].1;
+        let made = fs::create_dir_all(path.parent().unwrap_or(folder));
+        made.and_then(|()| fs::write(path, content)).map_err(Error::io("write", path))
+    })
+}
+
+fn is_regular_file(mode: &str) -> bool {
+    mode.starts_with("100")
+}
+
+impl Index {
+    /// Each symbol of `file` with each name that it uses, in source order.
+    fn names_used_in(&self, file: &Symbol) -> Result<Vec<(Key, String)>> {
+        let query = "SELECT source, name FROM edges
+                     WHERE source > ?1 AND source <= ?2 AND name IS NOT NULL ORDER BY position";
+        self.select(query, file.key.whole_file().into_inner(), |row| row.try_into())
+    }
+}

@@ -1,0 +1,56 @@
+//! Picks the tests out of what a walk reached.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::walk::Walk;
+use crate::query::Symbol;
+use crate::{Index, Result, SymbolKind};
+
+/// The test cases that were reached. A test file that was reached only elsewhere, as in a set-up
+/// function or an import, is represented by the nearest such place.
+pub(super) fn among(index: &Index, walk: &Walk<'_>) -> Result<Vec<usize>> {
+    let cases = walk.reached().map(|step| walk.symbol(step)).filter(|symbol| is_case(symbol));
+    let mut represented: FxHashSet<_> = cases.map(|case| case.key.file()).collect();
+    let mut found = Vec::new();
+    for step in walk.reached() {
+        let symbol = walk.symbol(step);
+        let is_first_in_file = symbol.in_test_file && represented.insert(symbol.key.file());
+        if is_case(symbol) || is_first_in_file && is_runnable(index, symbol)? {
+            found.push(step);
+        }
+    }
+    Ok(found)
+}
+
+/// At most `limit` of `tests`, in their order, from as many files as can be.
+pub(super) fn spread(walk: &Walk<'_>, tests: &[usize], limit: usize) -> Vec<usize> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    let turn = |&step: &usize| {
+        let count = counts.entry(walk.symbol(step).key.file()).or_default();
+        *count += 1;
+        (*count, step)
+    };
+    let mut turns: Vec<_> = tests.iter().map(turn).collect();
+    turns.sort_unstable();
+    let mut shown: Vec<_> = turns.into_iter().take(limit).map(|(_, step)| step).collect();
+    shown.sort_unstable();
+    shown
+}
+
+fn is_case(symbol: &Symbol) -> bool {
+    let is_python_case = symbol.in_test_file
+        && symbol.language == "python"
+        && matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
+        && symbol.name.starts_with("test")
+        && !symbol.path.ends_with("conftest.py");
+    is_python_case || symbol.kind == SymbolKind::Test
+}
+
+/// Whether a runner would find tests in the file of `symbol`, rather than only their helpers.
+fn is_runnable(index: &Index, symbol: &Symbol) -> Result<bool> {
+    let name = symbol.path.rsplit('/').next().unwrap_or_default();
+    let is_named_so = name.starts_with("test_")
+        || name == "tests.py"
+        || [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark));
+    Ok(is_named_so || index.symbols_in_file(symbol.key)?.iter().any(is_case))
+}

@@ -1,0 +1,184 @@
+//! A breadth-first walk from symbols to those that depend on them.
+//!
+//! It follows symbols. A file that is reached on the way leads no further, or every barrel would
+//! tie all its exports to all its importers.
+
+use std::iter::successors;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::query::{Key, Symbol};
+use crate::{Index, Result, SymbolKind};
+
+pub(super) struct Walk<'i> {
+    index: &'i Index,
+    /// By depth. A step is known by its position here.
+    steps: Vec<Step>,
+    seen: FxHashSet<(Key, Part)>,
+    /// Steps of depth 1 that the index cannot find by itself.
+    grafts: Vec<(usize, Key)>,
+    /// The functions of Python test files, by the name of each parameter. Read on first use.
+    fixture_users: Option<FxHashMap<String, Vec<(Key, String)>>>,
+}
+
+struct Step {
+    symbol: Symbol,
+    part: Part,
+    depth: u32,
+    previous: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Part {
+    Affected,
+    /// A base member, which is not affected itself, but whose callers may run an override that is.
+    Overridden,
+    /// A symbol of another revision.
+    Deleted,
+}
+
+impl<'i> Walk<'i> {
+    pub(super) fn new(index: &'i Index) -> Self {
+        let seen = FxHashSet::default();
+        Self { index, steps: Vec::new(), seen, grafts: Vec::new(), fixture_users: None }
+    }
+
+    pub(super) fn start_at(&mut self, symbol: Symbol) {
+        if self.seen.insert((symbol.key, Part::Affected)) {
+            self.steps.push(Step { symbol, part: Part::Affected, depth: 0, previous: None });
+        }
+    }
+
+    pub(super) fn start_at_deleted(&mut self, symbol: Symbol, dependants: Vec<Key>) {
+        self.grafts.extend(dependants.into_iter().map(|key| (self.steps.len(), key)));
+        self.steps.push(Step { symbol, part: Part::Deleted, depth: 0, previous: None });
+    }
+
+    pub(super) fn run(&mut self, max_depth: u32) -> Result<()> {
+        let mut level = 0..self.steps.len();
+        for depth in 1..=max_depth {
+            let grafts = self.grafts.drain(..);
+            let mut found: Vec<_> = grafts.map(|(step, key)| (step, key, Part::Affected)).collect();
+            for step in level.clone() {
+                found.extend(self.next(step)?.into_iter().map(|(key, part)| (step, key, part)));
+            }
+            for (previous, key, part) in found {
+                if self.seen.insert((key, part)) {
+                    let symbol = self.index.symbol(key)?;
+                    self.steps.push(Step { symbol, part, depth, previous: Some(previous) });
+                }
+            }
+            level = level.end..self.steps.len();
+            if level.is_empty() {
+                break;
+            }
+            self.steps[level.clone()].sort_by(|a, b| a.rank().cmp(&b.rank()));
+        }
+        Ok(())
+    }
+
+    /// The steps whose symbols are affected, nearest first.
+    pub(super) fn reached(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&step| self.steps[step].part == Part::Affected)
+    }
+
+    pub(super) fn symbol(&self, step: usize) -> &Symbol {
+        &self.steps[step].symbol
+    }
+
+    pub(super) fn depth(&self, step: usize) -> u32 {
+        self.steps[step].depth
+    }
+
+    pub(super) fn way_to(&self, step: usize) -> Vec<String> {
+        let back = successors(self.steps[step].previous, |&step| self.steps[step].previous);
+        let mut way: Vec<_> = back.map(|step| self.symbol(step).node_id.clone()).collect();
+        way.reverse();
+        way
+    }
+
+    fn next(&mut self, step: usize) -> Result<Vec<(Key, Part)>> {
+        let Step { symbol, part, depth, .. } = &self.steps[step];
+        let index = self.index;
+        let users = match part {
+            Part::Deleted => return Ok(Vec::new()),
+            _ if symbol.key.is_file() && *depth > 0 => return Ok(Vec::new()),
+            Part::Overridden => index.virtual_users(symbol.key)?,
+            Part::Affected => {
+                let mut users = index.users(symbol)?;
+                users.extend(index.dependent_owner(symbol)?);
+                if index.is_fixture(symbol)? {
+                    let all = match &mut self.fixture_users {
+                        Some(all) => all,
+                        none => none.insert(index.fixture_users()?),
+                    };
+                    let reach = symbol.path.strip_suffix("conftest.py").unwrap_or(&symbol.path);
+                    let named = all.get(&symbol.name).into_iter().flatten();
+                    users.extend(
+                        named.filter(|(_, path)| path.starts_with(reach)).map(|&(key, _)| key),
+                    );
+                }
+                users
+            }
+        };
+        let bases = index.overridden(symbol)?.into_iter().map(|base| (base.key, Part::Overridden));
+        Ok(users.into_iter().map(|key| (key, Part::Affected)).chain(bases).collect())
+    }
+}
+
+impl Step {
+    fn rank(&self) -> impl Ord {
+        let Symbol { in_test_file, path, line, node_id, .. } = &self.symbol;
+        (in_test_file, path, line, node_id, self.part)
+    }
+}
+
+impl Index {
+    /// What names `symbol`, or for a file, imports it.
+    pub(super) fn users(&self, symbol: &Symbol) -> Result<Vec<Key>> {
+        let query = match symbol.kind {
+            SymbolKind::File => "SELECT file << 32 FROM imports WHERE target = ?1 >> 32",
+            _ => "SELECT source FROM edges WHERE target = ?1 AND kind <> 'exports'",
+        };
+        self.select(query, [symbol.key], |row| row.get(0))
+    }
+
+    /// What names a member through a receiver, whose class may be a derived one.
+    fn virtual_users(&self, member: Key) -> Result<Vec<Key>> {
+        let query = "SELECT source FROM edges WHERE target = ?1 AND confidence <> 'exact'";
+        self.select(query, [member], |row| row.get(0))
+    }
+
+    /// The symbol around `symbol`, if using that one can run this one without naming it.
+    pub(super) fn dependent_owner(&self, symbol: &Symbol) -> Result<Option<Key>> {
+        let Some(owner) = symbol.parent.filter(|owner| !owner.is_file()) else { return Ok(None) };
+        let depends = match self.symbol(owner)?.kind {
+            SymbolKind::Class => {
+                let is_special = symbol.name.starts_with("__") && symbol.name.ends_with("__");
+                symbol.kind == SymbolKind::Property || symbol.is_constructor() || is_special
+            }
+            SymbolKind::Namespace | SymbolKind::Interface | SymbolKind::Section => false,
+            _ => symbol.kind != SymbolKind::Test,
+        };
+        Ok(depends.then_some(owner))
+    }
+
+    /// pytest hands a fixture to each function that has a parameter of its name.
+    fn is_fixture(&self, symbol: &Symbol) -> Result<bool> {
+        let query = "SELECT 1 FROM symbols WHERE id = ?1 AND instr(decorators, 'fixture')";
+        Ok(symbol.in_test_file && !self.select(query, [symbol.key], |_| Ok(()))?.is_empty())
+    }
+
+    fn fixture_users(&self) -> Result<FxHashMap<String, Vec<(Key, String)>>> {
+        let query = "SELECT p.value ->> 0, s.id, f.path
+                     FROM files f
+                     CROSS JOIN symbols s ON s.id BETWEEN f.id << 32 AND (f.id << 32) + 0xFFFFFFFF
+                     CROSS JOIN json_each(s.parameters) p
+                     WHERE f.role = 'test' AND f.language = 'python'";
+        let mut users = FxHashMap::<_, Vec<_>>::default();
+        for (name, key, path) in self.select(query, [], |row| row.try_into())? {
+            users.entry(name).or_default().push((key, path));
+        }
+        Ok(users)
+    }
+}

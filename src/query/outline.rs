@@ -1,0 +1,76 @@
+//! The symbols of a file or a folder, as a tree.
+
+use std::iter::Peekable;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Symbol;
+use crate::{Index, Result};
+
+/// Files or symbols, with what is declared in them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outline {
+    /// By path, and then in source order.
+    pub results: Vec<Entry>,
+    /// How many entries did not fit the limit.
+    pub omitted: usize,
+}
+
+/// One node of an [`Outline`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The file or the declaration.
+    #[serde(flatten)]
+    pub symbol: Symbol,
+    /// What is declared directly inside it, in source order.
+    pub children: Vec<Entry>,
+}
+
+impl Index {
+    /// The outline of a folder or a target, in at most `limit` entries. The most deeply nested ones
+    /// are the first to be left out.
+    pub fn outline(&self, target: &str, limit: usize) -> Result<Outline> {
+        let mut roots = self.files_below(target)?;
+        if roots.is_empty() {
+            roots = self.resolve_target(target)?;
+        }
+        let symbols = self.with_members(&roots)?;
+        let total = symbols.len();
+        let shown = shallowest(with_depths(symbols), limit);
+        let omitted = total - shown.len();
+        Ok(Outline { results: nest(&mut shown.into_iter().peekable(), 0), omitted })
+    }
+}
+
+/// Each symbol with its depth, and directly after its parent or its elder siblings.
+fn with_depths(symbols: Vec<Symbol>) -> Vec<(usize, Symbol)> {
+    let mut lineages = FxHashMap::<_, Vec<usize>>::default();
+    for (position, symbol) in symbols.iter().enumerate() {
+        let parent = lineages.get(&symbol.parent.unwrap_or(symbol.key.file()));
+        let lineage = parent.into_iter().flatten().copied().chain([position]).collect();
+        lineages.insert(symbol.key, lineage);
+    }
+    let mut symbols: Vec<_> = symbols.into_iter().map(|s| (&lineages[&s.key], s)).collect();
+    symbols.sort_by_key(|&(lineage, _)| lineage);
+    symbols.into_iter().map(|(lineage, symbol)| (lineage.len() - 1, symbol)).collect()
+}
+
+fn shallowest(symbols: Vec<(usize, Symbol)>, limit: usize) -> Vec<(usize, Symbol)> {
+    let mut numbered: Vec<_> = symbols.into_iter().enumerate().collect();
+    numbered.sort_by_key(|&(_, (depth, _))| depth);
+    numbered.truncate(limit);
+    numbered.sort_by_key(|&(position, _)| position);
+    numbered.into_iter().map(|(_, symbol)| symbol).collect()
+}
+
+/// Extraction bounds how deeply symbols nest, and so this recursion.
+fn nest(symbols: &mut Peekable<impl Iterator<Item = (usize, Symbol)>>, depth: usize) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    while let Some((_, symbol)) = symbols.next_if(|&(next, _)| next == depth) {
+        entries.push(Entry { symbol, children: nest(symbols, depth + 1) });
+    }
+    entries
+}

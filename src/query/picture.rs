@@ -1,0 +1,185 @@
+//! A graph that is small enough to draw.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Scope;
+use super::graph::{Edge, EdgeKind, Graph, Links, Node, NodeKind};
+use super::slice::Direction;
+use crate::{Index, Result};
+
+/// A picture with more edges than this for each node of its limit is a tangle.
+const EDGES_PER_NODE: usize = 3;
+
+/// What one node of a picture stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Level {
+    /// A folder.
+    Dir,
+    /// A file.
+    File,
+    /// A file or a symbol.
+    Symbol,
+}
+
+/// What to draw. The default is the whole graph.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Framing<'a> {
+    /// A target or a folder, and how many steps around it to take in.
+    pub around: Option<(&'a str, u32)>,
+    /// Without one, the finest level that fits `max_nodes`.
+    pub level: Option<Level>,
+    /// Keeps the best-connected nodes, and draws repeated calls as one edge.
+    pub max_nodes: Option<usize>,
+    /// The folders to keep to.
+    pub scope: Scope,
+}
+
+/// The graph that a [`Framing`] asks for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Picture {
+    /// What to draw.
+    pub graph: Graph,
+    /// What its nodes stand for.
+    pub level: Level,
+    /// How many nodes did not fit.
+    pub omitted_nodes: usize,
+    /// How many edges did not fit.
+    pub omitted_edges: usize,
+}
+
+impl Index {
+    /// The graph, or a part of it, at the level of symbols, files or folders.
+    pub fn picture(&self, framing: &Framing<'_>) -> Result<Picture> {
+        let (graph, focus) = match framing.around {
+            Some((target, depth)) => {
+                let mut start = self.files_below(target)?;
+                start.retain(|file| framing.scope.contains(&file.path));
+                if start.is_empty() {
+                    start = self.resolve_target_in(target, &framing.scope)?;
+                }
+                let symbols = self.around(&start, depth, Direction::Both, &framing.scope)?;
+                (self.graph_between(&symbols)?, start.iter().map(Node::from).collect())
+            }
+            None => {
+                let mut symbols = self.symbols_where("true", [])?;
+                symbols.retain(|symbol| framing.scope.contains(&symbol.path));
+                (Graph::new(&symbols, self.links(Links::All)?), Vec::new())
+            }
+        };
+        let max_nodes = framing.max_nodes.unwrap_or(usize::MAX);
+        let fits = |grouping: &Grouping| grouping.count(&graph) <= max_nodes;
+        let deepest = graph.nodes.iter().map(|node| node.path.matches('/').count()).max();
+        let folders = (2..=deepest.unwrap_or(0)).rev().map(Grouping::Folders);
+        let grouping = match framing.level {
+            Some(Level::Symbol) => Some(Grouping::Symbols),
+            Some(Level::File) => Some(Grouping::Files),
+            Some(Level::Dir) => folders.into_iter().find(fits),
+            None => [Grouping::Symbols, Grouping::Files].into_iter().chain(folders).find(fits),
+        };
+        Ok(match grouping.unwrap_or(Grouping::Folders(2)) {
+            Grouping::Symbols if framing.max_nodes.is_none() => {
+                Picture { graph, level: Level::Symbol, omitted_nodes: 0, omitted_edges: 0 }
+            }
+            grouping => grouping.draw(&graph, &focus, max_nodes),
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grouping {
+    Symbols,
+    Files,
+    /// Deeper folders count as the one this many levels below the root.
+    Folders(usize),
+}
+
+impl Grouping {
+    fn count(self, graph: &Graph) -> usize {
+        graph.nodes.iter().map(|node| self.group(node).id).collect::<FxHashSet<_>>().len()
+    }
+
+    fn draw(self, graph: &Graph, focus: &[Node], max_nodes: usize) -> Picture {
+        let groups: FxHashMap<&str, Node> =
+            graph.nodes.iter().map(|node| (node.id.as_str(), self.group(node))).collect();
+        let mut edges = self.merge_edges(graph, &groups);
+        let mut nodes: Vec<_> = groups.into_values().collect();
+        nodes.sort_by(|a, b| a.id.cmp(&b.id));
+        nodes.dedup_by(|a, b| a.id == b.id);
+        let (node_count, edge_count) = (nodes.len(), edges.len());
+
+        let mut weights = FxHashMap::<String, usize>::default();
+        for (edge, weight) in &edges {
+            for end in [&edge.source, &edge.target] {
+                *weights.entry(end.clone()).or_default() += weight;
+            }
+        }
+        weights.extend(focus.iter().map(|node| (self.group(node).id, usize::MAX)));
+        nodes.sort_by_key(|node| Reverse(weights.get(&node.id)));
+        nodes.truncate(max_nodes);
+        nodes.sort_by(|a, b| a.id.cmp(&b.id));
+
+        let kept: FxHashSet<_> = nodes.iter().map(|node| &node.id).collect();
+        edges.retain(|(edge, _)| kept.contains(&edge.source) && kept.contains(&edge.target));
+        let is_at_focus = |e: &Edge| weights[&e.source].max(weights[&e.target]) == usize::MAX;
+        edges.sort_by_key(|(edge, weight)| Reverse((is_at_focus(edge), *weight)));
+        edges.truncate(max_nodes.saturating_mul(EDGES_PER_NODE));
+        let mut edges: Vec<_> = edges.into_iter().map(|(edge, _)| edge).collect();
+        edges.sort_by(|a, b| a.id.cmp(&b.id));
+
+        let level = match self {
+            Self::Symbols => Level::Symbol,
+            Self::Files => Level::File,
+            Self::Folders(_) => Level::Dir,
+        };
+        let (omitted_nodes, omitted_edges) = (node_count - nodes.len(), edge_count - edges.len());
+        Picture { graph: Graph { nodes, edges }, level, omitted_nodes, omitted_edges }
+    }
+
+    /// The edges between groups, each with how many it stands for. Files and folders get one edge a
+    /// pair, which is an import if there is any.
+    fn merge_edges(self, graph: &Graph, groups: &FxHashMap<&str, Node>) -> Vec<(Edge, usize)> {
+        let mut merged = BTreeMap::new();
+        for edge in &graph.edges {
+            let (source, target) = (&groups[&*edge.source].id, &groups[&*edge.target].id);
+            let kind = (self == Self::Symbols).then(|| <&str>::from(edge.kind));
+            if kind.is_some() || source != target {
+                let (first, weight) = merged.entry((source, target, kind)).or_insert((edge, 0));
+                if edge.kind == EdgeKind::Imports {
+                    *first = edge;
+                }
+                *weight += 1;
+            }
+        }
+        let edge = |((source, target, _), (edge, weight)): ((&String, &String, _), (&Edge, _))| {
+            let id = format!("{source}--{}-->{target}", edge.kind);
+            (Edge { id, source: source.clone(), target: target.clone(), ..*edge }, weight)
+        };
+        merged.into_iter().map(edge).collect()
+    }
+
+    fn group(self, node: &Node) -> Node {
+        let (kind, path) = match self {
+            Self::Symbols => return node.clone(),
+            Self::Files => (NodeKind::File, node.path.as_str()),
+            Self::Folders(depth) => {
+                let end = node.path.match_indices('/').take(depth).last();
+                (NodeKind::Dir, end.map_or(".", |(end, _)| &node.path[..end]))
+            }
+        };
+        Node {
+            id: format!("{}:{path}", <&str>::from(kind)),
+            kind,
+            label: path.rsplit('/').next().unwrap_or(path).to_owned(),
+            path: path.to_owned(),
+            language: if kind == NodeKind::File { node.language.clone() } else { String::new() },
+            symbol: None,
+        }
+    }
+}
