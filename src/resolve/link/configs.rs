@@ -58,9 +58,12 @@ impl<'a> Configs<'a> {
     }
 
     fn parse_json(&mut self, path: &str) -> Option<Value> {
-        let mut bytes = self.text(path)?.as_bytes().to_vec();
+        let text = self.text(path)?;
+        let mut bytes = text.as_bytes().to_vec();
         // What the stripper refuses, the parser refuses too, and with a line number.
         _ = json_strip_comments::strip_slice(&mut bytes);
+        // It also blanks the line ends in block comments, which that number has to count.
+        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|offset| bytes[offset] = b'\n');
         if bytes.trim_ascii().is_empty() {
             return None;
         }
