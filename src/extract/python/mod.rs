@@ -156,10 +156,10 @@ impl<'s> Extractor<'s> {
             Kind::Block => self.enter_block(node),
 
             Kind::DecoratedDefinition => self.definition(node),
-            Kind::FunctionDefinition | Kind::ClassDefinition => {
-                if !node.parent().is(Kind::DecoratedDefinition) {
-                    self.definition(node);
-                }
+            Kind::FunctionDefinition | Kind::ClassDefinition
+                if !node.parent().is(Kind::DecoratedDefinition) =>
+            {
+                self.definition(node);
             }
             Kind::Lambda => self.lambda(node),
             Kind::ReturnStatement | Kind::Yield => self.result(node),
