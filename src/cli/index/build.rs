@@ -4,16 +4,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use anyhow::ensure;
 use cairn_index::Index;
 use cairn_index::index::Summary;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::log::Log;
 use super::{Scope, counted, describe_scope, dry_run};
 use crate::cli::progress::Progress;
-use crate::cli::{Session, output};
+use crate::cli::{Session, export, output};
 
 #[derive(clap::Args)]
+#[command(disable_help_subcommand = true)]
 pub(in crate::cli) struct Arguments {
+    #[command(subcommand)]
+    shorthand: Option<Shorthand>,
     #[command(flatten)]
     scope: Scope,
     /// Write --src and --exclude to .cairn/config.toml, so that they last
@@ -34,6 +40,30 @@ pub(in crate::cli) struct Arguments {
     /// Report progress even if stderr is not a terminal
     #[arg(long)]
     progress: bool,
+    /// Also export the graph format to DIR, relative to the root
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// With --out, also write call-graph.json
+    #[arg(long)]
+    call_graph: bool,
+    /// With --out, name only this language in manifest.json; filters nothing
+    #[arg(long, value_parser = ["typescript", "javascript", "python"])]
+    language: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Shorthand {
+    /// The same as `cairn export --format inventory --out .aidokit`
+    #[command(after_help = "Example:\n  cairn index build --quiet")]
+    Build,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    exported: Option<Map<String, Value>>,
+    #[serde(flatten)]
+    summary: Summary,
 }
 
 pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -42,19 +72,21 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<Exi
     let mut options = arguments.scope.into_options();
     (options.full, options.system) = (arguments.full, arguments.system);
     if arguments.dry_run {
-        return dry_run::run(session, &project, &options, None);
+        return dry_run::run(session, &project, &options, arguments.out.as_deref());
     }
+    let is_narrowed = !(options.src.is_empty() && options.exclude.is_empty());
     if arguments.save {
+        ensure!(is_narrowed, "there is nothing to save; add --src DIR or --exclude PATTERN");
         project = project.save_scope(&options.src, &options.exclude)?;
         session.note("saved the scope in .cairn/config.toml");
-    } else if !(options.src.is_empty() && options.exclude.is_empty()) {
+    } else if is_narrowed {
         let scope = describe_scope(&options.src, &options.exclude);
         session.note(format_args!("this run takes {scope}; add --save to make that last"));
     }
 
     let mut log = arguments.log.map(Log::create).transpose()?;
     let mut progress = Progress::new(session, arguments.progress);
-    let (_index, summary) = Index::build(&project, &options, &mut |event| {
+    let (index, summary) = Index::build(&project, &options, &mut |event| {
         progress.show(event);
         log.iter_mut().for_each(|log| log.record(event));
     })?;
@@ -64,8 +96,20 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<Exi
     if summary.files == 0 {
         session.warn("no file was indexed; `cairn index --dry-run` shows what is skipped, and why");
     }
+    if let Some(Shorthand::Build) = arguments.shorthand {
+        export::build_inventory(session, &index)?;
+    }
+    let (call_graph, language) = (arguments.call_graph, arguments.language.as_deref());
+    let exported = arguments.out.map(|out| {
+        export::write_graph_for_index(session, &index, &out, &options.src, call_graph, language)
+    });
+    let exported = exported.transpose()?;
+    if exported.is_none() && (call_graph || language.is_some()) {
+        session.warn("--call-graph and --language shape an export; add --out DIR to write one");
+    }
+
     if session.json {
-        output::json(&summary)?;
+        output::json(&Report { exported, summary })?;
     } else if !session.quiet {
         output::text(&summary_line(&summary, start.elapsed()))?;
     }

@@ -161,6 +161,19 @@ fn the_log_has_a_line_for_each_file_and_stage() {
 }
 
 #[test]
+fn index_exports_as_other_tools_do() {
+    let fixture = Fixture::new("--- src/a.ts\n--- other/b.ts");
+    let report = fixture.json(&["index", "--src", "src", "--out", "graph", "--call-graph"]);
+    assert_eq!((&report["mode"], &report["files"]), (&json!("index"), &json!(1)));
+    assert_eq!(report["manifest"]["sourceRoots"], json!(["src"]));
+    assert!(fixture.path("graph/call-graph.json").is_file());
+
+    fixture.run(&["index", "build"]);
+    let inventory = fixture.read(".aidokit/index.json");
+    assert!(inventory.contains("other/b.ts"), "{inventory}");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let fixture = Fixture::new(PAIR);
     let (_, writer) = std::io::pipe().unwrap();
