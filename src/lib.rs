@@ -1,6 +1,8 @@
 //! Indexes a source tree into one SQLite file, and answers questions about it.
 
 mod authored;
+pub mod conventions;
+pub mod describe;
 mod error;
 pub mod export;
 mod extract;
@@ -11,6 +13,8 @@ pub mod query;
 mod resolve;
 pub mod reuse;
 mod scan;
+pub mod semantic;
+pub mod setup;
 mod store;
 mod text;
 mod words;

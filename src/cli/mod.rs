@@ -1,12 +1,16 @@
 //! Arguments in, rendering out.
 
 pub(crate) mod ask;
+pub(crate) mod conventions;
+mod describe;
+mod embed;
 mod export;
 mod index;
 pub(crate) mod output;
 mod progress;
 pub(crate) mod search;
 mod session;
+mod setup;
 
 use std::io;
 use std::process::ExitCode;
@@ -35,6 +39,14 @@ enum Command {
     Ask(ask::Command),
     #[command(flatten)]
     Export(export::Command),
+    #[command(flatten)]
+    Conventions(conventions::Command),
+    #[command(flatten)]
+    Embed(embed::Command),
+    #[command(flatten)]
+    Describe(describe::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -44,6 +56,10 @@ pub(crate) fn main() -> ExitCode {
         Command::Search(command) => command.run(&session),
         Command::Ask(command) => command.run(&session),
         Command::Export(command) => command.run(&session),
+        Command::Conventions(command) => command.run(&session),
+        Command::Embed(command) => command.run(&session),
+        Command::Describe(command) => command.run(&session),
+        Command::Setup(command) => command.run(&session),
     };
     outcome.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {

@@ -2,11 +2,17 @@
 
 mod ask;
 mod cases;
+mod conventions;
+mod describe;
 mod export;
 mod fixture;
+mod go;
 mod index;
 mod modules;
+mod outlines;
 mod python;
 mod search;
+mod semantic;
+mod setup;
 mod typescript;
 mod updates;

@@ -182,11 +182,18 @@ impl<'r> Inference<'r> {
         }
     }
 
-    /// Whether this is a package's `from . import name`, which asks for the submodule.
+    /// Whether this is a package's `from . import name`, which asks for the submodule. It may be
+    /// one option of several, as in a `try` with a fallback.
     fn imports_itself(&mut self, export: Place<'r>, name: &str) -> bool {
-        let Expr::Member { object, name: imported, .. } = *export.expr() else { return false };
-        let Expr::Module(specifier) = *export.with(object).expr() else { return false };
-        export.unit.model.name(imported) == name
-            && self.link(export.unit, specifier) == export.unit.file.map(Module::File).as_ref()
+        let Place { unit, id } = export;
+        let options = if let Expr::Either(options) = export.expr() { &**options } else { &[id] };
+        options.iter().any(|&option| {
+            let Expr::Member { object, name: imported, .. } = *unit.model.expr(option) else {
+                return false;
+            };
+            let Expr::Module(specifier) = *unit.model.expr(object) else { return false };
+            unit.model.name(imported) == name
+                && self.link(unit, specifier) == unit.file.map(Module::File).as_ref()
+        })
     }
 }

@@ -1,0 +1,1 @@
+//! Infers where things belong, and gives advice.

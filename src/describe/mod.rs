@@ -1,0 +1,1 @@
+//! One-line descriptions, written by a model that the user brings.

@@ -1,0 +1,64 @@
+//! Sets a project up: its settings, instructions for its agents, MCP, and git hooks.
+//!
+//! Each step can be repeated, and changes nothing the second time.
+
+mod agents;
+mod hooks;
+mod mcp;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+pub use self::agents::instruct_agents;
+pub use self::hooks::{install_hooks, uninstall_hooks};
+pub use self::mcp::register_mcp_server;
+use crate::Result;
+use crate::project::{Project, SETTINGS_FILE, write_atomically};
+
+/// What a step did to one file.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Relative to the root, if it lies below it.
+    pub path: String,
+    /// What happened to the file.
+    pub action: Action,
+}
+
+/// What happened to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Action {
+    /// It did not exist.
+    Created,
+    /// Something was added to it, or taken out again.
+    Updated,
+    /// It needed no change.
+    Kept,
+    /// It held nothing but what cairn had put there.
+    Removed,
+}
+
+impl Change {
+    fn new(project: &Project, file: impl Into<PathBuf>, action: Action) -> Self {
+        let file = file.into();
+        Self {
+            path: file.strip_prefix(project.root()).unwrap_or(&file).display().to_string(),
+            action,
+        }
+    }
+}
+
+/// Writes a settings file that explains each setting, unless there is one.
+pub fn write_settings(project: &Project) -> Result<Change> {
+    let _lock = project.lock()?;
+    let file = project.writable_path(SETTINGS_FILE)?;
+    if file.exists() {
+        return Ok(Change::new(project, file, Action::Kept));
+    }
+    write_atomically(&file, include_bytes!("config.toml"))?;
+    Ok(Change::new(project, file, Action::Created))
+}

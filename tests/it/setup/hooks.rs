@@ -1,0 +1,98 @@
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt as _;
+use std::path::Path;
+use std::time::Duration;
+
+use assert_cmd::Command;
+
+use crate::fixture::Fixture;
+
+fn repository(files: &str) -> Fixture {
+    let project = Fixture::new(files);
+    project.git(&["init", "--quiet", "--template="]);
+    project.git(&["add", "."]);
+    project
+}
+
+fn write_hook(project: &Fixture, path: &str, text: &str, mode: u32) {
+    project.write(path, text);
+    fs::set_permissions(project.path(path), Permissions::from_mode(mode)).unwrap();
+}
+
+/// The hooks index in the background.
+fn wait_until_fresh(root: &Path) {
+    let is_fresh = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        Command::new(env!("CARGO_BIN_EXE_cairn")).arg("check").arg("--root").arg(root).ok().is_ok()
+    };
+    assert!((0..1200).any(is_fresh), "{} was never indexed", root.display());
+}
+
+#[test]
+fn existing_hooks_still_run_and_come_back_whole() {
+    for (text, mode, runs) in [
+        ("#!/usr/bin/env bash\nset -eu\nbasename \"$0\" > ran\nexit 0", 0o700, true),
+        ("echo post-commit > ran\n", 0o755, true),
+        ("#!/bin/sh\necho post-commit > ran\n", 0o644, false),
+    ] {
+        let project = repository("--- a.py\ndef f(): pass");
+        project.git(&["config", "core.hooksPath", "my hooks"]);
+        write_hook(&project, "my hooks/post-commit", text, mode);
+        project.run(&["hooks", "install"]);
+        assert!(project.run(&["hooks", "install"]).lines().all(|line| line.starts_with("kept ")));
+        project.git(&["commit", "--quiet", "--message", "One"]);
+        wait_until_fresh(project.root());
+        assert_eq!(
+            fs::read_to_string(project.path("ran")).ok().as_deref(),
+            runs.then_some("post-commit\n")
+        );
+
+        project.run(&["hooks", "uninstall"]);
+        assert_eq!(project.read("my hooks/post-commit"), text);
+        assert_eq!(
+            project.path("my hooks/post-commit").metadata().unwrap().permissions().mode() & 0o777,
+            mode
+        );
+        assert_eq!(fs::read_dir(project.path("my hooks")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_worktree_indexes_its_own_copy_of_a_project_with_an_awkward_name() {
+    let folder = "it's $(touch x) here";
+    let project = repository(&format!("--- {folder}/a.py\ndef f(): pass"));
+    project.git(&["commit", "--quiet", "--message", "One"]);
+    let mut install = Command::new(env!("CARGO_BIN_EXE_cairn"));
+    install.args(["hooks", "install", "--root"]).arg(project.path(folder)).assert().success();
+    project.git(&["worktree", "add", "--quiet", "second"]);
+    wait_until_fresh(&project.path("second").join(folder));
+    assert!(!project.path("second/x").exists());
+}
+
+#[test]
+fn a_failing_refresh_does_not_fail_git() {
+    let project = repository("--- a.py");
+    project.git(&["commit", "--quiet", "--message", "One"]);
+    project.run(&["hooks", "install"]);
+    project.write(".cairn/config.toml", "broken");
+    project.git(&["checkout", "--quiet", "-b", "other"]);
+    assert_eq!(project.git(&["branch", "--show-current"]), "other\n");
+}
+
+#[test]
+fn the_gate_needs_current_exports() {
+    let project = repository("--- a.py\ndef f(): pass");
+    project.run(&["hooks", "install", "--pre-commit"]);
+    let gate =
+        || Command::new(project.path(".git/hooks/pre-commit")).current_dir(project.root()).assert();
+    gate().code(1);
+    project.run(&["export"]);
+    gate().success();
+}
+
+#[test]
+fn hooks_need_a_repository() {
+    assert!(
+        Fixture::new("").exits(2, &["hooks", "install"]).1.contains("not in a git working tree")
+    );
+}
