@@ -366,8 +366,9 @@ pub(super) fn loaded_module(call: Node<'_>) -> Option<(ImportKind, &str)> {
 }
 
 /// Whether a variable with this value only gives a name to a module or to one of its exports.
-pub(super) fn is_module_alias(value: Node<'_>) -> bool {
-    let root = value.unwrapped().descend(|node| Some(node.field(Field::Object)?.unwrapped()));
+pub(super) fn is_module_alias<'s>(value: Node<'s>) -> bool {
+    let object = |node: Node<'s>| node.name().and(node.field(Field::Object)).map(Node::unwrapped);
+    let root = value.unwrapped().descend(object);
     match root.kind() {
         K::AwaitExpression => root.first_child().and_then(loaded_module).is_some(),
         _ => loaded_module(root).is_some_and(|(kind, _)| kind == ImportKind::Require),

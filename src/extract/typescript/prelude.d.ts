@@ -23,6 +23,7 @@ export type AsyncGenerator<T> = AsyncIterator<T>;
 export declare class Array<T> {
   static from<T>(items: Iterable<T>): T[];
   static from<T, U>(items: Iterable<T>, map: (item: T) => U): U[];
+  static isArray(value: unknown): value is unknown[];
   static of<T>(...items: T[]): T[];
 
   __element__: T;

@@ -115,6 +115,13 @@ impl Repairs<'_> {
             ("in", "out") if matches!(at.text(-2), "<" | ",") && at.precedes_name() => {
                 self.blank(word)
             }
+            // A parameter that is named like a type, as in `(any) => void`.
+            ("(", "any" | "string" | "number" | "boolean" | "object")
+                if (at.text(1), at.text(2)) == (")", "=>") =>
+            {
+                self.write(word.start, "_");
+            }
+            (_, piece) if piece.starts_with(['`', '}']) => self.template_escapes(word),
             // `export type * from "…"`
             ("export", "type") if at.text(1) == "*" => self.blank(word),
             // `export import name = require("…")`
@@ -142,6 +149,15 @@ impl Repairs<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The grammar allows no escapes in a template that is a type.
+    fn template_escapes(&mut self, piece: Range<usize>) {
+        let mut bytes = piece.clone().zip(self.text[piece].bytes());
+        while let Some((at, _)) = bytes.find(|&(_, byte)| byte == b'\\') {
+            let is_plain = bytes.next().is_some_and(|(_, escaped)| escaped.is_ascii_graphic());
+            self.write(at, if is_plain { "__" } else { "_" });
         }
     }
 

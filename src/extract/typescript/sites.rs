@@ -74,7 +74,7 @@ impl<'s> Extractor<'s> {
     /// `f.call(…)` and `f.apply(…)` run `f`, unless it has such a member of its own.
     pub(super) fn invoked(&mut self, callee: Node<'s>) -> ExprId {
         for method in ["call", "apply"] {
-            if let Some(function) = callee.object_of(method) {
+            if let Some(function) = callee.object_of(method).filter(|&it| names_a_function(it)) {
                 let (object, function) = (self.value(function), self.value(function.unwrapped()));
                 return self.out.exprs.member_or(object, method, function);
             }
@@ -164,4 +164,12 @@ impl<'s> Extractor<'s> {
         });
         Some(())
     }
+}
+
+/// Whether this is `f`, `this.f` or `C.prototype.f`. Any other `a.b` may well be an object with a
+/// `call` or `apply` of its own.
+fn names_a_function(receiver: Node<'_>) -> bool {
+    receiver.unwrapped().field(Field::Object).is_none_or(|object| {
+        matches!(object.kind(), K::This | K::Super) || object.object_of("prototype").is_some()
+    })
 }

@@ -18,6 +18,8 @@ export interface Pipe<in out A, out B, const in C> {
   in: string
   abstract?: boolean
 }
+type Hint<T> = `use \`${T}\``
+type Hook = (any) => void
 abstract class Valve extends Base {
   abstract override label: string
   static accessor count = 0

@@ -60,13 +60,14 @@ fn tests_and_assignments_narrow() {
 class Cat { speak() {} }
 class Dog { speak() {} }
 declare function isDog(pet: unknown): pet is Dog;
-function greet(pet: Cat | Dog, other: unknown) {
+function greet(pet: Cat | Dog, some: Cat | Cat[], other: unknown) {
   pet.speak(); // speak -> Cat.speak, speak -> Dog.speak
   if (pet instanceof Cat) pet.speak(); // speak -> Cat.speak
   isDog(other) && other.speak(); // speak -> Dog.speak
   other.speak(); // speak -> -
   if (!isDog(pet)) return;
   pet.speak(); // speak -> Dog.speak
+  if (Array.isArray(some)) some.speak(); // speak -> -
   let later;
   later = new Cat();
   later.speak(); // speak -> Cat.speak
