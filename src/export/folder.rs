@@ -82,11 +82,12 @@ impl<'a> Folder<'a> {
         let ours = ours.map(|output| output.path.as_str());
         let listed = self.listed.iter().map(String::as_str);
         self.write_listing(listed.clone().chain(ours.clone()))?;
+        // First, because where case is ignored a renamed file has its old path still.
+        changes.removed.iter().try_for_each(|path| self.remove(path))?;
         let folder = &self.path;
         pending.par_iter().try_for_each(|output| {
             write_atomically(&folder.join(&output.path), output.text.as_bytes()).map(drop)
         })?;
-        changes.removed.iter().try_for_each(|path| self.remove(path))?;
         self.write_listing(listed.filter(|path| !(self.layout.owns)(path)).chain(ours))?;
         Ok(changes)
     }

@@ -8,6 +8,7 @@ pub(crate) mod inventory;
 mod near;
 mod owners;
 mod record;
+mod repeats;
 
 pub use self::find::{Found, Owner, find, find_like_draft};
 pub use self::finding::{Finding, Place, Severity};

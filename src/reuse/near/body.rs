@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tokens::{Token, after_parameters};
+use super::tokens::{Token, after_parameters, drop_overloads};
 
 /// Tokens in a row that count as a shared piece of code.
 const RUN: usize = 5;
@@ -28,7 +28,8 @@ pub(super) struct Body {
 
 impl Body {
     /// `None` if there is too little to compare.
-    pub(super) fn new(tokens: Vec<Token>) -> Option<Self> {
+    pub(super) fn new(mut tokens: Vec<Token>) -> Option<Self> {
+        drop_overloads(&mut tokens);
         let runs: FxHashSet<u64> = after_parameters(&tokens).windows(RUN).map(shape_hash).collect();
         let substance = runs.len();
         if substance < MIN_SUBSTANCE {

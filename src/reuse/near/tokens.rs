@@ -56,6 +56,18 @@ pub(super) fn tokens(family: Family, text: &str) -> Vec<Token> {
     tokens
 }
 
+/// Drops the overloads in front of a function, which each start with its keyword and its name.
+pub(super) fn drop_overloads(tokens: &mut Vec<Token>) {
+    let keywords = [fixed(b"function"), fixed(b"def")];
+    if let [keyword, name, ..] = tokens[..]
+        && keywords.contains(&keyword)
+        && name.shape == NAME
+        && let Some(last) = tokens.windows(2).rposition(|pair| pair == [keyword, name])
+    {
+        tokens.drain(..last);
+    }
+}
+
 /// What follows a function's parameter list, which is the first pair of brackets before any arrow.
 pub(super) fn after_parameters(tokens: &[Token]) -> &[Token] {
     let (open, close, arrow) = (fixed(b"("), fixed(b")"), [fixed(b"="), fixed(b">")]);
