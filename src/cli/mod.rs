@@ -4,7 +4,7 @@ pub(crate) mod ask;
 pub(crate) mod conventions;
 mod describe;
 mod embed;
-mod export;
+pub(crate) mod export;
 mod index;
 pub(crate) mod output;
 mod progress;

@@ -9,6 +9,7 @@ use cairn_index::query::impact::Subject;
 use cairn_index::query::references::Question;
 use cairn_index::query::search::{Kind, Search};
 use cairn_index::query::sql::Limits;
+use cairn_index::reuse;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
 use rmcp::{tool, tool_router};
@@ -16,6 +17,7 @@ use serde::Deserialize;
 
 use super::{Answer, Server};
 use crate::cli::ask::{impact, map, outline, references, source};
+use crate::cli::export::{findings_text, found_text};
 use crate::cli::search::{schema_text, search_text, table_text};
 
 const SEARCH_HITS: usize = 10;
@@ -90,6 +92,22 @@ impl Server {
         self.answer(call.budget.is_some(), |index| {
             let budget = call.budget.map_or(map::DEFAULT_BUDGET, usize::from);
             Ok(map::Map::new(index, call.focus.as_deref(), budget)?.text)
+        })
+    }
+
+    /// Before writing code, find what exists already. With no argument, list the duplicates.
+    #[tool(annotations(read_only_hint = true))]
+    fn reuse(&self, Parameters(call): Parameters<ReuseCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| {
+            let limit = call.limit.map_or(SEARCH_HITS, usize::from);
+            Ok(match (&call.text, &call.draft) {
+                (Some(text), None) => found_text(&reuse::find(index, text, limit)?),
+                (None, Some(draft)) => {
+                    found_text(&reuse::find_like_draft(index, None, draft.as_bytes(), limit)?)
+                }
+                (None, None) => findings_text(&reuse::review(index)?.findings, limit),
+                _ => bail!("give `text` or `draft`, not both"),
+            })
         })
     }
 
@@ -173,6 +191,16 @@ struct MapCall {
     focus: Option<String>,
     /// Tokens; default 1000
     budget: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReuseCall {
+    /// What you are about to write
+    text: Option<String>,
+    /// Or its code
+    draft: Option<String>,
+    limit: Option<NonZeroUsize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
