@@ -39,11 +39,12 @@ impl Index {
         let focus = focus.unwrap_or_default();
         let declarations = "f.role = 'source' AND s.kind NOT IN ('file', 'test', 'section')";
         let mut symbols = self.symbols_where(declarations, [])?;
-        let files: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
+        // Rank springs from each declaration, so that many tiny files do not outvote the large ones.
+        let files: Vec<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
 
         let uses = self.uses_across_files()?;
         let mut scores = if focus.is_empty() {
-            scores(&uses, &files.iter().copied().chain(uses.iter().map(|u| u.0)).collect())
+            scores(&uses, &files)
         } else {
             self.scores_around(&focus, &uses)?
         };
@@ -61,7 +62,7 @@ impl Index {
         let mut symbols = spread_over_files(symbols, &scores);
         let symbol_count = symbols.len();
         symbols.truncate(limit);
-        Ok(Ranking { symbols, symbol_count, file_count: files.len() })
+        Ok(Ranking { symbols, symbol_count, file_count: FxHashSet::from_iter(files).len() })
     }
 
     fn uses_across_files(&self) -> Result<Vec<Use>> {
@@ -82,7 +83,8 @@ impl Index {
                 *touching.entry(neighbor).or_default() += 1;
             }
         }
-        let mut scores = scores(uses, &focus.iter().map(|symbol| symbol.key.file()).collect());
+        let mut scores =
+            scores(uses, &Vec::from_iter(focus.iter().map(|symbol| symbol.key.file())));
         for (key, count) in touching {
             *scores.entry(key).or_default() += TOTAL_RANK * count.min(8);
         }
@@ -96,14 +98,16 @@ impl Index {
     }
 }
 
-/// The rank that flows into each symbol, when it springs from the files `sources`.
-fn scores(uses: &[Use], sources: &FxHashSet<Key>) -> FxHashMap<Key, u64> {
+/// The rank that flows into each symbol, when equal parts spring from each entry of `sources`.
+fn scores(uses: &[Use], sources: &[Key]) -> FxHashMap<Key, u64> {
     let mut use_counts = FxHashMap::<Key, u64>::default();
     for &(file, _) in uses {
         *use_counts.entry(file).or_insert(UNSEEN_USES) += 1;
     }
-    let spring = TOTAL_RANK / sources.len().max(1) as u64;
-    let springs: FxHashMap<Key, u64> = sources.iter().map(|&file| (file, spring)).collect();
+    let mut springs = FxHashMap::<Key, u64>::default();
+    for &file in sources {
+        *springs.entry(file).or_default() += TOTAL_RANK / sources.len() as u64;
+    }
     let share =
         |ranks: &FxHashMap<Key, u64>, file| ranks.get(&file).unwrap_or(&0) / use_counts[&file];
 

@@ -103,6 +103,7 @@ fn row(symbol: &Symbol) -> String {
 fn footer(symbols: usize, files: usize) -> String {
     match symbols {
         0 => "no source file declares a symbol\n".to_owned(),
+        _ if files == 0 => format!("... {}\n", counted(symbols, "more symbol")),
         _ => format!("... {}, {}\n", counted(symbols, "more symbol"), counted(files, "more file")),
     }
 }

@@ -104,7 +104,8 @@ fn changed_files(
         Ok(())
     })?;
     if head.is_none() {
-        for path in git.list(&["ls-files", "-z", "--others", "--exclude-standard"])? {
+        let untracked = git.list(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        for path in untracked.into_iter().filter(|path| is_relevant(path)) {
             files.entry(path).or_default();
         }
         for (path, [_, new]) in &mut files {

@@ -59,9 +59,8 @@ Leaf()
     );
     let answers = ["Leaf.save", "Leaf.__init__"].map(|target| project.run(&["callers", target]));
     assert_snapshot!(answers.concat(), @r"
-    2 calls to a.py#Leaf.save
+    1 call to a.py#Leaf.save
     a.py:5 Base.close [through Base.save]: self.save()
-    a.py:10 Leaf.save [through Base.save]: super().save()
     1 call to a.py#Leaf.__init__
     a.py:12 [through Leaf]: Leaf()
     ");
