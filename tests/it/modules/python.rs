@@ -195,3 +195,22 @@ def send(): ...
     );
     assert_snapshot!(calls, @"main.py:2 send -> src/acme/cloud/mail.py#send");
 }
+
+#[test]
+fn types_pass_through_the_standard_modules_of_the_prelude() {
+    let calls = calls(
+        r"
+--- main.py
+from itertools import chain
+class Cart:
+    def total(self): ...
+for cart in chain([Cart()]):
+    cart.total()
+",
+    );
+    assert_snapshot!(calls, @r"
+    main.py:4 Cart -> main.py#Cart
+    main.py:4 chain -> -
+    main.py:5 total -> main.py#Cart.total
+    ");
+}

@@ -15,14 +15,19 @@ pub(super) fn is_in_prelude(module: &str) -> bool {
     matches!(
         module,
         "abc"
+            | "asyncio"
             | "builtins"
             | "collections"
             | "collections.abc"
             | "contextlib"
+            | "contextvars"
             | "copy"
+            | "dataclasses"
             | "functools"
+            | "itertools"
             | "typing"
             | "typing_extensions"
+            | "weakref"
     )
 }
 
