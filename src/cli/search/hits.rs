@@ -1,6 +1,8 @@
 //! A search's answer as text.
 
 use cairn_index::SymbolKind;
+use cairn_index::query::Symbol;
+use cairn_index::query::graph::Edge;
 use cairn_index::query::search::{Found, Hit, Subject};
 
 const MAX_SIGNATURE_CHARS: usize = 120;
@@ -17,23 +19,26 @@ fn row(hit: &Hit) -> String {
     let path = &hit.path;
     let line = hit.matching_line.as_ref().map_or(hit.line, |found| found.line);
     let about = match (&hit.subject, &hit.matching_line) {
-        (Subject::Symbol { kind, qualified_name, .. }, Some(found)) => {
-            format!("in {kind} {qualified_name}: {}", found.text)
+        (Subject::Node(symbol), Some(found)) if symbol.kind != SymbolKind::File => {
+            format!("in {} {}: {}", symbol.kind, symbol.qualified_name, found.text)
         }
-        (Subject::Symbol { kind, name, qualified_name, signature, .. }, None) => {
-            format!("{kind} {}", declaration(*kind, name, qualified_name, signature))
+        (Subject::Node(symbol), None) if symbol.kind != SymbolKind::File => {
+            format!("{} {}", symbol.kind, declaration(symbol))
         }
-        (Subject::Edge(edge), _) => {
-            format!("edge {} --{}--> {}", edge.source, edge.kind, edge.target)
-        }
+        (Subject::Edge(edge), _) => format!("edge {}", edge_label(edge)),
         (_, Some(found)) => found.text.clone(),
         (_, None) => "file".to_owned(),
     };
     format!("{path}:{line} {about}")
 }
 
+pub(super) fn edge_label(edge: &Edge) -> String {
+    format!("{} --{}--> {}", edge.source, edge.label.unwrap_or(edge.kind.into()), edge.target)
+}
+
 /// The qualified name, and what follows the name in the signature.
-fn declaration(kind: SymbolKind, name: &str, qualified_name: &str, signature: &str) -> String {
+fn declaration(symbol: &Symbol) -> String {
+    let Symbol { kind, name, qualified_name, signature, .. } = symbol;
     if matches!(kind, SymbolKind::Section | SymbolKind::Test) {
         return qualified_name.to_owned();
     }

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use cairn_index::SymbolKind;
 use cairn_index::query::search::{Found, Hit, Search, Subject};
 use serde_json::{Value, json};
+
+use super::hits::edge_label;
 
 pub(super) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
     let artifact = |name| folder.join(name).display().to_string();
@@ -33,20 +36,22 @@ pub(super) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
 }
 
 fn result(hit: &Hit) -> Value {
-    let Hit { id, path, .. } = hit;
     let mut result = match &hit.subject {
-        Subject::Symbol { kind, name, signature, .. } => json!({
-            "kind": "symbol", "id": id, "label": name, "path": path, "nodeId": id,
-            "symbolKind": kind, "signature": signature,
+        Subject::Node(file) if file.kind == SymbolKind::File => json!({
+            "kind": "file", "id": file.node_id, "label": file.name, "path": hit.path,
+            "nodeId": file.node_id,
+        }),
+        Subject::Node(symbol) => json!({
+            "kind": "symbol", "id": symbol.node_id, "label": symbol.qualified_name,
+            "path": hit.path, "nodeId": symbol.node_id, "symbolKind": symbol.kind,
+            "signature": symbol.signature,
         }),
         Subject::Edge(edge) => json!({
-            "kind": "edge", "id": id,
-            "label": format!("{} --{}--> {}", edge.source, edge.kind, edge.target),
-            "edge": edge, "path": path, "nodeId": edge.source,
+            "kind": "edge", "id": edge.id, "label": edge_label(edge),
+            "edge": { "source": edge.source, "target": edge.target, "kind": edge.kind },
+            "path": hit.path, "nodeId": edge.source,
         }),
-        _ => json!({
-            "kind": "file", "id": id, "label": path.rsplit('/').next(), "path": path, "nodeId": id,
-        }),
+        _ => json!({ "path": hit.path }),
     };
     result["line"] = json!(hit.line);
     if let Some(line) = &hit.matching_line {

@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use rusqlite::Connection;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::query::Query;
 use super::rank::Scores;
 use super::scope::Scope;
-use super::{Edge, Hit, Kind, Reason, Search, Subject};
-use crate::Result;
-use crate::text::clip;
+use super::{Hit, Kind, Reason, Search, Subject};
+use crate::query::Key;
+use crate::query::graph::{Link, Links};
+use crate::{Index, Result};
 
 const KIND_POINTS: i64 = 500;
 
@@ -23,7 +23,7 @@ pub(super) struct Edges {
 }
 
 pub(super) fn search(
-    db: &Connection,
+    index: &Index,
     query: &Query,
     scope: &Scope,
     scores: &Scores,
@@ -32,71 +32,50 @@ pub(super) fn search(
     if !search.kinds.contains(&Kind::Edge) {
         return Ok(Edges::default());
     }
-    let ends = by_node_id(db, scores)?;
-    let paths: FxHashSet<&str> = scope.paths().collect();
-    let mut searched = 0;
-    let mut matches = Vec::new();
-    let mut select =
-        db.prepare("SELECT DISTINCT path, line, source_id, target_id, kind FROM v_edges")?;
-    let mut rows = select.query([])?;
-    while let Some(row) = rows.next()? {
-        let (path, line, source, target, kind): (String, u32, _, _, _) = row.try_into()?;
-        if !paths.contains(path.as_str()) {
-            continue;
-        }
-        searched += 1;
-        let edge = Edge { source, target, kind };
-        let score: i64 = points(&edge, query, &ends).map(|(.., points)| points).sum();
-        if score > 0 {
-            matches.push((score, path, line, edge));
-        }
-    }
-    matches.sort_by(|a, b| order(a).cmp(&order(b)));
-    let matched = matches.len();
-    let hit = |(score, path, line, edge)| {
-        let term = clip(query.text, 120);
+    let ids = index.select("SELECT id, node_id FROM symbols", [], |row| row.try_into())?;
+    let ids: FxHashMap<Key, String> = ids.into_iter().collect();
+    let mut links = index.links(Links::All)?;
+    links.retain(|link| scope.contains(link.source) && ids.contains_key(&link.target));
+    let ends = |link: &Link| [link.source, link.target].map(|end| ids[&end].as_str());
+    let edge = |link: &Link| link.edge(&ids[&link.source], &ids[&link.target]);
+
+    // As in the graph, links that share an id are one edge.
+    links.sort_by_key(|link| (link.relation, link.line));
+    links.sort_by_cached_key(|link| edge(link).id);
+    links.dedup_by_key(|link| edge(link).id);
+
+    let points = |link: &Link| {
+        let [source, target] = ends(link);
+        let end = |key, id| Some(("neighbor", id, scores.get(&key)?.total()));
+        let names = [link.relation.into(), link.relation.kind().into()];
+        let is_named = |name: &&str| name.split('-').all(|word| query.has(word));
+        let kind = names.into_iter().find(is_named).map(|name| ("edgeKind", name, KIND_POINTS));
+        [end(link.source, source), end(link.target, target), kind].into_iter().flatten()
+    };
+    let score = |link: &Link| points(link).map(|(.., points)| points).sum::<i64>();
+    let mut matches: Vec<&Link> = links.iter().filter(|link| score(link) > 0).collect();
+    matches.sort_by_cached_key(|link| {
+        (Reverse(score(link)), &scope.file(link.source).path, link.line)
+    });
+
+    let hit = |link: &&Link| {
         let reason = |(field, text, weight): (_, &str, _)| Reason {
             field,
-            term: term.clone(),
+            term: query.shown(),
             weight,
             text: text.to_owned(),
         };
-        let mut reasons: Vec<_> = points(&edge, query, &ends).map(reason).collect();
+        let mut reasons: Vec<_> = points(link).map(reason).collect();
         reasons.sort_by_key(|reason| Reverse(reason.weight));
-        let id = id(&edge, line);
-        Hit { id, path, line, subject: Subject::Edge(edge), matching_line: None, score, reasons }
+        Hit {
+            path: scope.file(link.source).path.clone(),
+            line: link.line,
+            subject: Subject::Edge(edge(link)),
+            matching_line: None,
+            score: score(link),
+            reasons,
+        }
     };
-    Ok(Edges { best: matches.into_iter().take(search.limit).map(hit).collect(), matched, searched })
-}
-
-fn order((score, path, line, edge): &(i64, String, u32, Edge)) -> impl Ord {
-    (Reverse(score), path, line, &edge.source, &edge.target, &edge.kind)
-}
-
-fn by_node_id(db: &Connection, scores: &Scores) -> Result<FxHashMap<String, i64>> {
-    let mut select = db.prepare("SELECT node_id FROM symbols WHERE id = ?")?;
-    let mut totals = FxHashMap::default();
-    for (node, score) in scores {
-        totals.insert(select.query_row([node.0], |row| row.get(0))?, score.total());
-    }
-    Ok(totals)
-}
-
-/// The field, text and weight of each reason for an edge.
-fn points<'e>(
-    edge: &'e Edge,
-    query: &Query,
-    ends: &FxHashMap<String, i64>,
-) -> impl Iterator<Item = (&'static str, &'e str, i64)> {
-    let end = |id: &'e String| Some(("neighbor", id.as_str(), *ends.get(id)?));
-    let verb = edge.kind.split('-').next().unwrap_or_default();
-    let kind = query.has(verb).then_some(("edgeKind", edge.kind.as_str(), KIND_POINTS));
-    [end(&edge.source), end(&edge.target), kind].into_iter().flatten()
-}
-
-fn id(Edge { source, target, kind }: &Edge, line: u32) -> String {
-    match kind.as_str() {
-        "calls" => format!("{source}--calls-->{target}@{line}"),
-        _ => format!("{source}--{kind}-->{target}"),
-    }
+    let best = matches.iter().take(search.limit).map(hit).collect();
+    Ok(Edges { best, matched: matches.len(), searched: links.len() })
 }

@@ -3,55 +3,34 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use rusqlite::Connection;
-
 use super::query::Query;
 use super::rank::{Rule, Score};
-use super::scope::{Node, Scope};
 use super::{Hit, Line, Reason, Subject};
+use crate::query::{Key, Symbol};
 use crate::text::one_line;
-use crate::{Index, Result, SymbolKind};
+use crate::{Index, Result};
 
 const MAX_LINE_CHARS: usize = 120;
 
-pub(super) fn describe(
-    index: &Index,
-    query: &Query,
-    scope: &Scope,
-    (node, score): &(Node, Score),
-) -> Result<Hit> {
-    let mut select = index.db().prepare_cached(
-        "SELECT node_id, kind, name, qualified_name, signature, line, start_line, end_line
-         FROM symbols WHERE id = ?",
-    )?;
-    let (id, kind, name, qualified_name, signature, line, start_line, end_line) = select
-        .query_row([node.0], |row| <(_, String, String, _, String, _, _, _)>::try_from(row))?;
-    let path = scope.file(*node).path.clone();
-    let stems = Stems::new(query, score);
-    let shown = stems.weight_in(&format!("{qualified_name} {signature}"));
-    let mut matching_line = None;
-    // A file that has gone since the refresh is still a hit.
-    if !score.is_exact()
-        && shown < stems.total()
-        && let Ok(text) = index.project().read_text(&path)
-    {
-        let lines = start_line..=end_line;
-        let members = members_around(index.db(), *node, score.line)?;
-        matching_line = best_line(&text, lines, &members, &stems, 2 * shown);
-    }
-
-    let reasons = reasons(query, score, &name, &path);
-    let (line, subject) = match kind.parse().unwrap_or(SymbolKind::File) {
-        SymbolKind::File => {
-            (matching_line.as_ref().map_or(score.line, |found| found.line), Subject::File)
-        }
-        kind => (line, Subject::Symbol { kind, name, qualified_name, signature }),
+pub(super) fn describe(index: &Index, query: &Query, (key, score): &(Key, Score)) -> Result<Hit> {
+    let symbol = index.symbol(*key)?;
+    let matching_line = matching_line(index, &symbol, &Stems::new(query, score), score)?;
+    let line = match &matching_line {
+        Some(found) if key.is_file() => found.line,
+        _ => score.place.line,
     };
-    Ok(Hit { id, path, line, subject, matching_line, score: score.total(), reasons })
+    Ok(Hit {
+        path: symbol.path.clone(),
+        line,
+        matching_line,
+        score: score.total(),
+        reasons: reasons(query, score, &symbol.name, &symbol.path),
+        subject: Subject::Node(symbol),
+    })
 }
 
 fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> {
-    let whole_query = one_line(query.text, MAX_LINE_CHARS);
+    let whole_query = query.shown();
     let reason = |&(rule, weight): &(Rule, i64)| {
         let (term, text) = match rule {
             Rule::Keyword(term) => (query.terms[term].text.as_str(), name),
@@ -66,19 +45,35 @@ fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> 
     reasons
 }
 
-/// The extents of a node's members, which have chunks of their own. A file that stands in for one
-/// of its symbols keeps the member around that symbol's `line`.
-fn members_around(db: &Connection, node: Node, line: u32) -> Result<Vec<RangeInclusive<u32>>> {
-    let mut select = db.prepare_cached(
+/// A line is worth showing if it has far more of the query than the declaration does.
+fn matching_line(
+    index: &Index,
+    symbol: &Symbol,
+    stems: &Stems,
+    score: &Score,
+) -> Result<Option<Line>> {
+    let to_beat = 2 * stems.weight_in(&format!("{} {}", symbol.qualified_name, symbol.signature));
+    if score.is_exact() || stems.total() <= to_beat {
+        return Ok(None);
+    }
+    // A file that has gone since the refresh is still a hit.
+    let Ok(text) = index.project().read_text(&symbol.path) else { return Ok(None) };
+    let members = other_members(index, symbol.key, score.place.line)?;
+    Ok(best_line(&text, symbol.start_line..=symbol.end_line, &members, stems, to_beat))
+}
+
+/// The lines of a symbol's members, which have chunks of their own. The member around `line` is not
+/// among them, because a file can stand in for it.
+fn other_members(index: &Index, key: Key, line: u32) -> Result<Vec<RangeInclusive<u32>>> {
+    let (file, last) = key.whole_file().into_inner();
+    index.select(
         "SELECT start_line, end_line FROM symbols
-         WHERE id BETWEEN ?1 AND ?2 AND id <> ?3 AND coalesce(parent, ?1) = ?3
+         WHERE id > ?1 AND id <= ?2 AND coalesce(parent, ?1) = ?3
            AND ?4 NOT BETWEEN start_line AND end_line
-         ORDER BY start_line",
-    )?;
-    let (first, last) = node.neighbours().into_inner();
-    let rows =
-        select.query_map((first, last, node.0, line), |row| Ok(row.get(0)?..=row.get(1)?))?;
-    Ok(rows.collect::<rusqlite::Result<_>>()?)
+         ORDER BY start_line, end_line",
+        (file, last, key, line),
+        |row| Ok(row.get(0)?..=row.get(1)?),
+    )
 }
 
 /// The first of the heaviest lines outside `members`, if it weighs more than `to_beat`.

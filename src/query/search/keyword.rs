@@ -1,13 +1,13 @@
 //! Scores chunks by BM25, and by what their files have of the query.
 
-use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::paths;
 use super::query::Query;
-use super::rank::{Rule, Score, Scores};
-use super::scope::{Node, Scope};
-use crate::Result;
+use super::rank::{Place, Rule, Score, Scores};
+use super::scope::Scope;
+use crate::query::Key;
+use crate::{Index, Result};
 
 // The most points that each rule gives.
 const KEYWORD_POINTS: f64 = 1000.0;
@@ -19,8 +19,8 @@ const CHUNK_DECAY: f64 = 0.7;
 
 /// A chunk with some of the terms.
 struct Chunk {
-    node: Node,
-    line: u32,
+    key: Key,
+    place: Place,
     /// Each term's position in the query, and its BM25.
     terms: Vec<(usize, f64)>,
 }
@@ -31,47 +31,50 @@ impl Chunk {
     }
 }
 
-pub(super) fn score(db: &Connection, query: &Query, scope: &Scope) -> Result<Scores> {
-    let mut chunks = matching_chunks(db, query, scope)?;
-    chunks.sort_by(|a, b| {
-        a.node.file().0.cmp(&b.node.file().0).then(b.relevance().total_cmp(&a.relevance()))
-    });
-    let files: Vec<&[Chunk]> = chunks.chunk_by(|a, b| a.node.file() == b.node.file()).collect();
-    let best_chunk = chunks.iter().map(Chunk::relevance).fold(0.0, f64::max);
+pub(super) fn score(index: &Index, query: &Query, scope: &Scope) -> Result<Scores> {
+    let mut by_file: FxHashMap<Key, Vec<Chunk>> = FxHashMap::default();
+    for chunk in matching_chunks(index, query, scope)? {
+        by_file.entry(chunk.key.file()).or_default().push(chunk);
+    }
+    let mut files = Vec::from_iter(by_file.into_values());
+    for chunks in &mut files {
+        chunks.sort_by(|a, b| b.relevance().total_cmp(&a.relevance()));
+    }
+    let best_chunk = files.iter().map(|chunks| chunks[0].relevance()).fold(0.0, f64::max);
     let best_file = files.iter().map(|chunks| decaying_sum(chunks)).fold(0.0, f64::max);
 
     let mut scores = Scores::default();
-    for chunks in files {
-        let path = &scope.file(chunks[0].node).path;
+    for chunks in &files {
+        let path = &scope.file(chunks[0].key).path;
         let file_points = FILE_POINTS * decaying_sum(chunks) / best_file;
         let path_points = PATH_POINTS * paths::share_in_query(path, query);
         for chunk in chunks {
-            let mut score = Score { line: chunk.line, ..Score::default() };
+            let mut score = Score { place: chunk.place, ..Score::default() };
             for &(term, relevance) in &chunk.terms {
                 score.add(Rule::Keyword(term), (KEYWORD_POINTS * relevance / best_chunk).max(1.0));
             }
             score.add(Rule::File, file_points);
             score.add(Rule::Path, path_points);
-            scores.insert(chunk.node, score);
+            scores.insert(chunk.key, score);
         }
     }
     Ok(scores)
 }
 
 /// BM25 is a sum over terms, so asking for one at a time gives the same total, and its parts.
-fn matching_chunks(db: &Connection, query: &Query, scope: &Scope) -> Result<Vec<Chunk>> {
-    let mut select = db.prepare(
-        "SELECT symbol, line, -bm25(fts, 5.0, 3.0, 1.0)
+fn matching_chunks(index: &Index, query: &Query, scope: &Scope) -> Result<Vec<Chunk>> {
+    let mut select = index.db().prepare(
+        "SELECT symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 3.0, 1.0)
          FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?",
     )?;
     let mut chunks = FxHashMap::default();
     for (position, term) in query.terms.iter().enumerate() {
         let mut rows = select.query([term.phrase()])?;
         while let Some(row) = rows.next()? {
-            let (node, line, relevance) = row.try_into()?;
-            let node = Node(node);
-            if scope.contains(node) {
-                let chunk = chunks.entry(node).or_insert(Chunk { node, line, terms: Vec::new() });
+            let (key, line, name_hash, relevance) = row.try_into()?;
+            let place = Place { line, name_hash };
+            if scope.contains(key) {
+                let chunk = chunks.entry(key).or_insert(Chunk { key, place, terms: Vec::new() });
                 chunk.terms.push((position, relevance));
             }
         }

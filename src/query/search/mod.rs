@@ -21,6 +21,8 @@ use strum::VariantNames;
 
 use self::query::Query;
 use self::scope::Scope;
+use super::Symbol;
+use super::graph::Edge;
 use crate::{Error, Index, Result, SymbolKind};
 
 /// What to look for. A filter with several values takes what has any of them.
@@ -117,11 +119,9 @@ pub struct Found {
 }
 
 /// A symbol, a file or an edge that matches.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The id of the node or edge.
-    pub id: String,
     /// The file that it is in.
     pub path: String,
     /// The line of a symbol's name, of an edge, or of what matches in a file.
@@ -137,37 +137,13 @@ pub struct Hit {
 }
 
 /// What a [`Hit`] is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Subject {
-    /// A whole file.
-    File,
-    /// A symbol.
-    #[non_exhaustive]
-    Symbol {
-        /// What it declares.
-        kind: SymbolKind,
-        /// Its own name.
-        name: String,
-        /// Its name after those of the symbols around it.
-        qualified_name: String,
-        /// The declaration up to its body.
-        signature: String,
-    },
-    /// An edge.
+    /// A symbol, or a whole file.
+    Node(Symbol),
+    /// An edge of the graph.
     Edge(Edge),
-}
-
-/// A row of `v_edges`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Edge {
-    /// The id of the node that it leaves.
-    pub source: String,
-    /// The id of the node that it reaches.
-    pub target: String,
-    /// Such as `calls` or `imports`.
-    pub kind: String,
 }
 
 /// A line of a file.
@@ -197,20 +173,19 @@ pub struct Reason {
 impl Index {
     /// Finds what matches a text best.
     pub fn search(&self, search: &Search) -> Result<Found> {
-        let db = self.db();
         let query = Query::new(&search.text);
-        let scope = Scope::new(db, search)?;
+        let scope = Scope::new(self, search)?;
         let mut scored = match search.mode {
-            Mode::Keyword => keyword::score(db, &query, &scope)?,
+            Mode::Keyword => keyword::score(self, &query, &scope)?,
         };
-        names::favour(db, &query, &scope, &mut scored)?;
+        names::favour(self, &query, &scope, &mut scored)?;
 
-        let edges = edges::search(db, &query, &scope, &scored, search)?;
-        let ranked = rank::rank(db, &scope, scored, &search.kinds)?;
+        let edges = edges::search(self, &query, &scope, &scored, search)?;
+        let ranked = rank::rank(self, &scope, scored, &search.kinds)?;
         let total = ranked.len() + edges.matched;
         let best = ranked.iter().take(search.limit);
         let mut hits: Vec<Hit> =
-            best.map(|node| hits::describe(self, &query, &scope, node)).collect::<Result<_>>()?;
+            best.map(|node| hits::describe(self, &query, node)).collect::<Result<_>>()?;
         hits.extend(edges.best);
         hits.sort_by_key(|hit| -hit.score);
         hits.truncate(search.limit);
@@ -224,7 +199,7 @@ impl Index {
             omitted: total - hits.len(),
             hits,
             searched_files: scope.len(),
-            searched_symbols: scope.count_symbols(db)?,
+            searched_symbols: scope.count_symbols(self)?,
             searched_edges: edges.searched,
             warnings,
         })

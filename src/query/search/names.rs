@@ -1,12 +1,11 @@
 //! Puts what the query names ahead of what only has its words.
 
-use rusqlite::Connection;
-
 use super::paths;
 use super::query::{Query, phrase};
-use super::rank::{Rule, Scores};
-use super::scope::{Node, Scope};
-use crate::{Result, words};
+use super::rank::{Place, Rule, Scores};
+use super::scope::Scope;
+use crate::query::Key;
+use crate::{Index, Result, words};
 
 /// More than all other rules together can give.
 const EXACT_POINTS: f64 = 10_000.0;
@@ -17,14 +16,14 @@ const MEMBER_POINTS: f64 = 1000.0;
 const MAX_NAME_BYTES: usize = 1024;
 
 struct Namesake {
-    node: Node,
-    line: u32,
+    key: Key,
+    place: Place,
     name: String,
     qualified_name: String,
 }
 
 pub(super) fn favour(
-    db: &Connection,
+    index: &Index,
     query: &Query,
     scope: &Scope,
     scores: &mut Scores,
@@ -32,44 +31,44 @@ pub(super) fn favour(
     let written = query.text.trim_end_matches(['(', ')']).replace("::", ".");
     let folded = words::folded(&written);
     let mut exact = Vec::new();
-    for namesake in namesakes(db, query.text, &written)? {
-        let Namesake { node, line, name, qualified_name } = namesake;
-        if !scope.contains(node) {
+    for namesake in namesakes(index, query.text, &written)? {
+        let Namesake { key, place, name, qualified_name } = namesake;
+        if !scope.contains(key) {
             continue;
         }
-        let is_exact = if node == node.file() {
-            ends_with_part(&scope.file(node).path, query.text.trim_start_matches("./"), '/')
+        let is_exact = if key == key.file() {
+            ends_with_part(&scope.file(key).path, query.text.trim_start_matches("./"), '/')
         } else {
             name == query.text || ends_with_part(&qualified_name, &written, '.')
         };
         let is_alike = [&name, &qualified_name].iter().any(|name| words::folded(name) == folded);
         if is_exact || is_alike {
-            let score = scores.entry(node).or_default();
-            score.line = line;
+            let score = scores.entry(key).or_default();
+            score.place = place;
             let is_top_level = name == qualified_name;
             score
                 .add(Rule::SymbolName, if is_top_level { TOP_LEVEL_POINTS } else { MEMBER_POINTS });
         }
         if is_exact {
-            exact.push(node);
+            exact.push(key);
         }
     }
-    for (node, score) in scores.iter_mut() {
-        score.scale(Rule::Role, paths::prominence(scope.file(*node)));
+    for (key, score) in scores.iter_mut() {
+        score.scale(Rule::Role, paths::prominence(scope.file(*key)));
     }
-    for node in exact {
-        scores.entry(node).or_default().add(Rule::ExactName, EXACT_POINTS);
+    for key in exact {
+        scores.entry(key).or_default().add(Rule::ExactName, EXACT_POINTS);
     }
     Ok(())
 }
 
 /// The symbols and files whose name may be the text, or its end.
-fn namesakes(db: &Connection, text: &str, written: &str) -> Result<Vec<Namesake>> {
+fn namesakes(index: &Index, text: &str, written: &str) -> Result<Vec<Namesake>> {
     if text.len() > MAX_NAME_BYTES {
         return Ok(Vec::new());
     }
-    let mut select = db.prepare(
-        "SELECT id, line, name, qualified_name FROM symbols WHERE id IN (
+    let mut select = index.db().prepare(
+        "SELECT id, line, id & 0xFFFFFFFF, name, qualified_name FROM symbols WHERE id IN (
              SELECT id FROM symbols WHERE name IN (?, ?, ?)
              UNION ALL
              SELECT symbol FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?
@@ -79,8 +78,8 @@ fn namesakes(db: &Connection, text: &str, written: &str) -> Result<Vec<Namesake>
     let member = written.rsplit('.').next().unwrap_or_default();
     let any_spelling = format!("name: {}", phrase(&words::folded(member)));
     let rows = select.query_map((text, file_name, member, any_spelling), |row| {
-        let (id, line, name, qualified_name) = row.try_into()?;
-        Ok(Namesake { node: Node(id), line, name, qualified_name })
+        let (key, line, name_hash, name, qualified_name) = row.try_into()?;
+        Ok(Namesake { key, place: Place { line, name_hash }, name, qualified_name })
     })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)
 }

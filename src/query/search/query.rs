@@ -1,5 +1,6 @@
 //! Reads a search's text as words, never as syntax.
 
+use crate::text::one_line;
 use crate::words;
 
 /// Each term costs one pass over the chunks that have it.
@@ -29,6 +30,11 @@ impl<'a> Query<'a> {
         let is_cut_short = terms.len() > MAX_TERMS;
         terms.truncate(MAX_TERMS);
         Self { text: text.trim(), terms, is_cut_short }
+    }
+
+    /// The text as a reason quotes it.
+    pub(super) fn shown(&self) -> String {
+        one_line(self.text, 120)
     }
 
     pub(super) fn warning(&self) -> Option<String> {

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::Kind;
-use super::scope::{Node, Scope};
-use crate::{Result, SymbolKind};
+use super::scope::Scope;
+use crate::query::Key;
+use crate::{Index, Result, SymbolKind};
 
 /// What each further hit in a file keeps of the share that the one before it kept.
 const REPEAT_SHARE: f64 = 0.6;
 
-pub(super) type Scores = FxHashMap<Node, Score>;
+pub(super) type Scores = FxHashMap<Key, Score>;
 
 /// Why points are given or taken. The names are those of [`Reason::field`](super::Reason::field).
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -32,8 +32,15 @@ pub(super) enum Rule {
 #[derive(Clone, Default)]
 pub(super) struct Score {
     pub parts: Vec<(Rule, i64)>,
-    /// Orders equal scores within a file.
+    pub place: Place,
+}
+
+/// Orders equal scores within a file, whatever the history of the index.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
     pub line: u32,
+    /// The lower half of a symbol's key.
+    pub name_hash: u32,
 }
 
 impl Score {
@@ -61,21 +68,21 @@ impl Score {
 
 /// The nodes of the wanted kinds, best first, with no file crowding out the others.
 pub(super) fn rank(
-    db: &Connection,
+    index: &Index,
     scope: &Scope,
     scores: Scores,
     kinds: &[Kind],
-) -> Result<Vec<(Node, Score)>> {
-    let mut ranked = Vec::from_iter(of_kinds(db, scores, kinds)?);
-    let sort = |ranked: &mut [(Node, Score)]| {
-        ranked.sort_by_cached_key(|(node, score)| {
-            (Reverse(score.total()), &scope.file(*node).path, score.line, node.key())
+) -> Result<Vec<(Key, Score)>> {
+    let mut ranked = Vec::from_iter(of_kinds(index, scores, kinds)?);
+    let sort = |ranked: &mut [(Key, Score)]| {
+        ranked.sort_by_cached_key(|(key, score)| {
+            (Reverse(score.total()), &scope.file(*key).path, score.place)
         });
     };
     sort(&mut ranked);
     let mut shares = FxHashMap::default();
-    for (node, score) in &mut ranked {
-        let share = shares.entry(node.file()).or_insert(1.0);
+    for (key, score) in &mut ranked {
+        let share = shares.entry(key.file()).or_insert(1.0);
         if !score.is_exact() {
             score.scale(Rule::Repeat, *share);
         }
@@ -86,22 +93,21 @@ pub(super) fn rank(
 }
 
 /// When files are wanted, a file stands in for the best of its symbols that are not.
-fn of_kinds(db: &Connection, scores: Scores, kinds: &[Kind]) -> Result<Scores> {
+fn of_kinds(index: &Index, scores: Scores, kinds: &[Kind]) -> Result<Scores> {
     if kinds.is_empty() {
         return Ok(scores);
     }
     let wants = |kind| kinds.contains(&Kind::Node(kind));
-    let mut kind_of = db.prepare("SELECT kind FROM symbols WHERE id = ?")?;
+    let mut kind_of = index.db().prepare("SELECT kind FROM symbols WHERE id = ?")?;
     let mut best_last = Vec::from_iter(scores);
-    best_last
-        .sort_by_cached_key(|(node, score)| (score.total(), Reverse((score.line, node.key()))));
+    best_last.sort_by_cached_key(|(_, score)| (score.total(), Reverse(score.place)));
     let mut kept = Scores::default();
-    for (node, score) in best_last {
-        let kind: String = kind_of.query_row([node.0], |row| row.get(0))?;
+    for (key, score) in best_last {
+        let kind: String = kind_of.query_row([key], |row| row.get(0))?;
         if kind.parse().is_ok_and(wants) {
-            kept.insert(node, score);
+            kept.insert(key, score);
         } else if wants(SymbolKind::File) {
-            kept.insert(node.file(), score);
+            kept.insert(key.file(), score);
         }
     }
     Ok(kept)

@@ -1,35 +1,13 @@
 //! The files that pass a search's filters.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
-use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use crate::Result;
-
-/// The id of a row of `symbols`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Node(pub i64);
-
-impl Node {
-    /// The node of the file that this one is in.
-    pub(super) fn file(self) -> Self {
-        Self(self.0 >> 32 << 32)
-    }
-
-    /// Tells the nodes of one file apart, whatever the history of the index.
-    pub(super) fn key(self) -> u32 {
-        self.0 as u32
-    }
-
-    /// The ids of all the nodes of this one's file.
-    pub(super) fn neighbours(self) -> RangeInclusive<i64> {
-        self.file().0..=self.file().0 + i64::from(u32::MAX)
-    }
-}
+use crate::query::Key;
+use crate::{Index, Result};
 
 pub(super) struct File {
     pub path: String,
@@ -39,19 +17,18 @@ pub(super) struct File {
 }
 
 pub(super) struct Scope {
-    files: FxHashMap<Node, File>,
+    files: FxHashMap<Key, File>,
     indexed_files: usize,
     why_empty: Option<String>,
 }
 
 impl Scope {
-    pub(super) fn new(db: &Connection, search: &Search) -> Result<Self> {
-        let mut select = db.prepare("SELECT id << 32, path, role, language, system FROM files")?;
-        let rows = select.query_map([], |row| {
-            let (id, path, role, language, system) = row.try_into()?;
-            Ok((Node(id), File { path, role, language, system }))
-        })?;
-        let files: FxHashMap<_, _> = rows.collect::<rusqlite::Result<_>>()?;
+    pub(super) fn new(index: &Index, search: &Search) -> Result<Self> {
+        let select = "SELECT id << 32, path, role, language, system FROM files";
+        let files = FxHashMap::from_iter(index.select(select, [], |row| {
+            let (key, path, role, language, system) = row.try_into()?;
+            Ok((key, File { path, role, language, system }))
+        })?);
         let why_empty =
             files.is_empty().then(|| "no file is indexed; `cairn index --dry-run` says why".into());
         let mut scope = Self { indexed_files: files.len(), files, why_empty };
@@ -90,17 +67,13 @@ impl Scope {
         self.files.retain(|_, file| passes(file));
     }
 
-    pub(super) fn contains(&self, node: Node) -> bool {
-        self.files.contains_key(&node.file())
+    pub(super) fn contains(&self, key: Key) -> bool {
+        self.files.contains_key(&key.file())
     }
 
     /// The file of a node that the scope contains.
-    pub(super) fn file(&self, node: Node) -> &File {
-        &self.files[&node.file()]
-    }
-
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.files.values().map(|file| file.path.as_str())
+    pub(super) fn file(&self, key: Key) -> &File {
+        &self.files[&key.file()]
     }
 
     pub(super) fn len(&self) -> usize {
@@ -115,18 +88,18 @@ impl Scope {
         self.why_empty.as_deref()
     }
 
-    pub(super) fn count_symbols(&self, db: &Connection) -> Result<usize> {
-        let mut nodes: u32 = 0;
+    pub(super) fn count_symbols(&self, index: &Index) -> Result<usize> {
+        let read = |row: &rusqlite::Row| Ok(row.get::<_, u32>(0)? as usize);
         if self.is_whole_project() {
-            nodes = db.query_row("SELECT count(*) FROM symbols", [], |row| row.get(0))?;
-        } else {
-            let mut count = db.prepare("SELECT count(*) FROM symbols WHERE id BETWEEN ? AND ?")?;
-            for file in self.files.keys() {
-                nodes +=
-                    count.query_row(file.neighbours().into_inner(), |row| row.get::<_, u32>(0))?;
-            }
+            let nodes = index.db().query_row("SELECT count(*) FROM symbols", [], read)?;
+            return Ok(nodes.saturating_sub(self.len()));
         }
-        Ok((nodes as usize).saturating_sub(self.len()))
+        let mut count =
+            index.db().prepare("SELECT count(*) FROM symbols WHERE id > ? AND id <= ?")?;
+        self.files
+            .keys()
+            .map(|file| Ok(count.query_row(file.whole_file().into_inner(), read)?))
+            .sum()
     }
 }
 

@@ -1,0 +1,69 @@
+//! What a query can be, and how its answer reads.
+
+use insta::assert_snapshot;
+
+use super::{SHOP, first};
+use crate::fixture::Fixture;
+
+#[test]
+fn a_hit_shows_its_signature_or_the_line_that_matches() {
+    let shop = Fixture::new(SHOP);
+    assert_snapshot!(shop.run(&["search", "total", "--limit", "1"]), @"");
+    assert_snapshot!(shop.run(&["search", "permissions"]), @"");
+    assert_snapshot!(shop.run(&["search", "rounded"]), @"");
+}
+
+#[test]
+fn an_empty_answer_says_why() {
+    let shop = Fixture::new(SHOP);
+    let answers = [
+        shop.run(&["search", "zebra"]),
+        shop.run(&["search", "=>"]),
+        shop.run(&["search", "drawer", "--path", "src"]),
+        shop.run(&["search", "tax", "--path", "lib"]),
+        shop.run(&["search", "tax", "--language", "cobol"]),
+        Fixture::new("").run(&["search", "tax"]),
+    ];
+    assert_snapshot!(answers.concat(), @"");
+}
+
+#[test]
+fn nothing_in_a_query_is_syntax() {
+    let shop = Fixture::new(SHOP);
+    for noise in
+        ["-x", "--dry-run", "a\"b", "NOT", "OR (", "*", "zz:^", "NEAR(", "'; --", "\u{301}", "🦀"]
+    {
+        assert_eq!(first(&shop, &format!("{noise} rounding")), "file:src/money.ts", "{noise}");
+        assert_eq!(first(&shop, noise).is_empty(), noise != "a\"b", "{noise}");
+    }
+    assert_eq!(first(&shop, ""), "");
+    assert!(shop.run(&["search", "-rounding"]).starts_with("src/money.ts:1"));
+    assert!(shop.run(&["search", "wrong", "key"]).starts_with("till/drawer.py:"));
+}
+
+#[test]
+fn a_very_long_query_is_cut_short_and_says_so() {
+    let text: String = (0..3000).map(|number| format!(" w{number}")).collect();
+    assert_snapshot!(Fixture::new(SHOP).run(&["search", &format!("rounding{text}")]), @"");
+}
+
+#[test]
+fn any_script_is_found() {
+    let project = Fixture::new(
+        "
+--- a.py
+def login():
+    '''处理用户登录请求'''
+def record():
+    '''录音与登山'''
+def größeÄndern(): pass
+def café(): pass
+def проверитьПароль(): pass
+",
+    );
+    assert_eq!(project.run(&["search", "登录"]).lines().count(), 1);
+    assert_eq!(first(&project, "用户登录"), "symbol:a.py#login");
+    assert_eq!(first(&project, "ändern"), "symbol:a.py#größeÄndern");
+    assert_eq!(first(&project, "cafe\u{301}"), "symbol:a.py#café");
+    assert_eq!(first(&project, "пароль"), "symbol:a.py#проверитьПароль");
+}
