@@ -23,12 +23,12 @@ pub(crate) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
     let path_words = words::of(path.rsplit_once('.').map_or(path, |(stem, _)| stem));
     let mut chunks: Vec<Chunk> = (0..)
         .zip(&facts.symbols)
-        .map(|(id, symbol)| Chunk {
-            symbol: SymbolId(id),
-            line: symbol.line,
-            name: words::of(&symbol.name),
-            path: path_words.clone(),
-            body: String::new(),
+        .map(|(id, symbol)| {
+            // The symbols around this one say where it is, as its folders do.
+            let mut path = path_words.clone();
+            words::append(&mut path, &facts.symbols[symbol.parent.index()].qualified_name);
+            let name = words::of(&symbol.name);
+            Chunk { symbol: SymbolId(id), line: symbol.line, name, path, body: String::new() }
         })
         .collect();
     for (line, owner) in text.split('\n').zip(owners(&facts.extents)) {

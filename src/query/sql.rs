@@ -6,7 +6,7 @@ use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
-use rusqlite::{Batch, Connection, ErrorCode, OpenFlags};
+use rusqlite::{Batch, Connection, ErrorCode};
 use serde::Serialize;
 
 use crate::text::one_line;
@@ -62,8 +62,7 @@ impl Index {
 
     /// A connection of its own, so that its restrictions end with the query.
     fn sandbox(&self, time: Option<Duration>) -> Result<Connection> {
-        let path = self.db().path().unwrap_or_default();
-        let mut db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let mut db = self.connect()?;
         db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_BYTES as i32)?;
         db.authorizer(Some(authorize))?;
         if let Some(time) = time {

@@ -3,6 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
 
+use cairn_index::export;
+use cairn_index::query::Scope;
 use cairn_index::query::search::{self, Kind, Search};
 
 use super::{json, search_text};
@@ -66,7 +68,10 @@ impl Options {
         search.roles = self.role;
         search.systems = self.system;
         let index = match &self.index {
-            Some(folder) => session.open_from(folder)?,
+            Some(folder) => {
+                search.scope = Scope::below(export::source_roots(folder)?);
+                session.open_from(folder)?
+            }
             None => session.open()?,
         };
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::files::Files;
 use super::query::Query;
 use super::rank::Scores;
-use super::scope::Scope;
 use super::{Hit, Kind, Reason, Search, Subject};
 use crate::query::Key;
 use crate::query::graph::{Link, Links};
@@ -25,7 +25,7 @@ pub(super) struct Edges {
 pub(super) fn search(
     index: &Index,
     query: &Query,
-    scope: &Scope,
+    files: &Files,
     scores: &Scores,
     search: &Search,
 ) -> Result<Edges> {
@@ -35,7 +35,7 @@ pub(super) fn search(
     let ids = index.select("SELECT id, node_id FROM symbols", [], |row| row.try_into())?;
     let ids: FxHashMap<Key, String> = ids.into_iter().collect();
     let mut links = index.links(Links::All)?;
-    links.retain(|link| scope.contains(link.source) && ids.contains_key(&link.target));
+    links.retain(|link| files.contains(link.source) && ids.contains_key(&link.target));
     let ends = |link: &Link| [link.source, link.target].map(|end| ids[&end].as_str());
     let edge = |link: &Link| link.edge(&ids[&link.source], &ids[&link.target]);
 
@@ -55,7 +55,7 @@ pub(super) fn search(
     let score = |link: &Link| points(link).map(|(.., points)| points).sum::<i64>();
     let mut matches: Vec<&Link> = links.iter().filter(|link| score(link) > 0).collect();
     matches.sort_by_cached_key(|link| {
-        (Reverse(score(link)), &scope.file(link.source).path, link.line)
+        (Reverse(score(link)), &files.file(link.source).path, link.line)
     });
 
     let hit = |link: &&Link| {
@@ -68,7 +68,7 @@ pub(super) fn search(
         let mut reasons: Vec<_> = points(link).map(reason).collect();
         reasons.sort_by_key(|reason| Reverse(reason.weight));
         Hit {
-            path: scope.file(link.source).path.clone(),
+            path: files.file(link.source).path.clone(),
             line: link.line,
             subject: Subject::Edge(edge(link)),
             matching_line: None,

@@ -35,7 +35,7 @@ fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> 
         let (term, text) = match rule {
             Rule::Keyword(term) => (query.terms[term].text.as_str(), name),
             Rule::SymbolName | Rule::ExactName => (whole_query.as_str(), name),
-            Rule::File | Rule::Path => (whole_query.as_str(), path),
+            Rule::File | Rule::FileName | Rule::Folder => (whole_query.as_str(), path),
             Rule::Role | Rule::Repeat => ("", path),
         };
         Reason { field: rule.into(), term: term.to_owned(), weight, text: text.to_owned() }

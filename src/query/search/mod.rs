@@ -6,23 +6,23 @@
 //! answers as a fresh one does.
 
 mod edges;
+mod files;
 mod hits;
 mod keyword;
 mod names;
 mod paths;
 mod query;
 mod rank;
-mod scope;
 
 use std::str::FromStr;
 
 use serde::Serialize;
 use strum::VariantNames;
 
+use self::files::Files;
 use self::query::Query;
-use self::scope::Scope;
-use super::Symbol;
 use super::graph::Edge;
+use super::{Scope, Symbol};
 use crate::{Error, Index, Result, SymbolKind};
 
 /// What to look for. A filter with several values takes what has any of them.
@@ -45,8 +45,8 @@ pub struct Search {
     pub roles: Vec<String>,
     /// As in `v_files.system`.
     pub systems: Vec<String>,
-    /// Folders, from the root, that every hit must lie below.
-    pub source_roots: Vec<String>,
+    /// The part of the project that every hit must lie in.
+    pub scope: Scope,
 }
 
 impl Search {
@@ -61,7 +61,7 @@ impl Search {
             languages: Vec::new(),
             roles: Vec::new(),
             systems: Vec::new(),
-            source_roots: Vec::new(),
+            scope: Scope::default(),
         }
     }
 }
@@ -174,14 +174,15 @@ impl Index {
     /// Finds what matches a text best.
     pub fn search(&self, search: &Search) -> Result<Found> {
         let query = Query::new(&search.text);
-        let scope = Scope::new(self, search)?;
+        let files = Files::new(self, search)?;
         let mut scored = match search.mode {
-            Mode::Keyword => keyword::score(self, &query, &scope)?,
+            Mode::Keyword => keyword::score(self, &query, &files)?,
         };
-        names::favour(self, &query, &scope, &mut scored)?;
+        names::favour(self, &query, &files, &mut scored)?;
+        paths::demote(&files, &mut scored);
 
-        let edges = edges::search(self, &query, &scope, &scored, search)?;
-        let ranked = rank::rank(self, &scope, scored, &search.kinds)?;
+        let edges = edges::search(self, &query, &files, &scored, search)?;
+        let ranked = rank::rank(self, &files, scored, &search.kinds)?;
         let total = ranked.len() + edges.matched;
         let best = ranked.iter().take(search.limit);
         let mut hits: Vec<Hit> =
@@ -192,32 +193,32 @@ impl Index {
 
         let mut warnings = Vec::from_iter(query.warning());
         if total == 0 {
-            warnings.push(explain_nothing(&query, &scope, search));
+            warnings.push(explain_nothing(&query, &files, search));
         }
         Ok(Found {
             terms: query.terms.into_iter().map(|term| term.text).collect(),
             omitted: total - hits.len(),
             hits,
-            searched_files: scope.len(),
-            searched_symbols: scope.count_symbols(self)?,
+            searched_files: files.len(),
+            searched_symbols: files.symbols(),
             searched_edges: edges.searched,
             warnings,
         })
     }
 }
 
-fn explain_nothing(query: &Query, scope: &Scope, search: &Search) -> String {
-    if let Some(reason) = scope.why_empty() {
+fn explain_nothing(query: &Query, files: &Files, search: &Search) -> String {
+    if let Some(reason) = files.why_empty() {
         return reason.to_owned();
     }
     if query.terms.is_empty() {
         return "the query has no words, and punctuation is not indexed; use grep for that".into();
     }
-    let next_step = if scope.is_whole_project() && search.kinds.is_empty() {
+    let next_step = if files.is_whole_project() && search.kinds.is_empty() {
         "try whole words, or other ones"
     } else {
         "try with fewer filters"
     };
-    let files = if scope.len() == 1 { "file" } else { "files" };
-    format!("nothing matches in {} {files}; {next_step}", scope.len())
+    let noun = if files.len() == 1 { "file" } else { "files" };
+    format!("nothing matches in {} {noun}; {next_step}", files.len())
 }

@@ -1,9 +1,8 @@
 //! Puts what the query names ahead of what only has its words.
 
-use super::paths;
+use super::files::Files;
 use super::query::{Query, phrase};
 use super::rank::{Place, Rule, Scores};
-use super::scope::Scope;
 use crate::query::Key;
 use crate::{Index, Result, words};
 
@@ -25,39 +24,30 @@ struct Namesake {
 pub(super) fn favour(
     index: &Index,
     query: &Query,
-    scope: &Scope,
+    files: &Files,
     scores: &mut Scores,
 ) -> Result<()> {
     let written = query.text.trim_end_matches(['(', ')']).replace("::", ".");
     let folded = words::folded(&written);
-    let mut exact = Vec::new();
     for namesake in namesakes(index, query.text, &written)? {
         let Namesake { key, place, name, qualified_name } = namesake;
-        if !scope.contains(key) {
+        if !files.contains(key) {
             continue;
         }
-        let is_exact = if key == key.file() {
-            ends_with_part(&scope.file(key).path, query.text.trim_start_matches("./"), '/')
+        let is_exact = if key.is_file() {
+            ends_with_part(&files.file(key).path, query.text.trim_start_matches("./"), '/')
         } else {
             name == query.text || ends_with_part(&qualified_name, &written, '.')
         };
-        let is_alike = [&name, &qualified_name].iter().any(|name| words::folded(name) == folded);
+        let is_alike = !folded.is_empty()
+            && [&name, &qualified_name].iter().any(|name| words::folded(name) == folded);
         if is_exact || is_alike {
+            let is_member = !key.is_file() && name != qualified_name;
             let score = scores.entry(key).or_default();
             score.place = place;
-            let is_top_level = name == qualified_name;
-            score
-                .add(Rule::SymbolName, if is_top_level { TOP_LEVEL_POINTS } else { MEMBER_POINTS });
+            score.add(Rule::SymbolName, if is_member { MEMBER_POINTS } else { TOP_LEVEL_POINTS });
+            score.add(Rule::ExactName, if is_exact { EXACT_POINTS } else { 0.0 });
         }
-        if is_exact {
-            exact.push(key);
-        }
-    }
-    for (key, score) in scores.iter_mut() {
-        score.scale(Rule::Role, paths::prominence(scope.file(*key)));
-    }
-    for key in exact {
-        scores.entry(key).or_default().add(Rule::ExactName, EXACT_POINTS);
     }
     Ok(())
 }

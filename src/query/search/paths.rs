@@ -1,7 +1,10 @@
 //! What a file's path says about it.
 
+use rustc_hash::FxHashMap;
+
+use super::files::{File, Files};
 use super::query::Query;
-use super::scope::File;
+use super::rank::{Rule, Scores};
 use crate::words;
 
 /// Folders of code that is about the product, or has been replaced in it.
@@ -20,11 +23,26 @@ const SIDE_FOLDERS: [&str; 12] = [
     "fixtures",
 ];
 
+/// The endings of files that mostly repeat names which are defined elsewhere.
+const DECLARING_FILES: [&str; 5] = ["__init__.py", ".pyi", ".d.ts", ".d.mts", ".d.cts"];
+
 /// The share of the words of a file's name that the query has.
-pub(super) fn share_in_query(path: &str, query: &Query) -> f64 {
-    let words = words::identifiers(topic(path)).flat_map(words::parts);
-    let found: Vec<bool> = words.map(|word| query.has(&word.to_lowercase())).collect();
+pub(super) fn share_of_name_in_query(path: &str, query: &Query) -> f64 {
+    let found: Vec<bool> = words_in_query(topic(path), query).collect();
     found.iter().filter(|&&is_found| is_found).count() as f64 / found.len().max(1) as f64
+}
+
+pub(super) fn has_folder_in_query(path: &str, query: &Query) -> bool {
+    words_in_query(folders(path), query).any(|is_found| is_found)
+}
+
+/// For each word of `text`, whether the query has it.
+fn words_in_query(text: &str, query: &Query) -> impl Iterator<Item = bool> {
+    words::identifiers(text).flat_map(words::parts).map(|word| query.has(&word.to_lowercase()))
+}
+
+fn folders(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folders, _)| folders)
 }
 
 /// A file's name without extensions, or its folder's if the file stands for the folder.
@@ -37,12 +55,21 @@ fn topic(path: &str) -> &str {
     }
 }
 
+/// Puts the code that does a job ahead of what tests, describes or only declares it.
+pub(super) fn demote(files: &Files, scores: &mut Scores) {
+    let mut shares = FxHashMap::default();
+    for (&key, score) in scores {
+        let share = shares.entry(key.file()).or_insert_with(|| prominence(files.file(key)));
+        score.scale(Rule::Role, *share);
+    }
+}
+
 /// The share of its score that a hit in `file` keeps.
-pub(super) fn prominence(file: &File) -> f64 {
-    let path = file.path.as_str();
-    if file.role == "test" || path.split('/').any(|folder| SIDE_FOLDERS.contains(&folder)) {
+fn prominence(File { path, role, .. }: &File) -> f64 {
+    let is_aside = |folder: &str| SIDE_FOLDERS.iter().any(|side| side.eq_ignore_ascii_case(folder));
+    if role == "test" || folders(path).split('/').any(is_aside) {
         0.3
-    } else if ["__init__.py", ".d.ts", ".pyi"].iter().any(|ending| path.ends_with(ending)) {
+    } else if role == "doc" || DECLARING_FILES.iter().any(|ending| path.ends_with(ending)) {
         0.6
     } else {
         1.0

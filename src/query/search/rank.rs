@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::Kind;
-use super::scope::Scope;
+use super::files::Files;
 use crate::query::Key;
 use crate::{Index, Result, SymbolKind};
 
-/// What each further hit in a file keeps of the share that the one before it kept.
+/// A file's second hit keeps this share of its score, its third the square of it, and so on.
 const REPEAT_SHARE: f64 = 0.6;
 
 pub(super) type Scores = FxHashMap<Key, Score>;
@@ -21,7 +21,8 @@ pub(super) enum Rule {
     /// The symbol has the query's term at this position.
     Keyword(usize),
     File,
-    Path,
+    FileName,
+    Folder,
     SymbolName,
     Role,
     Repeat,
@@ -55,10 +56,11 @@ impl Score {
         }
     }
 
-    /// Keeps a share of the points so far, and at least one.
+    /// Keeps a share of the points so far, and at least one. An exact name keeps all of its own.
     pub(super) fn scale(&mut self, rule: Rule, share: f64) {
-        let total = self.total() as f64;
-        self.add(rule, (total * share).max(total.min(1.0)) - total);
+        let scalable = self.parts.iter().filter(|&&(rule, _)| rule != Rule::ExactName);
+        let points = scalable.map(|&(_, points)| points).sum::<i64>() as f64;
+        self.add(rule, (points * share).max(points.min(1.0)) - points);
     }
 
     pub(super) fn is_exact(&self) -> bool {
@@ -69,23 +71,21 @@ impl Score {
 /// The nodes of the wanted kinds, best first, with no file crowding out the others.
 pub(super) fn rank(
     index: &Index,
-    scope: &Scope,
+    files: &Files,
     scores: Scores,
     kinds: &[Kind],
 ) -> Result<Vec<(Key, Score)>> {
     let mut ranked = Vec::from_iter(of_kinds(index, scores, kinds)?);
     let sort = |ranked: &mut [(Key, Score)]| {
         ranked.sort_by_cached_key(|(key, score)| {
-            (Reverse(score.total()), &scope.file(*key).path, score.place)
+            (Reverse(score.total()), &files.file(*key).path, score.place)
         });
     };
     sort(&mut ranked);
     let mut shares = FxHashMap::default();
     for (key, score) in &mut ranked {
         let share = shares.entry(key.file()).or_insert(1.0);
-        if !score.is_exact() {
-            score.scale(Rule::Repeat, *share);
-        }
+        score.scale(Rule::Repeat, *share);
         *share *= REPEAT_SHARE;
     }
     sort(&mut ranked);
