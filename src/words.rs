@@ -34,6 +34,20 @@ pub(crate) fn of(text: &str) -> String {
     words
 }
 
+/// Like [`of`], and with each two neighbouring parts as one word, so that "websocket" finds
+/// `WebSocketReader`.
+pub(crate) fn of_name(name: &str) -> String {
+    let mut words = of(name);
+    for identifier in identifiers(name) {
+        let parts = Vec::from_iter(parts(identifier));
+        if parts.len() > 2 {
+            words.extend(parts.windows(2).flat_map(|pair| [pair[0], pair[1], " "]));
+        }
+    }
+    words.make_ascii_lowercase();
+    words
+}
+
 /// The letters and digits of `text` in lower case, which is the same for all spellings of a name.
 pub(crate) fn folded(text: &str) -> String {
     text.chars().filter(|&c| is_letter_or_digit(c)).flat_map(char::to_lowercase).collect()

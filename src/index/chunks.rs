@@ -27,7 +27,7 @@ pub(crate) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
             // The symbols around this one say where it is, as its folders do.
             let mut path = path_words.clone();
             words::append(&mut path, &facts.symbols[symbol.parent.index()].qualified_name);
-            let name = words::of(&symbol.name);
+            let name = words::of_name(&symbol.name);
             Chunk { symbol: SymbolId(id), line: symbol.line, name, path, body: String::new() }
         })
         .collect();

@@ -1,6 +1,6 @@
 //! Scores chunks by BM25, and by what their files have of the query.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Files;
 use super::paths;
@@ -11,10 +11,13 @@ use crate::{Index, Result};
 
 // The most points that each rule gives.
 const KEYWORD_POINTS: f64 = 1000.0;
+const PHRASE_POINTS: f64 = 1000.0;
 const FILE_POINTS: f64 = 1000.0;
 const FILE_NAME_POINTS: f64 = 300.0;
 const FOLDER_POINTS: f64 = 150.0;
 
+/// What a term that joins two words counts, beside one that was written.
+const JOINED_WEIGHT: f64 = 0.5;
 /// What each further chunk counts towards its file, as a share of the one before.
 const CHUNK_DECAY: f64 = 0.7;
 
@@ -44,6 +47,8 @@ pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Score
     let best_chunk = groups.iter().map(|chunks| chunks[0].relevance()).fold(0.0, f64::max);
     let best_file = groups.iter().map(|chunks| decaying_sum(chunks)).fold(0.0, f64::max);
 
+    let quoted = quoted_chunks(index, query)?;
+
     let mut scores = Scores::default();
     for chunks in &groups {
         let path = &files.file(chunks[0].key).path;
@@ -56,6 +61,9 @@ pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Score
             for &(term, relevance) in &chunk.terms {
                 score.add(Rule::Keyword(term), (KEYWORD_POINTS * relevance / best_chunk).max(1.0));
             }
+            if quoted.contains(&chunk.key) {
+                score.add(Rule::Phrase, PHRASE_POINTS);
+            }
             score.add(Rule::File, file_points);
             score.add(Rule::FileName, name_points);
             score.add(Rule::Folder, folder_points);
@@ -67,23 +75,38 @@ pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Score
 
 /// BM25 is a sum over terms, so asking for one at a time gives the same total, and its parts.
 fn matching_chunks(index: &Index, query: &Query, files: &Files) -> Result<Vec<Chunk>> {
-    let mut select = index.db().prepare(
-        "SELECT symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 2.0, 1.0)
-         FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?",
-    )?;
+    let matches = |expression: String| -> Result<Vec<(Key, u32, u32, f64)>> {
+        index.select(
+            "SELECT symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 2.0, 1.0)
+             FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?",
+            [expression],
+            |row| row.try_into(),
+        )
+    };
     let mut chunks = FxHashMap::default();
     for (position, term) in query.terms.iter().enumerate() {
-        let mut rows = select.query([term.phrase()])?;
-        while let Some(row) = rows.next()? {
-            let (key, line, name_hash, relevance) = row.try_into()?;
+        let mut rows = matches(term.phrase())?;
+        if let Some(completions) = term.completions().filter(|_| rows.is_empty()) {
+            rows = matches(completions)?;
+        }
+        let weight = if term.is_joined { JOINED_WEIGHT } else { 1.0 };
+        for (key, line, name_hash, relevance) in
+            rows.into_iter().filter(|row| files.contains(row.0))
+        {
             let place = Place { line, name_hash };
-            if files.contains(key) {
-                let chunk = chunks.entry(key).or_insert(Chunk { key, place, terms: Vec::new() });
-                chunk.terms.push((position, relevance));
-            }
+            let chunk = chunks.entry(key).or_insert(Chunk { key, place, terms: Vec::new() });
+            chunk.terms.push((position, weight * relevance));
         }
     }
     Ok(chunks.into_values().collect())
+}
+
+/// The chunks that have the query word for word, as they would a pasted error message.
+fn quoted_chunks(index: &Index, query: &Query) -> Result<FxHashSet<Key>> {
+    let Some(quotation) = query.quotation() else { return Ok(FxHashSet::default()) };
+    let select =
+        "SELECT symbol FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?";
+    Ok(FxHashSet::from_iter(index.select(select, [quotation], |row| row.get(0))?))
 }
 
 fn decaying_sum(best_first: &[Chunk]) -> f64 {

@@ -196,7 +196,12 @@ impl Index {
             warnings.push(explain_nothing(&query, &files, search));
         }
         Ok(Found {
-            terms: query.terms.into_iter().map(|term| term.text).collect(),
+            terms: query
+                .terms
+                .into_iter()
+                .filter(|term| !term.is_joined)
+                .map(|term| term.text)
+                .collect(),
             omitted: total - hits.len(),
             hits,
             searched_files: files.len(),

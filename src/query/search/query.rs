@@ -1,5 +1,7 @@
 //! Reads a search's text as words, never as syntax.
 
+use rustc_hash::FxHashSet;
+
 use crate::text::one_line;
 use crate::words;
 
@@ -9,7 +11,7 @@ const MAX_TERMS: usize = 32;
 pub(super) struct Query<'a> {
     /// Without the white space around it.
     pub text: &'a str,
-    /// Each once, in the order written.
+    /// Each once: the words as written, and then each two neighbours as one word.
     pub terms: Vec<Term>,
     is_cut_short: bool,
 }
@@ -17,19 +19,31 @@ pub(super) struct Query<'a> {
 pub(super) struct Term {
     /// In lower case.
     pub text: String,
+    /// Whether this is a guess, as `formdata` is for "form data".
+    pub is_joined: bool,
 }
 
 impl<'a> Query<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let mut terms: Vec<Term> = Vec::new();
-        for text in terms_of(&words::of(text)) {
-            if terms.len() <= MAX_TERMS && terms.iter().all(|term| term.text != text) {
-                terms.push(Term { text });
-            }
-        }
-        let is_cut_short = terms.len() > MAX_TERMS;
-        terms.truncate(MAX_TERMS);
+        let written = terms_of(&words::of(text));
+        let mut seen = FxHashSet::default();
+        let mut distinct = written.into_iter().filter(|text| seen.insert(text.clone()));
+        let term = |is_joined| move |text| Term { text, is_joined };
+        let mut terms = Vec::from_iter(distinct.by_ref().take(MAX_TERMS).map(term(false)));
+        let is_cut_short = distinct.next().is_some();
+
+        let identifiers = Vec::from_iter(words::identifiers(text).take(MAX_TERMS));
+        let joined = identifiers.windows(2).map(|pair| words::folded(&pair.concat()));
+        terms.extend(
+            joined.filter(|text| !text.is_empty() && seen.insert(text.clone())).map(term(true)),
+        );
         Self { text: text.trim(), terms, is_cut_short }
+    }
+
+    /// The whole text as an FTS5 phrase, if it is long enough to be a quotation.
+    pub(super) fn quotation(&self) -> Option<String> {
+        let length = words::identifiers(self.text).count();
+        (3..=MAX_TERMS).contains(&length).then(|| phrase(self.text))
     }
 
     /// The text as a reason quotes it.
@@ -63,10 +77,16 @@ impl Term {
         phrase(&self.text)
     }
 
-    pub(super) fn is_like(&self, word: &str) -> bool {
+    /// An FTS5 query for the words that start with the term, if it could be an unfinished one.
+    pub(super) fn completions(&self) -> Option<String> {
+        (!self.is_joined && self.text.len() >= 3).then(|| self.phrase() + "*")
+    }
+
+    fn is_like(&self, word: &str) -> bool {
         let (own, other) = (stem(&self.text), stem(word));
         own == other
-            || (own.len().min(other.len()) >= 4
+            || (!self.is_joined
+                && own.len().min(other.len()) >= 4
                 && (own.starts_with(other) || other.starts_with(own)))
     }
 
@@ -76,9 +96,9 @@ impl Term {
     }
 }
 
-/// An FTS5 phrase for a folded word. It has no quote to escape.
-pub(super) fn phrase(word: &str) -> String {
-    format!("\"{}\"", words::of(word))
+/// An FTS5 phrase of the words of `text`, among which there is no quote to escape.
+pub(super) fn phrase(text: &str) -> String {
+    format!("\"{}\"", words::of(text))
 }
 
 /// A rough stem, for comparisons outside SQLite, which does not lend out its stemmer.

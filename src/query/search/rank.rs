@@ -20,6 +20,7 @@ pub(super) type Scores = FxHashMap<Key, Score>;
 pub(super) enum Rule {
     /// The symbol has the query's term at this position.
     Keyword(usize),
+    Phrase,
     File,
     FileName,
     Folder,

@@ -47,6 +47,22 @@ def retry_on_retry_header(retry): return retry
 }
 
 #[test]
+fn words_are_found_joined_split_and_unfinished() {
+    let project = Fixture::new("--- a.py\nclass WebSocketReader: pass\ndef formdata(): pass");
+    assert_eq!(first(&project, "websocket"), "symbol:a.py#WebSocketReader");
+    assert_eq!(first(&project, "send form data"), "symbol:a.py#formdata");
+    assert_eq!(first(&project, "sock"), "symbol:a.py#WebSocketReader");
+}
+
+#[test]
+fn a_pasted_message_beats_its_words_in_another_order() {
+    let shop = Fixture::new(SHOP);
+    shop.write("a.py", "def fail():\n    raise Error('token has expired')\n");
+    shop.write("b.py", "def has_expired_token(): pass\n");
+    assert_eq!(first(&shop, "token has expired"), "symbol:a.py#fail");
+}
+
+#[test]
 fn one_file_does_not_crowd_out_the_others() {
     let many: String = (0..30).map(|n| format!("def parse_header_{n}(): pass\n")).collect();
     let project = Fixture::new(&format!("--- a.py\n{many}--- b.py\ndef parse_body(header): pass"));
