@@ -220,7 +220,7 @@ fn explain_nothing(query: &Query, files: &Files, search: &Search) -> String {
         return "the query has no words, and punctuation is not indexed; use grep for that".into();
     }
     let next_step = if files.is_whole_project() && search.kinds.is_empty() {
-        "try whole words, or other ones"
+        "try other words"
     } else {
         "try with fewer filters"
     };

@@ -77,19 +77,16 @@ pub(super) fn rank(
     kinds: &[Kind],
 ) -> Result<Vec<(Key, Score)>> {
     let mut ranked = Vec::from_iter(of_kinds(index, scores, kinds)?);
-    let sort = |ranked: &mut [(Key, Score)]| {
-        ranked.sort_by_cached_key(|(key, score)| {
-            (Reverse(score.total()), &files.file(*key).path, score.place)
-        });
-    };
-    sort(&mut ranked);
+    ranked.sort_by_cached_key(|(_, score)| (Reverse(score.total()), score.place));
     let mut shares = FxHashMap::default();
     for (key, score) in &mut ranked {
         let share = shares.entry(key.file()).or_insert(1.0);
         score.scale(Rule::Repeat, *share);
         *share *= REPEAT_SHARE;
     }
-    sort(&mut ranked);
+    ranked.sort_by_cached_key(|(key, score)| {
+        (Reverse(score.total()), &files.file(*key).path, score.place)
+    });
     Ok(ranked)
 }
 

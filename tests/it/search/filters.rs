@@ -33,14 +33,18 @@ fn a_path_is_whole_segments_and_may_look_like_a_glob() {
 
 #[test]
 fn a_file_matches_by_any_of_its_symbols() {
-    assert_snapshot!(Fixture::new(SHOP).run(&["search", "wrong key", "--kind", "file"]), @"");
+    assert_snapshot!(Fixture::new(SHOP).run(&["search", "wrong key", "--kind", "file"]), @r#"till/drawer.py:5 raise PermissionError("wrong key")"#);
 }
 
 #[test]
 fn edges_appear_only_when_asked_for() {
     let shop = Fixture::new(SHOP);
     assert!(!ids(&shop, &["calls addTax"]).contains("-->"));
-    assert_snapshot!(shop.run(&["search", "calls addTax", "--kind", "edge", "--limit", "2"]), @"");
+    assert_snapshot!(shop.run(&["search", "calls addTax", "--kind", "edge", "--limit", "2"]), @"
+    src/cart.ts:6 edge symbol:src/cart.ts#Cart.total --calls--> symbol:src/money.ts#addTax
+    src/cart.ts:5 edge file:src/cart.ts --defines--> symbol:src/cart.ts#Cart.total
+    12 weaker not shown; raise the limit or add a filter
+    ");
 }
 
 #[test]
@@ -57,5 +61,5 @@ fn an_export_folder_finds_its_project_and_keeps_to_its_source_roots() {
         .args(["search", "--query", "tax", "--index"])
         .arg(shop.path(".my-dev-kit"))
         .unwrap();
-    assert_snapshot!(String::from_utf8(output.stdout).unwrap(), @"");
+    assert_snapshot!(String::from_utf8(output.stdout).unwrap(), @"till/drawer.py:1 function add_tax(amount)");
 }

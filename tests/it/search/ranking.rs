@@ -43,7 +43,12 @@ def retry(): pass
 def retry_on_retry_header(retry): return retry
 ",
     );
-    assert_snapshot!(ids(&project, &["retry", "--limit", "4"]), @"");
+    assert_snapshot!(ids(&project, &["retry", "--limit", "4"]), @"
+    symbol:c/net.py#retry
+    symbol:b/client.py#Client.retry
+    symbol:a/tests/test_net.py#retry
+    symbol:retry.py#retry_on_retry_header
+    ");
 }
 
 #[test]
@@ -58,7 +63,7 @@ fn words_are_found_joined_split_and_unfinished() {
 fn a_pasted_message_beats_its_words_in_another_order() {
     let shop = Fixture::new(SHOP);
     shop.write("a.py", "def fail():\n    raise Error('token has expired')\n");
-    shop.write("b.py", "def has_expired_token(): pass\n");
+    shop.write("b.py", "def fail():\n    return has, expired, token\n");
     assert_eq!(first(&shop, "token has expired"), "symbol:a.py#fail");
 }
 

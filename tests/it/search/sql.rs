@@ -11,8 +11,15 @@ fn rows_are_a_table_json_or_csv() {
     let shop = Fixture::new(SHOP);
     let query =
         "SELECT 'a' || char(10) || 'b' AS v, -1 AS v, 2.0 AS real, NULL AS no, x'0aff' AS blob";
-    assert_snapshot!(shop.run(&["sql", query]), @"");
-    assert_snapshot!(shop.run(&["sql", query, "--csv"]), @"");
+    assert_snapshot!(shop.run(&["sql", query]), @r"
+    v     v   real  no    blob
+    a\nb  -1  2.0   NULL  0aff
+    ");
+    assert_snapshot!(shop.run(&["sql", query, "--csv"]), @r#"
+    v,v,real,no,blob
+    "a
+    b",-1,2.0,,0aff
+    "#);
     assert_eq!(
         shop.json(&["sql", query]),
         json!([{ "v": "a\nb", "v:2": -1, "real": 2.0, "no": null, "blob": "0aff" }])
@@ -23,7 +30,10 @@ fn rows_are_a_table_json_or_csv() {
 #[test]
 fn text_stays_text_in_a_spreadsheet() {
     let query = "SELECT '=1+1' AS \"@a\", '+1' AS b, ' -1' AS c, 'a=1' AS d";
-    assert_snapshot!(Fixture::new(SHOP).run(&["sql", "--csv", query]), @"");
+    assert_snapshot!(Fixture::new(SHOP).run(&["sql", "--csv", query]), @"
+    '@a,b,c,d
+    '=1+1,'+1,' -1,a=1
+    ");
 }
 
 #[test]
@@ -69,15 +79,27 @@ fn bad_sql_is_one_line_with_the_next_step() {
         "SELECT * FROM fts WHERE fts MATCH 'a\"'",
     ];
     let errors = queries.map(|query| shop.exits(2, &["--quiet", "sql", query]).1);
-    assert_snapshot!(errors.concat(), @"");
+    assert_snapshot!(errors.concat(), @r#"
+    error: bad SQL: near "SELEC": syntax error; `cairn sql --schema` lists the views and their columns
+    error: bad SQL: no such column: nope; `cairn sql --schema` lists the views and their columns
+    error: the query has several statements; give one at a time
+    error: the query is empty; try `SELECT path FROM v_files`
+    error: the query has a parameter; write its value in its place
+    error: bad SQL: unterminated string; `cairn sql --schema` lists the views and their columns
+    "#);
 }
 
 #[test]
 fn limits_end_an_endless_query() {
     let shop = Fixture::new(SHOP);
     let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
-    assert_snapshot!(shop.run(&["sql", endless, "--limit", "2"]), @"");
-    assert_snapshot!(shop.exits(2, &["sql", endless, "--timeout", "0"]).1, @"");
+    assert_snapshot!(shop.run(&["sql", endless, "--limit", "2"]), @"
+    i
+    1
+    2
+    (rows after the first 2 are not shown; raise the limit to see them)
+    ");
+    assert_snapshot!(shop.exits(2, &["sql", endless, "--timeout", "0"]).1, @"error: the query ran out of time; narrow it with WHERE or LIMIT");
 }
 
 #[test]

@@ -8,9 +8,12 @@ use crate::fixture::Fixture;
 #[test]
 fn a_hit_shows_its_signature_or_the_line_that_matches() {
     let shop = Fixture::new(SHOP);
-    assert_snapshot!(shop.run(&["search", "total", "--limit", "1"]), @"");
-    assert_snapshot!(shop.run(&["search", "permissions"]), @"");
-    assert_snapshot!(shop.run(&["search", "rounded"]), @"");
+    assert_snapshot!(shop.run(&["search", "total", "--limit", "1"]), @"
+    src/cart.ts:5 method Cart.total(prices: number[]): number
+    1 weaker not shown; raise the limit or add a filter
+    ");
+    assert_snapshot!(shop.run(&["search", "permissions"]), @r#"till/drawer.py:5 in function open_drawer: raise PermissionError("wrong key")"#);
+    assert_snapshot!(shop.run(&["search", "rounded"]), @"src/money.ts:1 // Rounding follows the bank's rule.");
 }
 
 #[test]
@@ -24,7 +27,14 @@ fn an_empty_answer_says_why() {
         shop.run(&["search", "tax", "--language", "cobol"]),
         Fixture::new("").run(&["search", "tax"]),
     ];
-    assert_snapshot!(answers.concat(), @"");
+    assert_snapshot!(answers.concat(), @"
+    nothing matches in 5 files; try other words
+    the query has no words, and punctuation is not indexed; use grep for that
+    nothing matches in 3 files; try with fewer filters
+    no indexed file is in `lib`; paths start at the root
+    no file here has the language `cobol`; try markdown, python, typescript
+    no file is indexed; `cairn index --dry-run` says why
+    ");
 }
 
 #[test]
@@ -34,7 +44,7 @@ fn nothing_in_a_query_is_syntax() {
         ["-x", "--dry-run", "a\"b", "NOT", "OR (", "*", "zz:^", "NEAR(", "'; --", "\u{301}", "🦀"]
     {
         assert_eq!(first(&shop, &format!("{noise} rounding")), "file:src/money.ts", "{noise}");
-        assert_eq!(first(&shop, noise).is_empty(), noise != "a\"b", "{noise}");
+        assert_eq!(first(&shop, noise), "", "{noise}");
     }
     assert_eq!(first(&shop, ""), "");
     assert!(shop.run(&["search", "-rounding"]).starts_with("src/money.ts:1"));
@@ -44,7 +54,10 @@ fn nothing_in_a_query_is_syntax() {
 #[test]
 fn a_very_long_query_is_cut_short_and_says_so() {
     let text: String = (0..3000).map(|number| format!(" w{number}")).collect();
-    assert_snapshot!(Fixture::new(SHOP).run(&["search", &format!("rounding{text}")]), @"");
+    assert_snapshot!(Fixture::new(SHOP).run(&["search", &format!("rounding{text}")]), @"
+    src/money.ts:1 // Rounding follows the bank's rule.
+    only the query's first 32 words were used
+    ");
 }
 
 #[test]
