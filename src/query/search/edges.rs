@@ -67,10 +67,12 @@ pub(super) fn search(
         };
         let mut reasons: Vec<_> = points(link).map(reason).collect();
         reasons.sort_by_key(|reason| Reverse(reason.weight));
+        let edge = edge(link);
         Hit {
+            id: edge.id.clone(),
             path: files.file(link.source).path.clone(),
             line: link.line,
-            subject: Subject::Edge(edge(link)),
+            subject: Subject::Edge(edge),
             matching_line: None,
             score: score(link),
             reasons,

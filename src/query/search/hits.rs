@@ -20,6 +20,7 @@ pub(super) fn describe(index: &Index, query: &Query, (key, score): &(Key, Score)
         _ => score.place.line,
     };
     Ok(Hit {
+        id: symbol.node_id.clone(),
         path: symbol.path.clone(),
         line,
         matching_line,

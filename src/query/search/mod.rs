@@ -122,6 +122,8 @@ pub struct Found {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hit {
+    /// The id of the node or edge.
+    pub id: String,
     /// The file that it is in.
     pub path: String,
     /// The line of a symbol's name, of an edge, or of what matches in a file.
