@@ -49,7 +49,7 @@ fn edges_appear_only_when_asked_for() {
 
 #[test]
 fn an_unknown_kind_lists_the_known_ones() {
-    let (_, error) = Fixture::new(SHOP).exits(2, &["search", "tax", "--kind", "struct"]);
+    let (_, error) = Fixture::new(SHOP).exits(2, &["search", "tax", "--kind", "widget"]);
     assert!(error.contains("use file, function, method"), "{error}");
 }
 
