@@ -128,7 +128,10 @@ fn connect(project: &Project, flags: OpenFlags) -> Result<Connection> {
         project.database_file(companion)?;
     }
     let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    distrust(Connection::open_with_flags(project.database_file("")?, flags)?)
+    let db = Connection::open_with_flags(project.database_file("")?, flags)?;
+    // Otherwise SQLite compiles a cached statement again whenever a new value might change its plan.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    distrust(db)
 }
 
 /// Whether SQLite could not make the files through which readers and writers find each other.
