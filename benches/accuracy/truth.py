@@ -17,12 +17,17 @@ TY = "ty==1.5.0"
 
 def truth_file(corpus: Corpus, cache: Path) -> Path:
     """Return the corpus's truth, which is made again when the engine or its script changes."""
-    engine, script = (TYPESCRIPT, "truth_ts.mjs") if corpus.npm else (TY, "truth_py.py")
-    recipe = f"{corpus.npm}{corpus.pypi} {engine} ".encode() + (HERE / script).read_bytes()
+    if corpus.npm:
+        engine, script, install = TYPESCRIPT, "truth_ts.mjs", install_typescript
+    elif corpus.pypi:
+        engine, script, install = TY, "truth_py.py", install_ty
+    else:
+        engine, script, install = "rust-analyzer", "truth_rust.py", use_rust_analyzer
+    source = corpus.npm or corpus.pypi or corpus.crate or corpus.revision
+    recipe = f"{source} {engine} ".encode() + (HERE / script).read_bytes()
     path = cache / "truth" / f"{corpus.name}-{hashlib.sha256(recipe).hexdigest()[:8]}.json.gz"
     if not path.exists():
         print(f"asking {engine} about {corpus.name}", file=sys.stderr)
-        install = install_typescript if corpus.npm else install_ty
         command = install(HERE / script, cache.resolve() / "engines")
         answer = subprocess.check_output([*command, fetch(corpus, cache)])
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,3 +52,8 @@ def install_ty(script: Path, engines: Path) -> list[str | Path]:
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([python, *pip, TY], check=True)
     return [python, script]
+
+
+def use_rust_analyzer(script: Path, engines: Path) -> list[str | Path]:
+    """Return the command that runs `script`. The engine comes with the toolchain."""
+    return [sys.executable, script]

@@ -7,6 +7,7 @@ pub(crate) enum Language {
     Tsx,
     JavaScript,
     Python,
+    Rust,
     Markdown,
     Css,
     Html,
@@ -18,6 +19,7 @@ pub(crate) enum Language {
 pub(crate) enum Family {
     Node,
     Python,
+    Rust,
 }
 
 impl Language {
@@ -28,6 +30,7 @@ impl Language {
             "tsx" => Self::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
             "py" | "pyi" => Self::Python,
+            "rs" => Self::Rust,
             "md" | "markdown" | "mdx" => Self::Markdown,
             "css" => Self::Css,
             "html" | "htm" => Self::Html,
@@ -42,6 +45,7 @@ impl Language {
             Self::TypeScript | Self::Tsx => "typescript",
             Self::JavaScript => "javascript",
             Self::Python => "python",
+            Self::Rust => "rust",
             Self::Markdown => "markdown",
             Self::Css => "css",
             Self::Html => "html",
@@ -53,6 +57,7 @@ impl Language {
         match self {
             Self::TypeScript | Self::Tsx | Self::JavaScript => Some(Family::Node),
             Self::Python => Some(Family::Python),
+            Self::Rust => Some(Family::Rust),
             Self::Markdown | Self::Css | Self::Html | Self::Shell => None,
         }
     }

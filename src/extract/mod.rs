@@ -12,6 +12,7 @@ mod lines;
 mod markdown;
 pub(crate) mod model;
 mod python;
+mod rust;
 mod syntax;
 mod type_text;
 mod typescript;
@@ -36,6 +37,7 @@ pub(crate) fn extract(language: Language, text: &str) -> Result<FileFacts, TooCo
         Language::Tsx => typescript::extract(typescript::Dialect::Tsx, text),
         Language::JavaScript => typescript::extract(typescript::Dialect::JavaScript, text),
         Language::Python => python::extract(text),
+        Language::Rust => rust::extract(text),
         Language::Markdown => Ok(markdown::extract(text)),
         Language::Css | Language::Html | Language::Shell => Ok(FileFacts::plain(text)),
     }
@@ -46,6 +48,7 @@ pub(crate) fn prelude(family: Family) -> model::Model {
     let (language, text) = match family {
         Family::Node => (Language::TypeScript, include_str!("typescript/prelude.d.ts")),
         Family::Python => (Language::Python, include_str!("python/prelude.pyi")),
+        Family::Rust => (Language::Rust, include_str!("rust/prelude.rsi")),
     };
     let facts = extract(language, text).expect("the prelude is ordinary code");
     debug_assert!(facts.syntax_errors.is_empty(), "{:?}", facts.syntax_errors);

@@ -105,6 +105,7 @@ impl<'a> Packages<'a> {
         let manifests: &[&str] = match family {
             Family::Node => &["package.json"],
             Family::Python => &["pyproject.toml", "setup.py", "setup.cfg"],
+            Family::Rust => &["Cargo.toml"],
         };
         self.by_folder.entry((folder, family as u8)).or_insert_with(|| {
             let upward =

@@ -11,6 +11,7 @@ mod index;
 mod modules;
 mod outlines;
 mod python;
+mod rust;
 mod search;
 mod semantic;
 mod setup;

@@ -7,6 +7,7 @@ mod configs;
 mod node;
 mod paths;
 mod python;
+mod rust;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ use crate::extract::{Family, Language};
 pub(crate) struct Layout {
     node: node::Layout,
     python: python::Layout,
+    rust: rust::Layout,
 }
 
 /// A config, or a part of one, that could not be used.
@@ -38,7 +40,9 @@ pub(crate) struct LayoutProblem {
 impl Layout {
     /// Whether a file of this name can bear on the layout.
     pub(crate) fn may_read(file_name: &str) -> bool {
-        node::Layout::may_read(file_name) || python::Layout::may_read(file_name)
+        node::Layout::may_read(file_name)
+            || python::Layout::may_read(file_name)
+            || rust::Layout::may_read(file_name)
     }
 
     /// `candidates` are the sorted paths of the scanned files that pass [`Self::may_read`].
@@ -50,7 +54,8 @@ impl Layout {
         let mut configs = Configs::new(candidates, read);
         let node = node::Layout::read(&mut configs);
         let python = python::Layout::read(&mut configs);
-        (Self { node, python }, configs.into_problems())
+        let rust = rust::Layout::read(&mut configs);
+        (Self { node, python, rust }, configs.into_problems())
     }
 }
 
@@ -91,6 +96,7 @@ pub(super) struct Linker<'a> {
     files: &'a Files,
     node: node::Linker<'a>,
     python: python::Linker<'a>,
+    rust: rust::Linker<'a>,
 }
 
 impl<'a> Linker<'a> {
@@ -99,6 +105,7 @@ impl<'a> Linker<'a> {
             files,
             node: node::Linker::new(files, &layout.node),
             python: python::Linker::new(files, &layout.python),
+            rust: rust::Linker::new(files, &layout.rust),
         }
     }
 
@@ -107,6 +114,7 @@ impl<'a> Linker<'a> {
         Link::recording(|probes| match family(from)? {
             Family::Node => self.node.link(from, specifier, probes).map(Module::File),
             Family::Python => self.python.link(from, specifier, probes),
+            Family::Rust => self.rust.link(from, specifier, probes),
         })
     }
 
@@ -116,8 +124,8 @@ impl<'a> Linker<'a> {
     }
 
     /// The files of a [`Module::Group`] in the order of their paths, and what was looked at.
-    pub(super) fn members(&self, _group: &str) -> (Vec<FileId>, Vec<Key>) {
-        Default::default()
+    pub(super) fn members(&self, group: &str) -> (Vec<FileId>, Vec<Key>) {
+        self.rust.members(group).unwrap_or_default()
     }
 }
 
@@ -126,6 +134,7 @@ pub(super) fn changed_keys(old: (&Files, &Layout), new: (&Files, &Layout)) -> Ve
     let moved: Vec<_> = only_in(old.0, new.0).chain(only_in(new.0, old.0)).collect();
     let mut keys = node::changed_keys(&moved, &old.1.node, &new.1.node);
     keys.extend(python::changed_keys(&moved, (old.0, &old.1.python), (new.0, &new.1.python)));
+    keys.extend(rust::changed_keys(&moved, &old.1.rust, &new.1.rust));
     keys
 }
 

@@ -1,0 +1,63 @@
+//! Lets the parser see the code in a macro's arguments, which to the grammar are mere tokens.
+//!
+//! Each invocation is disguised as ordinary code with the same offsets: `vec![a(); 2]` becomes the
+//! call `vec (a(), 2)`, and `cfg_unix! { mod unix; }` becomes `cfg_unix! {}mod unix;`. An
+//! invocation whose disguise does not parse stays as it was written.
+
+mod disguise;
+mod tokens;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use self::disguise::Disguise;
+pub(super) use self::disguise::takes_pattern;
+use super::kind::Kind;
+use crate::extract::TooComplex;
+use crate::extract::syntax::{Grammar, Tree};
+
+static GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE.into()));
+
+/// Says whether a disguise is given up, given whether it overlaps a syntax error.
+type Retreat = fn(&Disguise, bool) -> bool;
+
+/// From the mildest. Items go last, as an error among them is mostly that of a call inside.
+const RETREATS: [Retreat; 3] =
+    [|disguise, has_error| has_error && disguise.is_call, |_, has_error| has_error, |_, _| true];
+
+pub(super) fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
+    let mut disguises = disguise::find(text);
+    let mut best = parse_with(text, &disguises)?;
+    for gives_up in RETREATS {
+        if !best.has_errors() {
+            break;
+        }
+        let (errors, before) = (merged(&best.errors), disguises.len());
+        disguises.retain(|disguise| !gives_up(disguise, overlaps(&errors, &disguise.range)));
+        if disguises.len() < before {
+            best = best.or_better(parse_with(text, &disguises)?);
+        }
+    }
+    Ok(best)
+}
+
+fn parse_with<'s>(text: &'s str, disguises: &[Disguise]) -> Result<Tree<'s, Kind>, TooComplex> {
+    let mut bytes = text.as_bytes().to_vec();
+    for &(at, replacement) in disguises.iter().flat_map(|disguise| &disguise.edits) {
+        bytes[at..at + replacement.len()].copy_from_slice(replacement.as_bytes());
+    }
+    GRAMMAR.parse(text, &bytes)
+}
+
+/// Without the errors that lie inside another, so that starts and ends both ascend.
+fn merged(errors: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut outer = errors.to_vec();
+    outer.dedup_by(|inner, outer| inner.end <= outer.end);
+    outer
+}
+
+fn overlaps(errors: &[Range<usize>], range: &Range<usize>) -> bool {
+    let first = errors.partition_point(|error| error.end < range.start);
+    errors.get(first).is_some_and(|error| error.start <= range.end)
+}

@@ -1,0 +1,148 @@
+//! What the `Cargo.toml` files of a project say about its crates.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::resolve::link::configs::Configs;
+use crate::resolve::link::paths;
+
+const MANIFEST: &str = "Cargo.toml";
+const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+/// Each kind of target but the library: its table, its folder, and the key that turns that off.
+const TARGETS: [[&str; 3]; 4] = [
+    ["bin", "src/bin", "autobins"],
+    ["test", "tests", "autotests"],
+    ["example", "examples", "autoexamples"],
+    ["bench", "benches", "autobenches"],
+];
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::resolve::link) struct Layout {
+    /// By folder.
+    pub(super) packages: BTreeMap<String, Package>,
+}
+
+/// Paths are the project's, and need not exist.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Package {
+    pub library: String,
+    /// The roots of the other crates that the manifest names, or that have a fixed place.
+    pub roots: BTreeSet<String>,
+    /// The folders in which every `name.rs` and `name/main.rs` is the root of a crate.
+    pub root_folders: Vec<String>,
+    /// The roots of the project's libraries, its own included, by the name that code uses.
+    pub crates: BTreeMap<String, String>,
+    /// In the edition of 2015, the path of a `use` starts at the root of its crate.
+    pub uses_start_at_root: bool,
+}
+
+/// By folder.
+type Manifests<'a> = BTreeMap<&'a str, Value>;
+
+impl Layout {
+    pub(in crate::resolve::link) fn may_read(file_name: &str) -> bool {
+        file_name == MANIFEST
+    }
+
+    pub(in crate::resolve::link) fn read(configs: &mut Configs<'_>) -> Self {
+        let found = configs.named(Self::may_read).into_iter();
+        let manifests: Manifests<'_> =
+            found.filter_map(|path| Some((paths::parent(path), configs.toml(path)?))).collect();
+        let packages = manifests.iter().filter(|(_, manifest)| manifest["package"].is_object());
+        let read = |(&folder, manifest): (&&str, _)| {
+            (folder.to_owned(), Package::read(folder, manifest, &manifests))
+        };
+        Self { packages: packages.map(read).collect() }
+    }
+
+    /// The nearest package around `path`, with its folder.
+    pub(super) fn package_of(&self, path: &str) -> Option<(&str, &Package)> {
+        let (folder, package) =
+            paths::ancestors(paths::parent(path)).find_map(|it| self.packages.get_key_value(it))?;
+        Some((folder, package))
+    }
+}
+
+impl Package {
+    fn read(folder: &str, manifest: &Value, manifests: &Manifests<'_>) -> Self {
+        let package = &manifest["package"];
+        let declared =
+            TARGETS.iter().filter_map(|[table, ..]| manifest[table].as_array()).flatten();
+        let roots = (declared.filter_map(|target| target["path"].as_str()))
+            .chain(["src/main.rs", package["build"].as_str().unwrap_or("build.rs")]);
+        // A target that is listed without a path is in the usual folder.
+        let is_searched = |[table, _, switch]: &&[&str; 3]| {
+            let mut listed = manifest[table].as_array().into_iter().flatten();
+            package[switch] != false || listed.any(|target| target["path"].is_null())
+        };
+        let (name, library) = library(folder, manifest);
+        let mut crates = dependencies(folder, manifest, manifests);
+        crates.entry(name).or_insert(library.clone());
+        Self {
+            library,
+            roots: roots.filter_map(|root| paths::join(folder, root)).collect(),
+            root_folders: TARGETS
+                .iter()
+                .filter(is_searched)
+                .map(|[_, it, _]| paths::child(folder, it))
+                .collect(),
+            crates,
+            uses_start_at_root: package["edition"].is_null() || package["edition"] == "2015",
+        }
+    }
+}
+
+/// The name and the root of a package's library.
+fn library(folder: &str, manifest: &Value) -> (String, String) {
+    let name = manifest["lib"]["name"].as_str().or(manifest["package"]["name"].as_str());
+    let root = paths::join(folder, manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs"));
+    (name.unwrap_or_default().replace('-', "_"), root.unwrap_or_default())
+}
+
+/// The dependencies that lie in the project, for any platform.
+fn dependencies(
+    folder: &str,
+    manifest: &Value,
+    manifests: &Manifests<'_>,
+) -> BTreeMap<String, String> {
+    let (top, workspace) = workspace(folder, manifest, manifests).unwrap_or((folder, manifest));
+    let locate = |(key, entry): (&String, &Value)| {
+        let (mut base, mut entry) = (folder, entry);
+        if entry["workspace"] == true {
+            (base, entry) = (top, &workspace["workspace"]["dependencies"][key]);
+        }
+        let renamed = entry["package"].as_str();
+        let patch = || {
+            entries(&workspace["patch"])
+                .find_map(|(_, it)| it[renamed.unwrap_or(key)]["path"].as_str())
+        };
+        let home = match entry["path"].as_str() {
+            Some(path) => paths::join(base, path)?,
+            None => paths::join(top, patch()?)?,
+        };
+        let (name, root) = library(&home, manifests.get(home.as_str())?);
+        Some((if renamed.is_some() { key.replace('-', "_") } else { name }, root))
+    };
+    let platforms = entries(&manifest["target"]).map(|(_, platform)| platform).chain([manifest]);
+    let tables = platforms.flat_map(|platform| DEPENDENCY_TABLES.map(|table| &platform[table]));
+    tables.flat_map(entries).filter_map(locate).collect()
+}
+
+fn workspace<'m>(
+    folder: &str,
+    manifest: &Value,
+    manifests: &'m Manifests<'_>,
+) -> Option<(&'m str, &'m Value)> {
+    let named =
+        manifest["package"]["workspace"].as_str().and_then(|path| paths::join(folder, path));
+    paths::ancestors(named.as_deref().unwrap_or(folder))
+        .filter_map(|folder| manifests.get_key_value(folder))
+        .find(|(_, manifest)| manifest["workspace"].is_object())
+        .map(|(&folder, manifest)| (folder, manifest))
+}
+
+fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
+}
