@@ -1,0 +1,55 @@
+//! Cuts the project into the texts that get a vector.
+
+use std::iter;
+
+use rayon::prelude::*;
+
+use crate::hash::stable_hash;
+use crate::project::Project;
+use crate::query::{Key, Symbol};
+use crate::{Index, Result};
+
+/// The start of a definition says what it is for, and this much fits the context of most models.
+const MAX_BYTES: usize = 2000;
+
+/// Everything but files, namespaces and fields. Of plain values, only those of some length.
+const IS_EMBEDDED: &str = "s.kind NOT IN ('file', 'namespace', 'property', 'variable')
+    AND (s.kind NOT IN ('const', 'type') OR s.end_line - s.start_line >= 3)";
+
+/// A symbol's path, qualified name and code, each on a line of its own.
+pub(super) struct Passage {
+    pub key: Key,
+    pub node_id: String,
+    pub line: u32,
+    pub text: String,
+    pub hash: i64,
+}
+
+/// By path, and then in source order.
+pub(super) fn of(index: &Index) -> Result<Vec<Passage>> {
+    let symbols = index.symbols_where(IS_EMBEDDED, [])?;
+    let project = index.project();
+    let files = symbols.par_chunk_by(|a, b| a.path == b.path);
+    Ok(files.flat_map_iter(|symbols| in_file(project, symbols)).collect())
+}
+
+/// As much of `text` as a model is given.
+pub(super) fn head(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_BYTES)]
+}
+
+fn in_file(project: &Project, symbols: &[Symbol]) -> Vec<Passage> {
+    // A file that has gone since the refresh has no passages.
+    let Ok(file) = project.read_text(&symbols[0].path) else { return Vec::new() };
+    let breaks = memchr::memchr_iter(b'\n', file.as_bytes());
+    let line_ends = Vec::from_iter(iter::once(0).chain(breaks.map(|at| at + 1)));
+    let end_of = |line: u32| line_ends.get(line as usize).copied().unwrap_or(file.len());
+    let passage = |symbol: &Symbol| {
+        let lines = end_of(symbol.start_line.saturating_sub(1))..end_of(symbol.end_line);
+        let code = head(file.get(lines).unwrap_or_default()).trim();
+        let text = format!("{}\n{}\n{code}", symbol.path, head(&symbol.qualified_name));
+        let hash = stable_hash(&text).cast_signed();
+        Passage { key: symbol.key, node_id: symbol.node_id.clone(), line: symbol.line, text, hash }
+    };
+    symbols.iter().map(passage).collect()
+}

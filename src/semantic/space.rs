@@ -1,0 +1,101 @@
+//! One model's vectors of the project, open for questions.
+
+use super::choice::Source;
+use super::model::{Purpose, quantize};
+use super::store::Store;
+use super::{Choice, backend, passages};
+use crate::query::Key;
+use crate::text::one_line;
+use crate::{Error, Index, Result};
+
+pub(crate) struct Space<'a> {
+    index: &'a Index,
+    store: Store,
+    source: Source,
+    model: String,
+}
+
+/// Where a text lies in a [`Space`].
+pub(crate) struct Point(Vec<u8>);
+
+/// How near a node is to a [`Point`].
+pub(crate) struct Likeness {
+    pub key: Key,
+    pub node_id: String,
+    pub line: u32,
+    /// `None` if the node is new or has changed since it was embedded.
+    pub cosine: Option<f32>,
+}
+
+impl<'a> Space<'a> {
+    /// The space that the user asked for. It is an error if that has no vectors.
+    pub(crate) fn chosen(index: &'a Index, choice: &Choice) -> Result<Self> {
+        backend::ensure_present()?;
+        let source = choice.settle()?;
+        let model = source.name()?;
+        let store = Store::open(index.project())?;
+        let models = store.as_ref().map(Store::models).transpose()?.unwrap_or_default();
+        match store {
+            Some(store) if models.contains(&model) => Ok(Self { index, store, source, model }),
+            _ if models.is_empty() => {
+                Err(Error::invalid("the project has no vectors", "run `cairn embed`"))
+            }
+            _ => Err(Error::invalid(
+                format!("the vectors are from {}, not {model}", one_line(&models.join(", "), 200)),
+                "choose the model as you did for `cairn embed`, or run that again",
+            )),
+        }
+    }
+
+    /// The space to use unasked, if there is one. Only the user's settings can make that a service's.
+    pub(crate) fn usual(index: &'a Index, choice: &Choice) -> Result<Option<Self>> {
+        Self::if_embedded(index, choice, true)
+    }
+
+    /// Like [`Self::usual`], but never a service's.
+    pub(super) fn local(index: &'a Index) -> Result<Option<Self>> {
+        Self::if_embedded(index, &Choice::default(), false)
+    }
+
+    fn if_embedded(index: &'a Index, choice: &Choice, may_ask: bool) -> Result<Option<Self>> {
+        if backend::ensure_present().is_err() {
+            return Ok(None);
+        }
+        let Some(store) = Store::open(index.project())? else { return Ok(None) };
+        let source = match choice.settle()? {
+            Source::Service(service) if !(may_ask && service.is_searched_by_default) => {
+                Source::Cache
+            }
+            source => source,
+        };
+        let model = source.name()?;
+        Ok(store.models()?.contains(&model).then_some(Self { index, store, source, model }))
+    }
+
+    /// Embeds a query.
+    pub(crate) fn locate(&self, text: &str) -> Result<Point> {
+        let model = backend::load(&self.source, Purpose::Query, &mut |_| {})?;
+        quantize(&model.embed(&[passages::head(text)])?.concat()).map(Point)
+    }
+
+    /// Every node that has a vector or should have one, by path and then in source order.
+    pub(crate) fn compare(&self, Point(query): &Point) -> Result<Vec<Likeness>> {
+        let cosines = self.store.cosines(&self.model, query)?;
+        let likeness = |passages::Passage { key, node_id, line, hash, .. }| Likeness {
+            key,
+            node_id,
+            line,
+            cosine: cosines.get(&hash).copied(),
+        };
+        Ok(passages::of(self.index)?.into_iter().map(likeness).collect())
+    }
+
+    pub(super) fn vectors(&self) -> Result<Vec<(String, Vec<i8>)>> {
+        let stored = self.store.vectors(&self.model)?;
+        let embedded = passages::of(self.index)?.into_iter().filter_map(|passage| {
+            let bytes = stored.get(&passage.hash)?;
+            Some((passage.node_id, bytes.iter().map(|byte| byte.cast_signed()).collect()))
+        });
+        Ok(embedded.collect())
+    }
+}
