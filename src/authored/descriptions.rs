@@ -21,9 +21,18 @@ pub(crate) struct Description {
     /// The SHA-256 of the file's text when it was described.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hash: Option<String>,
+    /// The SHA-256 of a function's own lines at that time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
     /// When it was described.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
+}
+
+impl Description {
+    fn line(&self) -> String {
+        serde_json::to_string(self).expect("it is all text") + "\n"
+    }
 }
 
 #[derive(Default)]
@@ -44,6 +53,25 @@ impl Descriptions {
         self.entries.get(id).map(|(description, _)| description)
     }
 
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Description> {
+        self.entries.values().map(|(description, _)| description)
+    }
+
+    /// Records `descriptions`, each in place of any earlier one, and below the comments of that.
+    pub(crate) fn replace(project: &Project, descriptions: &[Description]) -> Result<()> {
+        super::edit(project, PATH, |text| {
+            let mut file = Self::parse(text)?;
+            for new in descriptions {
+                let old =
+                    file.entries.remove(&new.id).map(|(_, written)| written).unwrap_or_default();
+                let comments = &old[..old.trim_end().rfind('\n').map_or(0, |end| end + 1)];
+                file.entries
+                    .insert(new.id.clone(), (new.clone(), comments.to_owned() + &new.line()));
+            }
+            Ok(Some(file.into_text()))
+        })
+    }
+
     /// Records those of `descriptions` whose id has none yet, and returns their number.
     pub(crate) fn add_missing(project: &Project, descriptions: Vec<Description>) -> Result<usize> {
         let mut added = 0;
@@ -51,8 +79,8 @@ impl Descriptions {
             let mut file = Self::parse(text)?;
             for description in descriptions {
                 if let Entry::Vacant(entry) = file.entries.entry(description.id.clone()) {
-                    let line = serde_json::to_string(&description).expect("it is all text");
-                    entry.insert((description, line + "\n"));
+                    let line = description.line();
+                    entry.insert((description, line));
                     added += 1;
                 }
             }

@@ -11,6 +11,7 @@ mod progress;
 pub(crate) mod search;
 mod session;
 mod setup;
+mod words;
 
 use std::io;
 use std::process::ExitCode;

@@ -19,6 +19,7 @@ pub(crate) struct Settings {
     _version: u32,
     pub scope: Scope,
     pub limits: Limits,
+    pub describe: Describe,
     pub systems: BTreeMap<String, System>,
     #[serde(rename = "export")]
     pub exports: Vec<Export>,
@@ -48,6 +49,19 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self { max_file_bytes: 4 << 20, lock_wait_seconds: 10 }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Describe {
+    /// A shorter function needs no description.
+    pub min_lines: u32,
+}
+
+impl Default for Describe {
+    fn default() -> Self {
+        Self { min_lines: 5 }
     }
 }
 

@@ -22,6 +22,8 @@ const UNSEEN_USES: u64 = 10;
 pub struct Ranking {
     /// Each comes after the symbols around it.
     pub symbols: Vec<Symbol>,
+    /// The files of `symbols`, by path.
+    pub files: Vec<Symbol>,
     /// How many symbols were ranked.
     pub symbol_count: usize,
     /// How many files they are in.
@@ -62,7 +64,17 @@ impl Index {
         let mut symbols = spread_over_files(symbols, &scores);
         let symbol_count = symbols.len();
         symbols.truncate(limit);
-        Ok(Ranking { symbols, symbol_count, file_count: FxHashSet::from_iter(files).len() })
+        let shown: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
+        let mut shown =
+            shown.into_iter().map(|file| self.symbol(file)).collect::<Result<Vec<_>>>()?;
+        shown.sort_by(|a, b| a.path.cmp(&b.path));
+        self.add_descriptions(symbols.iter_mut().chain(&mut shown))?;
+        Ok(Ranking {
+            files: shown,
+            symbols,
+            symbol_count,
+            file_count: FxHashSet::from_iter(files).len(),
+        })
     }
 
     fn uses_across_files(&self) -> Result<Vec<Use>> {

@@ -39,7 +39,8 @@ impl Index {
         }
         let symbols = self.with_members(&roots)?;
         let total = symbols.len();
-        let shown = shallowest(with_depths(symbols), limit);
+        let mut shown = shallowest(with_depths(symbols), limit);
+        self.add_descriptions(shown.iter_mut().map(|(_, symbol)| symbol))?;
         let omitted = total - shown.len();
         Ok(Outline { results: nest(&mut shown.into_iter().peekable(), 0), omitted })
     }

@@ -56,7 +56,8 @@ impl Index {
             Ok(Graph::new(&adjacent, links.collect::<Result<Vec<_>>>()?.concat()).edges)
         };
         let (incoming, outgoing) = (edges(Links::To)?, edges(Links::From)?);
-        let focus = start.swap_remove(0);
+        let mut focus = start.swap_remove(0);
+        self.add_descriptions([&mut focus])?;
         let doc =
             self.select("SELECT doc FROM symbols WHERE id = ?1", [focus.key], |r| r.get(0))?;
         Ok(Lookup {

@@ -7,6 +7,7 @@ use rusqlite::{Params, Row, ToSql};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::describe::Description;
 use crate::{Index, Result, SymbolKind};
 
 /// A declaration, or a whole file.
@@ -34,6 +35,9 @@ pub struct Symbol {
     pub exported: bool,
     /// The declaration up to its body, on one line.
     pub signature: String,
+    /// What it is for, in the answers that show descriptions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<Description>,
     #[serde(skip)]
     pub(crate) key: Key,
     #[serde(skip)]
@@ -65,6 +69,7 @@ impl Symbol {
             end_line: row.get(7)?,
             exported: row.get(8)?,
             signature: row.get(9)?,
+            description: None,
             key: row.get(10)?,
             parent: row.get(11)?,
             language: row.get(12)?,

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use cairn_index::Index;
+use cairn_index::describe::Description;
 use cairn_index::query::Symbol;
 use serde::Serialize;
 
 use super::arguments;
-use super::words::{clipped, counted, declaration};
+use crate::cli::words::{clipped, counted, declaration, described};
 use crate::cli::{Session, output};
 
 pub(crate) const DEFAULT_BUDGET: usize = 1000;
@@ -49,6 +50,8 @@ pub(crate) struct Map {
 #[derive(Serialize)]
 struct File {
     path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<Description>,
     symbols: Vec<Symbol>,
 }
 
@@ -61,16 +64,18 @@ impl Map {
         let mut room = max_bytes.saturating_sub(longest_footer);
 
         let mut files = Vec::<File>::new();
+        let ranked: HashMap<_, _> = ranking.files.iter().map(|file| (&file.path, file)).collect();
         let mut positions = HashMap::new();
         let mut omitted_symbols = ranking.symbol_count;
         for symbol in ranking.symbols {
-            let heading =
-                if positions.contains_key(&symbol.path) { 0 } else { heading(&symbol.path).len() };
+            let file = ranked[&symbol.path];
+            let heading = if positions.contains_key(&file.path) { 0 } else { heading(file).len() };
             let Some(left) = room.checked_sub(heading + row(&symbol).len()) else { break };
             room = left;
             omitted_symbols -= 1;
             let position = *positions.entry(symbol.path.clone()).or_insert_with(|| {
-                files.push(File { path: symbol.path.clone(), symbols: Vec::new() });
+                let (path, description) = (file.path.clone(), file.description.clone());
+                files.push(File { path, description, symbols: Vec::new() });
                 files.len() - 1
             });
             files[position].symbols.push(symbol);
@@ -79,7 +84,7 @@ impl Map {
         let mut text = String::new();
         for file in &mut files {
             file.symbols.sort_by_key(|symbol| symbol.line);
-            text += &heading(&file.path);
+            text += &heading(ranked[&file.path]);
             text.extend(file.symbols.iter().map(row));
         }
         let omitted_files = ranking.file_count - files.len();
@@ -90,14 +95,14 @@ impl Map {
     }
 }
 
-fn heading(path: &str) -> String {
-    output::printable(&format!("{path}\n"))
+fn heading(file: &Symbol) -> String {
+    output::printable(&format!("{}{}\n", file.path, described(file)))
 }
 
 fn row(symbol: &Symbol) -> String {
     let indent = if symbol.name == symbol.qualified_name { " " } else { "  " };
     let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
-    output::printable(&format!("{indent}{} {declaration}\n", symbol.line))
+    output::printable(&format!("{indent}{} {declaration}{}\n", symbol.line, described(symbol)))
 }
 
 fn footer(symbols: usize, files: usize) -> String {

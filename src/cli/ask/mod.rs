@@ -9,7 +9,6 @@ pub(crate) mod outline;
 pub(crate) mod references;
 pub(crate) mod source;
 mod view;
-mod words;
 
 use std::process::ExitCode;
 

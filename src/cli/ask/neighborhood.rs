@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::arguments::{self, IndexFolder, TargetOrNode};
-use super::words::{clipped, counted, left_out, short_id};
+use crate::cli::words::{clipped, counted, left_out, short_id};
 use crate::cli::{Session, output};
 
 const DEFAULT_TEXT_LIMIT: usize = 20;
@@ -56,6 +56,7 @@ impl Lookup {
                 "nodeId": found.focus.node_id,
                 "depth": self.depth,
                 "node": Node::from(&found.focus),
+                "description": found.focus.description,
                 "incomingEdges": self.bounded(&found.incoming, "incoming edge", &mut warnings),
                 "outgoingEdges": self.bounded(&found.outgoing, "outgoing edge", &mut warnings),
                 "neighbors": self.bounded(&found.neighbors, "neighbor", &mut warnings),
@@ -65,6 +66,7 @@ impl Lookup {
             return Ok(output::json_answer(&index, &answer)?);
         }
         let mut text = description(&found.focus);
+        text.extend(found.focus.description.as_ref().map(|line| format!("{line}\n")));
         if let Some(summary) = found.doc.as_deref().and_then(|doc| doc.lines().next()) {
             text += &format!("{}\n", clipped(summary, MAX_DOC_CHARS));
         }

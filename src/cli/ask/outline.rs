@@ -4,8 +4,8 @@ use cairn_index::SymbolKind;
 use cairn_index::query::outline::{Entry, Outline};
 
 use super::arguments;
-use super::words::{clipped, counted, declaration};
 use crate::cli::Session;
+use crate::cli::words::{clipped, counted, declaration, described};
 
 pub(crate) const DEFAULT_LIMIT: usize = 120;
 const MAX_DECLARATION_CHARS: usize = 140;
@@ -33,16 +33,17 @@ pub(crate) fn text(outline: &Outline) -> String {
         text += &match symbol.kind {
             SymbolKind::File if children.is_empty() && outline.omitted == 0 => {
                 format!(
-                    "{} ({}, no symbols)\n",
+                    "{} ({}, no symbols)",
                     symbol.path,
                     counted(symbol.end_line as usize, "line")
                 )
             }
             SymbolKind::File => {
-                format!("{} ({})\n", symbol.path, counted(symbol.end_line as usize, "line"))
+                format!("{} ({})", symbol.path, counted(symbol.end_line as usize, "line"))
             }
-            _ => format!("{}:{} {}\n", symbol.path, symbol.line, declaration(symbol)),
+            _ => format!("{}:{} {}", symbol.path, symbol.line, declaration(symbol)),
         };
+        text += &format!("{}\n", described(symbol));
         push_entries(&mut text, children, 1);
     }
     if outline.omitted > 0 {
@@ -54,7 +55,8 @@ pub(crate) fn text(outline: &Outline) -> String {
 fn push_entries(text: &mut String, entries: &[Entry], depth: usize) {
     for Entry { symbol, children, .. } in entries {
         let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
-        *text += &format!("{}{} {declaration}\n", "  ".repeat(depth), symbol.line);
+        *text +=
+            &format!("{}{} {declaration}{}\n", "  ".repeat(depth), symbol.line, described(symbol));
         push_entries(text, children, depth + 1);
     }
 }

@@ -8,7 +8,7 @@ use cairn_index::query::source::Excerpt;
 use serde::Serialize;
 
 use super::arguments::{self, IndexFolder, TARGET_HELP};
-use super::words::counted;
+use crate::cli::words::counted;
 use crate::cli::{Session, output};
 
 pub(crate) const DEFAULT_MAX_LINES: u32 = 160;

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::arguments::{self, IndexFolder};
 use super::drawing::{self, EdgeStyle};
-use super::words::counted;
+use crate::cli::words::counted;
 use crate::cli::{Session, output};
 
 /// About as many nodes as a person can read, and Graphviz lays out in a second or two.

@@ -1,12 +1,243 @@
+//! `cairn describe`.
+
+mod model;
+mod run;
+
+use std::io::Read as _;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Session;
+use anyhow::Context as _;
+use cairn_index::Index;
+use cairn_index::describe::{Request, Selection, Task};
+use serde::Serialize;
+use serde_json::json;
+
+use super::words::{counted, left_out};
+use super::{Session, output};
+
+const BYTES_PER_TOKEN: usize = 4;
+const TOKENS_PER_DESCRIPTION: usize = 40;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Keep one-line descriptions of files and functions, written by a model that you bring
+    #[command(
+        subcommand,
+        after_help = "Example:\n  cairn describe run --command 'ollama run llama3.2'"
+    )]
+    Describe(Step),
+}
+
+#[derive(clap::Subcommand)]
+pub(super) enum Step {
+    /// List what lacks a current description, with an estimate of the work
+    #[command(after_help = "Example:\n  cairn describe plan src --json")]
+    Plan {
+        #[command(flatten)]
+        work: Work,
+        /// Show at most N files in text
+        #[arg(long, value_name = "N", default_value_t = 40)]
+        limit: usize,
+    },
+    /// Print the request for one file
+    #[command(after_help = "Example:\n  cairn describe prompt src/cart.ts")]
+    Prompt {
+        #[command(flatten)]
+        subject: Subject,
+        /// Ask about these functions, in place of those that lack a current description
+        #[arg(long, value_name = "IDS", value_delimiter = ',')]
+        method_ids: Vec<String>,
+        /// Do not ask about the file as a whole
+        #[arg(long)]
+        no_module: bool,
+    },
+    /// Check a model's reply for one file, and record it
+    #[command(after_help = "Example:\n  cairn describe apply src/cart.ts < reply.json")]
+    Apply {
+        #[command(flatten)]
+        subject: Subject,
+        /// Read the reply from FILE rather than from stdin
+        #[arg(long, value_name = "FILE")]
+        input: Option<PathBuf>,
+        /// The `hash` of `prompt --json`, in case the file has changed since
+        #[arg(long, value_name = "SHA256")]
+        hash: Option<String>,
+    },
+    /// Describe all that lacks a current description, through a command
+    #[command(
+        after_help = "Example:\n  cairn describe run --command 'ollama run llama3.2' --system billing"
+    )]
+    Run(run::Arguments),
+}
+
+#[derive(clap::Args)]
+pub(super) struct Subject {
+    /// The file, or for `plan` and `run` a folder [default there: the whole project]
+    path: Option<String>,
+    /// The same as PATH
+    #[arg(long, value_name = "PATH", conflicts_with = "path")]
+    rel_path: Option<String>,
+    /// Take functions of N lines or more [default: the setting, or 5]
+    #[arg(long, value_name = "N")]
+    threshold: Option<u32>,
+}
+
+impl Subject {
+    fn selection(self) -> Selection {
+        let mut selection = Selection::default();
+        (selection.path, selection.min_lines) = (self.path.or(self.rel_path), self.threshold);
+        selection
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Work {
+    #[command(flatten)]
+    subject: Subject,
+    /// Take only the files of this system
+    #[arg(long, value_name = "NAME")]
+    system: Option<String>,
+    /// For a file with more than N functions to describe, make one request for each
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    per_method_threshold: usize,
+}
+
+impl Work {
+    fn plan(self, index: &Index) -> cairn_index::Result<(Vec<Task>, Vec<Request>)> {
+        let mut selection = self.subject.selection();
+        selection.system = self.system;
+        let tasks = index.description_plan(&selection)?;
+        let parts = tasks.iter().flat_map(|task| task.clone().split(self.per_method_threshold));
+        let requests =
+            parts.map(|task| index.description_request(task)).collect::<Result<_, _>>()?;
+        Ok((tasks, requests))
+    }
+}
 
 impl Command {
-    pub(super) fn run(self, _session: &Session) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
+        let (Self::Describe(step), index) = (self, session.open_fresh()?);
+        match step {
+            Step::Plan { work, limit } => plan(session, &index, work, limit),
+            Step::Prompt { subject, method_ids, no_module } => {
+                prompt(session, &index, &subject.selection(), method_ids, no_module)
+            }
+            Step::Apply { subject, input, hash } => {
+                apply(session, &index, &subject.selection(), input, hash)
+            }
+            Step::Run(arguments) => return arguments.run(session, index),
+        }?;
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+fn plan(session: &Session, index: &Index, work: Work, limit: usize) -> anyhow::Result<()> {
+    let (tasks, requests) = work.plan(index)?;
+    let estimate = Estimate::of(&requests);
+    if session.json {
+        return Ok(output::json(&json!({ "files": tasks, "estimate": estimate }))?);
+    }
+    let row = |task: &Task| {
+        let file = task.whole_file.then(|| "the file".to_owned());
+        let functions =
+            (!task.functions.is_empty()).then(|| counted(task.functions.len(), "function"));
+        format!(
+            "{}: {}\n",
+            task.path,
+            Vec::from_iter(file.into_iter().chain(functions)).join(" and ")
+        )
+    };
+    let rows: String = tasks.iter().take(limit).map(row).collect();
+    Ok(output::text(&format!("{rows}{}{estimate}\n", left_out(tasks.len().saturating_sub(limit))))?)
+}
+
+fn prompt(
+    session: &Session,
+    index: &Index,
+    selection: &Selection,
+    ids: Vec<String>,
+    no_module: bool,
+) -> anyhow::Result<()> {
+    let whole = index.description_task(selection)?;
+    // A file with nothing due is asked about in full, since someone wants it described again.
+    let mut task = index.description_plan(selection)?.pop().unwrap_or(whole);
+    task.whole_file &= !no_module;
+    if !ids.is_empty() {
+        task.functions = ids;
+    }
+    let request = index.description_request(task)?;
+    Ok(if session.json { output::json(&request) } else { output::text(&request.prompt) }?)
+}
+
+fn apply(
+    session: &Session,
+    index: &Index,
+    selection: &Selection,
+    input: Option<PathBuf>,
+    hash: Option<String>,
+) -> anyhow::Result<()> {
+    let request = index.description_request(index.description_task(selection)?)?;
+    let mut reply = Vec::new();
+    match input {
+        Some(file) => {
+            reply =
+                std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?
+        }
+        None => _ = std::io::stdin().read_to_end(&mut reply)?,
+    }
+    let answer = request.read_reply(&encoding_rs::UTF_8.decode(&reply).0)?;
+    let answer = answer.written_against(hash.as_deref().unwrap_or(&request.hash));
+    answer.save(index.project())?;
+    for id in answer.ignored() {
+        session.warn(format_args!(
+            "`{id}` is not a function that needs a description, and was left out"
+        ));
+    }
+    if session.json {
+        output::json(
+            &json!({ "described": Vec::from_iter(answer.described()), "ignored": answer.ignored() }),
+        )?;
+    } else if !session.quiet {
+        output::text(&format!("saved {}\n", counted(answer.described().len(), "description")))?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Estimate {
+    descriptions: usize,
+    requests: usize,
+    input_tokens: usize,
+    output_tokens: usize,
+}
+
+impl Estimate {
+    fn of(requests: &[Request]) -> Self {
+        let descriptions = requests.iter().map(|request| asked(&request.task)).sum();
+        let bytes: usize = requests.iter().map(|request| request.prompt.len()).sum();
+        let (input_tokens, output_tokens) =
+            (bytes / BYTES_PER_TOKEN, descriptions * TOKENS_PER_DESCRIPTION);
+        Self { descriptions, requests: requests.len(), input_tokens, output_tokens }
+    }
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { descriptions, requests, input_tokens, output_tokens } = *self;
+        if requests == 0 {
+            return write!(f, "every description is current");
+        }
+        let (descriptions, requests) =
+            (counted(descriptions, "description"), counted(requests, "request"));
+        write!(
+            f,
+            "{descriptions} in {requests}: about {input_tokens} tokens in and {output_tokens} out"
+        )
+    }
+}
+
+fn asked(task: &Task) -> usize {
+    usize::from(task.whole_file) + task.functions.len()
 }

@@ -15,6 +15,7 @@ pub(crate) use self::doctor::findings_text;
 pub(crate) use self::reuse::found_text;
 pub(super) use self::write::{build_inventory, write_graph_for_index};
 use super::Session;
+use super::words::counted;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -45,11 +46,6 @@ where
     T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
-}
-
-/// `1 file`, `2 files`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The first few of `items`, and how many were left out.

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use cairn_index::index::Options;
 
 use super::Session;
+use super::words::counted;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -60,9 +61,4 @@ fn describe_scope(src: &[String], exclude: &[String]) -> String {
     let is_whole = src.is_empty() || src.iter().any(String::is_empty);
     let taken = if is_whole { "the whole tree".to_owned() } else { src.join(", ") };
     if exclude.is_empty() { taken } else { format!("{taken}, without {}", exclude.join(", ")) }
-}
-
-/// Such as `1 file` or `2 files`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -74,7 +74,9 @@ fn parse(meta: &str) -> Vec<Description> {
     let of_symbols =
         described_symbols(meta).map(|(name, text)| (format!("symbol:{path}#{name}"), text));
     let texts = of_file.into_iter().chain(of_symbols).filter(|(_, text)| !text.is_empty());
-    texts.map(|(id, text)| Description { id, text, hash: hash.clone(), at: at.clone() }).collect()
+    texts
+        .map(|(id, text)| Description { id, text, hash: hash.clone(), code: None, at: at.clone() })
+        .collect()
 }
 
 fn described_path(meta: &str) -> &str {

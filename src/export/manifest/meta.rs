@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::method_id::{Parameter, method_id, parameters};
+use super::method_id::{Method, Parameter, parameters};
 use super::{LONG_FILE, folded, head_hash};
 use crate::authored::descriptions::Descriptions;
 use crate::export::catalog::{Export, File, Import, Symbol};
@@ -137,7 +137,8 @@ impl Meta<'_> {
             Some(annotation) => format!("{name}: {annotation}"),
             None => name,
         };
-        let parameters: Vec<_> = parameters(function).into_iter().map(typed).collect();
+        let parameters: Vec<_> =
+            parameters(function.parameters.as_deref()).into_iter().map(typed).collect();
         let mut signature = format!("{}({})", function.name, parameters.join(", "));
         signature.extend(function.returns.as_ref().map(|returns| format!(" -> {returns}")));
         format!(
@@ -149,7 +150,15 @@ impl Meta<'_> {
     }
 
     fn details(&self, indent: &str, class: &str, function: &Symbol) -> String {
-        let mut text = format!("{indent}Id: {}\n", method_id(self.file, class, function));
+        let method = Method {
+            path: &self.file.path,
+            language: &self.file.language,
+            class,
+            name: &function.name,
+            parameters: function.parameters.as_deref(),
+            returns: function.returns.as_deref(),
+        };
+        let mut text = format!("{indent}Id: {}\n", method.id());
         let description = self.descriptions.get(&function.node_id);
         text.extend(description.map(|it| format!("{indent}Description: {}\n", folded(&it.text))));
         text

@@ -1,29 +1,55 @@
 //! The id by which the format knows a function across rebuilds.
 
-use crate::export::catalog::{File, Symbol};
 use crate::hash::digest;
+use crate::{Index, Result, query};
 
 /// A name, a type and a default, as written.
 pub(super) type Parameter = (String, Option<String>, Option<String>);
 
-pub(super) fn parameters(function: &Symbol) -> Vec<Parameter> {
-    let json = function.parameters.as_deref();
+/// Reads the column `symbols.parameters`.
+pub(super) fn parameters(json: Option<&str>) -> Vec<Parameter> {
     json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
-/// 16 digits of the hash of `PATH::CLASS::NAME::PARAMS->RETURN`.
-pub(super) fn method_id(file: &File, class: &str, function: &Symbol) -> String {
-    let spelt = |code: &Option<String>| match code {
-        None => "_".to_owned(),
-        Some(code) if file.language == "python" => unparsed(code),
-        Some(code) => code.clone(),
-    };
-    let parameter = |(name, annotation, default): &Parameter| {
-        format!("{name}:{}={}", spelt(annotation), spelt(default))
-    };
-    let parameters = parameters(function).iter().map(parameter).collect::<Vec<_>>().join(",");
-    let (path, name, returns) = (&file.path, &function.name, spelt(&function.returns));
-    hex::encode(&digest(&format!("{path}::{class}::{name}::{parameters}->{returns}"))[..8])
+pub(super) struct Method<'a> {
+    pub path: &'a str,
+    pub language: &'a str,
+    /// Empty for a function.
+    pub class: &'a str,
+    pub name: &'a str,
+    pub parameters: Option<&'a str>,
+    pub returns: Option<&'a str>,
+}
+
+impl Method<'_> {
+    /// 16 digits of the hash of `PATH::CLASS::NAME::PARAMS->RETURN`.
+    pub(super) fn id(&self) -> String {
+        let Self { path, class, name, .. } = self;
+        let spelt = |code: Option<&str>| match code {
+            None => "_".to_owned(),
+            Some(code) if self.language == "python" => unparsed(code),
+            Some(code) => code.to_owned(),
+        };
+        let parameter = |(name, annotation, default): &Parameter| {
+            format!("{name}:{}={}", spelt(annotation.as_deref()), spelt(default.as_deref()))
+        };
+        let parameters =
+            parameters(self.parameters).iter().map(parameter).collect::<Vec<_>>().join(",");
+        let returns = spelt(self.returns);
+        hex::encode(&digest(&format!("{path}::{class}::{name}::{parameters}->{returns}"))[..8])
+    }
+}
+
+impl Index {
+    pub(crate) fn method_id(&self, function: &query::Symbol) -> Result<String> {
+        let query::Symbol { path, language, name, qualified_name, .. } = function;
+        let class = qualified_name.rsplit('.').nth(1).unwrap_or_default();
+        let query = "SELECT parameters, returns FROM symbols WHERE id = ?1";
+        let (parameters, returns): (Option<String>, Option<String>) =
+            self.select(query, [function.key], |row| row.try_into())?.pop().unwrap_or_default();
+        let (parameters, returns) = (parameters.as_deref(), returns.as_deref());
+        Ok(Method { path, language, class, name, parameters, returns }.id())
+    }
 }
 
 /// Python as `ast.unparse` spells it, as far as quotes and the space after a comma go.

@@ -35,7 +35,9 @@ fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> 
     let reason = |&(rule, weight): &(Rule, i64)| {
         let (term, text) = match rule {
             Rule::Keyword(term) => (query.terms[term].text.as_str(), name),
-            Rule::Phrase | Rule::SymbolName | Rule::ExactName => (whole_query.as_str(), name),
+            Rule::Phrase | Rule::Description | Rule::SymbolName | Rule::ExactName => {
+                (whole_query.as_str(), name)
+            }
             Rule::File | Rule::FileName | Rule::Folder => (whole_query.as_str(), path),
             Rule::Role | Rule::Repeat => ("", path),
         };

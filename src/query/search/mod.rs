@@ -5,6 +5,7 @@
 //! Nothing is cut off before the last step, and ties fall to paths and lines, so an updated index
 //! answers as a fresh one does.
 
+mod described;
 mod edges;
 mod files;
 mod hits;
@@ -180,6 +181,7 @@ impl Index {
         let mut scored = match search.mode {
             Mode::Keyword => keyword::score(self, &query, &files)?,
         };
+        described::score(self, &query, &files, &mut scored)?;
         names::favour(self, &query, &files, &mut scored)?;
         paths::demote(&files, &mut scored);
 

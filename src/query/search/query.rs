@@ -82,7 +82,7 @@ impl Term {
         (!self.is_joined && self.text.len() >= 3).then(|| self.phrase() + "*")
     }
 
-    fn is_like(&self, word: &str) -> bool {
+    pub(super) fn is_like(&self, word: &str) -> bool {
         let (own, other) = (stem(&self.text), stem(word));
         own == other
             || (!self.is_joined

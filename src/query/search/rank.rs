@@ -21,6 +21,7 @@ pub(super) enum Rule {
     /// The symbol has the query's term at this position.
     Keyword(usize),
     Phrase,
+    Description,
     File,
     FileName,
     Folder,

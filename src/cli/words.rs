@@ -42,3 +42,8 @@ pub(super) fn clipped(text: &str, max_chars: usize) -> String {
         _ => text.to_owned(),
     }
 }
+
+/// What follows a symbol on its line, if it has a description.
+pub(super) fn described(symbol: &Symbol) -> String {
+    symbol.description.as_ref().map(|description| format!(" — {description}")).unwrap_or_default()
+}
