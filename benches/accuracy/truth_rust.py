@@ -335,6 +335,7 @@ def main() -> None:
         "imports": [
             {"path": path, "target": target, "required": True}
             for path, source in sources.items()
+            if path not in left_out
             for target in sorted(set(imports_in(engine, source)) - left_out)
         ],
         "calls": calls,

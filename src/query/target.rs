@@ -129,12 +129,14 @@ impl Index {
         self.with_path(path)?.into_iter().map(innermost).collect()
     }
 
-    /// `total`, `Cart.total`, or with the module in front, `shop.cart.Cart.total`.
+    /// `total`, `Cart.total`, or with the module in front, `shop.cart.Cart.total`. A `::` can
+    /// stand for a dot.
     fn named(&self, name: &str) -> Result<Vec<Symbol>> {
         let called = |name| self.symbols_where("s.name = ?1 AND s.kind <> 'file'", [name]);
         let mut found = called(name)?;
-        if let Some((_, last)) = name.rsplit_once('.') {
-            let fits = |symbol: &Symbol| ends_with_parts(&dotted_name(symbol), name, '.');
+        let dotted = name.trim_start_matches("crate::").replace("::", ".");
+        if let Some(last) = name.rsplit(['.', ':']).next().filter(|&last| last != name) {
+            let fits = |symbol: &Symbol| ends_with_parts(&dotted_name(symbol), &dotted, '.');
             found.extend(called(last)?.into_iter().filter(fits));
         }
         Ok(prefer_code(found))

@@ -25,6 +25,7 @@ impl Role {
         let is_test = folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
             || match language {
                 Some(Language::Python) => is_python_test(stem),
+                Some(Language::Rust) => stem == "tests" || has_test_suffix(stem),
                 _ => has_test_suffix(stem),
             };
         if is_test { Self::Test } else { Self::Source }

@@ -156,7 +156,21 @@ impl<'s> Extractor<'s> {
         }
         let result = self.builder.exprs.later(call.index, Mode::Call);
         Some(match (callee.last_word(), written.list(Field::TypeArguments).next()) {
-            ("collect", Some(collection)) => self.ascribed(collection, result),
+            ("collect", Some(target)) => {
+                let collected = match target.head().last_word() {
+                    "Option" => self.collected_in("Option", result),
+                    "Result" => self.collected_in("Result", result),
+                    _ => result,
+                };
+                self.ascribed(target, collected)
+            }
+            // The prelude has no way to speak of the items of items.
+            ("flatten", _) if let Some(receiver) = callee.field(Field::Value) => {
+                let nested = self.value(receiver);
+                let item = self.innermost_item(nested);
+                let flat = self.builder.exprs.builtin("Iterator", vec![item]);
+                self.builder.exprs.add(Expr::Prefer(result, flat))
+            }
             // Tuples and type parameters can be cloned too.
             ("clone", _) if let Some(receiver) = callee.field(Field::Value) => {
                 let receiver = self.value(receiver);
@@ -164,6 +178,23 @@ impl<'s> Extractor<'s> {
             }
             _ => result,
         })
+    }
+
+    /// What collecting `attempts` gives, if each is an `Option` or a `Result` and so is the whole.
+    fn collected_in(&mut self, wrapper: &'static str, attempts: ExprId) -> ExprId {
+        let item = self.innermost_item(attempts);
+        let items = self.builder.exprs.builtin("Vec", vec![item]);
+        self.builder.exprs.builtin(wrapper, vec![items])
+    }
+
+    fn innermost_item(&mut self, nested: ExprId) -> ExprId {
+        let inner = self.item_of(nested);
+        self.item_of(inner)
+    }
+
+    /// What a `for` loop over `items` gets.
+    pub(super) fn item_of(&mut self, items: ExprId) -> ExprId {
+        self.builder.exprs.member_in(items, "Item", Space::Type)
     }
 
     fn lower_call(&mut self, call: Node<'s>) -> ExprId {

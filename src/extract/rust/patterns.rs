@@ -75,7 +75,7 @@ impl<'s> Extractor<'s> {
             Kind::MatchPattern => self.value_in(parent.parent().parent().parent(), Field::Value),
             Kind::ForExpression => {
                 let items = self.value_in(parent, Field::Value);
-                self.builder.exprs.member_in(items, "Item", FIELDS)
+                self.item_of(items)
             }
             Kind::Tuple => {
                 let tuple = self.matched(parent);
@@ -99,7 +99,7 @@ impl<'s> Extractor<'s> {
             // In `[first, rest @ ..]`, the rest is a slice like the whole.
             Kind::SlicePattern | Kind::ArrayExpression if !pattern.text().ends_with("..") => {
                 let slice = self.matched(parent);
-                self.builder.exprs.member_in(slice, "Item", FIELDS)
+                self.item_of(slice)
             }
             _ if parent == pattern => return None,
             _ => self.matched(parent),

@@ -23,10 +23,12 @@ pub(super) fn tokens(family: Family, text: &str) -> Vec<Token> {
     let mut follows_dot = false;
     while let [first, ..] = *rest {
         let (length, token) = match (family, rest) {
-            (Family::Python, [b'#', ..]) | (Family::Node, [b'/', b'/', ..]) => {
+            (Family::Python, [b'#', ..]) | (Family::Node | Family::Rust, [b'/', b'/', ..]) => {
                 (through(rest, 1, b"\n"), None)
             }
-            (Family::Node, [b'/', b'*', ..]) => (through(rest, 2, b"*/"), None),
+            (Family::Node | Family::Rust, [b'/', b'*', ..]) => (through(rest, 2, b"*/"), None),
+            // The quote of a lifetime is never closed.
+            (Family::Rust, [b'\'', b'a'..=b'z' | b'_', next, ..]) if *next != b'\'' => (1, None),
             (Family::Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
                 let is_docstring = tokens.last() == Some(&fixed(b":"));
                 (through(rest, 3, &rest[..3]), (!is_docstring).then_some(LITERAL))
@@ -85,6 +87,9 @@ fn word(family: Family, word: &[u8], is_member: bool) -> Option<Token> {
     Some(match (family, word) {
         _ if is_member => name,
         (Family::Node, b"export" | b"default") => return None,
+        (Family::Rust, b"pub" | b"mut") => return None,
+        (Family::Rust, b"true" | b"false") => LITERAL,
+        (Family::Rust, b"fn" | b"let" | b"match" | b"loop" | b"move" | b"unsafe") => fixed(word),
         (Family::Node, b"let" | b"var" | b"const") => fixed(b"const"),
         (Family::Node, b"true" | b"false" | b"null" | b"undefined")
         | (Family::Python, b"True" | b"False" | b"None") => LITERAL,
@@ -156,6 +161,10 @@ mod tests {
         assert_eq!(
             shapes(Family::Python, "def a(b):\n    '''Doc.'''\n    return f'{b}'  # why"),
             shapes(Family::Python, "def x(y): return None"),
+        );
+        assert_eq!(
+            shapes(Family::Rust, "pub fn a(b: &'a T) { let mut c = 'x'; /* } */ } // why"),
+            shapes(Family::Rust, "fn x(y: &'static U) { let z = true; }"),
         );
         assert_ne!(shapes(Family::Python, "a and b"), shapes(Family::Python, "a or b"));
     }

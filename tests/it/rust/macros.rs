@@ -19,6 +19,7 @@ fn run<'a>(pet: Pet) {
     hashmap!("a" => one()); //> one
     matches!(pet, Pet::One(ref cat) if cat.run()); //> Cat.run
     matches!(pet, Pet::Named { cat, .. } if cat.run()); //> Cat.run
+    assert_eq!(0, json!({ "a": [Cat::new()], "b": { "c": one() } })); //> Cat.new one
     if !(one()) {} //> one
 }
 "##,
@@ -32,7 +33,7 @@ fn arguments_that_are_not_code_cost_nothing_around_them() {
 --- lib.rs
 fn one() {}
 fn run() {
-    json!({ "a": [1, 2] }); one(); //> one
+    assert_eq!(html!(<a href="b">), one()); //> one
     stringify!(one()); //>
     quote! { one() }; //>
     assert!(one()); //> one
@@ -54,7 +55,10 @@ on_unix! { //> on_unix
     mod unix;
     pub fn open() { assert!(unix::call()) } //> call
 }
-fn run() { open() } //> open
+cfg_if::cfg_if! {
+    if #[cfg(unix)] { fn close() {} } else if #[cfg(windows)] { fn close() {} } else {}
+}
+fn run() { open(); close() } //> close close~2 open
 --- unix.rs
 pub fn call() {}
 ",

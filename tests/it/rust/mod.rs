@@ -5,7 +5,6 @@ mod macros;
 mod names;
 mod receivers;
 mod symbols;
-mod updates;
 
 use crate::fixture::Fixture;
 

@@ -78,6 +78,8 @@ fn run(cats: Vec<Cat>, map: HashMap<Cat, Vec<Dog>>, shared: Arc<Mutex<Dog>>, cel
     map.entry(Cat).or_default().pop()?.run(); //> Dog.run
     Arc::clone(&shared).lock().unwrap().run(); //> Dog.run
     cell.borrow().run(); //> Cat.run
+    map.values().flatten().next()?.run(); //> Dog.run
+    cats.iter().map(|cat| Ok(cat)).collect::<Result<Vec<_>, _>>()?[0].run(); //> Cat.run
     Box::new(Cat).run(); //> Cat.run
     std::mem::take(&mut cats)[0].run(); //> Cat.run
 }",

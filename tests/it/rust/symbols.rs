@@ -152,6 +152,14 @@ fn events(Id(raw): Id) {
 }
 
 #[test]
+fn a_target_can_be_written_as_a_path() {
+    let fixture = Fixture::new("--- src/cart.rs\nstruct Cart;\nimpl Cart { fn total() {} }");
+    for target in ["Cart::total", "crate::cart::Cart::total"] {
+        assert!(fixture.run(&["source", target]).contains("fn total"), "{target}");
+    }
+}
+
+#[test]
 fn broken_code_keeps_what_can_be_read() {
     let fixture = Fixture::new(
         "

@@ -24,6 +24,11 @@ fn python() {
     check_random_edits(variants::PYTHON);
 }
 
+#[test]
+fn rust() {
+    check_random_edits(variants::RUST);
+}
+
 /// A path and the texts that it can have. It starts with the first.
 type Variants = [(&'static str, &'static [&'static str])];
 

@@ -136,3 +136,50 @@ pub const PYTHON: &Variants = &[
     ("pyproject.toml", &["", "[tool.setuptools.packages.find]\nwhere = ['lib']\n"]),
     (".gitignore", &["", "src/\n", "tools/\nbase.py\n"]),
 ];
+
+pub const RUST: &Variants = &[
+    (
+        "Cargo.toml",
+        &[
+            "package = { name = 'shop', edition = '2021' }\ndependencies.kit.path = 'kit'",
+            "package = { name = 'shop' }\nlib.path = 'src/cart.rs'",
+        ],
+    ),
+    ("kit/Cargo.toml", &["package.name = 'kit'", "package.name = 'kit'\nlib.name = 'tools'"]),
+    (
+        "kit/src/lib.rs",
+        &["pub fn make() {}", "pub struct Cart; impl Cart { pub fn total(&self) {} }"],
+    ),
+    (
+        "src/lib.rs",
+        &[
+            "mod cart; mod more; mod app; pub use cart::*;",
+            "mod cart; mod app; pub use kit::*;",
+            "#[path = \"more.rs\"] mod cart; mod app; pub use cart::Cart;",
+        ],
+    ),
+    ("src/main.rs", &["mod app; fn make() {}", "fn main() { shop::make().total(); }"]),
+    (
+        "src/cart.rs",
+        &[
+            "pub struct Cart; pub fn make() -> Cart {}",
+            "pub struct Cart; fn make() {} impl Cart { pub fn total(&self) {} }",
+        ],
+    ),
+    ("src/cart/mod.rs", &["pub use crate::more::*;"]),
+    (
+        "src/more.rs",
+        &[
+            "impl crate::Cart { pub fn total(&self) {} } macro_rules! log { () => {} }",
+            "pub struct Cart; impl Cart { pub fn total(&self) {} } pub fn make() -> Cart {}",
+            "pub trait Sum { fn total(&self) {} } impl Sum for super::Cart {}",
+        ],
+    ),
+    (
+        "src/app.rs",
+        &[
+            "use crate::*; fn run(cart: Cart) { cart.total(); make().total(); log!(); }",
+            "use super::cart::Cart; fn run() { Cart.total(); kit::make(); crate::make(); }",
+        ],
+    ),
+];

@@ -24,12 +24,14 @@ const ITEM_STARTS: [&str; 12] = [
 /// These may start an expression as well.
 const ITEM_MODIFIERS: [&str; 4] = ["async", "const", "type", "unsafe"];
 
+/// An offset, and what replaces as many bytes there.
+type Edit = (usize, &'static str);
+
 pub(super) struct Disguise {
     pub range: Range<usize>,
-    /// Otherwise the arguments are items.
-    pub is_call: bool,
-    /// Each replaces as many bytes as it has.
-    pub edits: Vec<(usize, &'static str)>,
+    /// What takes the place of the closing delimiter.
+    closing: &'static str,
+    pub edits: Vec<Edit>,
 }
 
 /// Whether the second argument of this macro is a pattern.
@@ -65,6 +67,10 @@ enum Content {
     Scrutinee,
     /// Its second argument, which is disguised as an expression.
     Pattern,
+    /// `{ "key": value }`, as in `json!`, which is disguised as an array.
+    Pairs,
+    /// The `if #[cfg(…)] { … } else { … }` of `cfg_if!`, of which only the items are kept.
+    Branches,
     Tokens,
 }
 
@@ -80,6 +86,11 @@ impl Group {
     fn of(content: Content) -> Self {
         Self { content, next: None, disguise: None }
     }
+
+    fn disguised(content: Content, start: usize, edits: Vec<Edit>, closing: &'static str) -> Self {
+        let disguise = Disguise { range: start..start, closing, edits };
+        Self { disguise: Some(disguise), ..Self::of(content) }
+    }
 }
 
 struct Finder<'a> {
@@ -89,7 +100,7 @@ struct Finder<'a> {
     outer: Vec<Group>,
     found: Vec<Disguise>,
     /// For the `matches!` that is being read, whose pattern may have groups of its own.
-    pattern_edits: Vec<(usize, &'static str)>,
+    pattern_edits: Vec<Edit>,
 }
 
 impl<'a> Finder<'a> {
@@ -104,11 +115,18 @@ impl<'a> Finder<'a> {
         let is_macro = bang.text == "!"
             && name.text.starts_with(is_word)
             && name.start + name.text.len() == bang.start;
+        let [key, colon] = [1, 2].map(|it| self.near(index, it));
+        let has_pairs = opening.text == "{" && key.text.starts_with('"') && colon.text == ":";
+        let replaced = |content, by, closing| {
+            Group::disguised(content, opening.start, vec![(opening.start, by)], closing)
+        };
         let group = match self.group.content {
             Content::Tokens => Group::of(Content::Tokens),
             _ if is_attribute || third.text == "macro_rules" => Group::of(Content::Tokens),
             _ if is_macro => self.invocation(index).unwrap_or(Group::of(Content::Tokens)),
             Content::Pattern => Group::of(Content::Pattern),
+            Content::Branches => replaced(Content::Items, " ", " "),
+            _ if has_pairs => replaced(Content::Pairs, "[", "]"),
             _ if opening.text == "{" => Group::of(self.group.next.take().unwrap_or(Content::Code)),
             _ => Group::of(Content::Code),
         };
@@ -118,30 +136,32 @@ impl<'a> Finder<'a> {
     fn invocation(&self, index: usize) -> Option<Group> {
         let [name, bang, opening, first] = [-2, -1, 0, 1].map(|it| self.near(index, it));
         let has_items = ITEM_STARTS.contains(&first.text);
-        let (content, edits) = if QUOTING.contains(&name.text) {
+        let (content, edits, closing) = if QUOTING.contains(&name.text) {
             return None;
         } else if self.group.content == Content::Items && self.group.next.is_none() {
             // An empty pair of braces takes the place of the opening delimiter and of one blank.
             let is_blank = |at| self.text.as_bytes().get(at).is_some_and(u8::is_ascii_whitespace);
             let blank = [opening.start + 1, opening.start - 1].into_iter().find(|&at| is_blank(at));
-            let blank = blank.filter(|_| has_items || ITEM_MODIFIERS.contains(&first.text))?;
-            (Content::Items, vec![(blank.min(opening.start), "{}")])
+            let content = match first.text {
+                "if" => Content::Branches,
+                word if has_items || ITEM_MODIFIERS.contains(&word) => Content::Items,
+                _ => return None,
+            };
+            (content, vec![(blank?.min(opening.start), "{}")], " ")
         } else if opening.text == "{" || has_items {
             return None;
         } else {
             let content = if takes_pattern(name.text) { Content::Scrutinee } else { Content::Code };
-            (content, vec![(bang.start, " "), (opening.start, "(")])
+            (content, vec![(bang.start, " "), (opening.start, "(")], ")")
         };
-        let is_call = content != Content::Items;
-        let disguise = Disguise { range: name.start..name.start, is_call, edits };
-        Some(Group { content, next: None, disguise: Some(disguise) })
+        Some(Group::disguised(content, name.start, edits, closing))
     }
 
     fn close(&mut self, closing: Token<'a>) {
         let Some(outer) = self.outer.pop() else { return };
         if let Some(mut disguise) = std::mem::replace(&mut self.group, outer).disguise {
             disguise.range.end = closing.start + 1;
-            disguise.edits.push((closing.start, if disguise.is_call { ")" } else { " " }));
+            disguise.edits.push((closing.start, disguise.closing));
             disguise.edits.append(&mut self.pattern_edits);
             self.found.push(disguise);
         }
@@ -166,8 +186,14 @@ impl<'a> Finder<'a> {
             };
             self.pattern_edits.extend(replacement.map(|replacement| (token.start, replacement)));
         }
-        let Some(Disguise { is_call: true, edits, .. }) = &mut group.disguise else { return };
+        let Some(Disguise { edits, .. }) = &mut group.disguise else { return };
         match (group.content, token.text) {
+            (Content::Items, _) => {}
+            (Content::Branches, "if") => edits.push((token.start, "  ")),
+            (Content::Branches, "else") => edits.push((token.start, "    ")),
+            (Content::Pairs, ":") if previous.text != ":" && next.text != ":" => {
+                edits.push((token.start, ","));
+            }
             (Content::Scrutinee, ",") => group.content = Content::Pattern,
             (Content::Pattern, "if") => {
                 group.content = Content::Code;

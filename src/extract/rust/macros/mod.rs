@@ -19,27 +19,44 @@ use crate::extract::syntax::{Grammar, Tree};
 static GRAMMAR: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE.into()));
 
-/// Says whether a disguise is given up, given whether it overlaps a syntax error.
-type Retreat = fn(&Disguise, bool) -> bool;
-
-/// From the mildest. Items go last, as an error among them is mostly that of a call inside.
-const RETREATS: [Retreat; 3] =
-    [|disguise, has_error| has_error && disguise.is_call, |_, has_error| has_error, |_, _| true];
+/// How likely a disguise is to be the cause of a syntax error.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Suspicion {
+    /// The parser may report an error some way from its cause.
+    Remote,
+    AroundAnother,
+    Innermost,
+}
 
 pub(super) fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
     let mut disguises = disguise::find(text);
     let mut best = parse_with(text, &disguises)?;
-    for gives_up in RETREATS {
+    for enough in [Suspicion::Innermost, Suspicion::AroundAnother, Suspicion::Remote] {
         if !best.has_errors() {
             break;
         }
-        let (errors, before) = (merged(&best.errors), disguises.len());
-        disguises.retain(|disguise| !gives_up(disguise, overlaps(&errors, &disguise.range)));
+        let before = disguises.len();
+        give_up(&mut disguises, &merged(&best.errors), enough);
         if disguises.len() < before {
             best = best.or_better(parse_with(text, &disguises)?);
         }
     }
     Ok(best)
+}
+
+/// `disguises` are in the order in which they end, so each comes after those inside it.
+fn give_up(disguises: &mut Vec<Disguise>, errors: &[Range<usize>], enough: Suspicion) {
+    let mut last_suspect = None;
+    disguises.retain(|Disguise { range, .. }| {
+        let suspicion = if !overlaps(errors, range) {
+            Suspicion::Remote
+        } else if last_suspect.replace(range.start) > Some(range.start) {
+            Suspicion::AroundAnother
+        } else {
+            Suspicion::Innermost
+        };
+        suspicion < enough
+    });
 }
 
 fn parse_with<'s>(text: &'s str, disguises: &[Disguise]) -> Result<Tree<'s, Kind>, TooComplex> {
