@@ -92,6 +92,11 @@ impl Key {
         self == self.file()
     }
 
+    /// The lower half, which does not depend on the history of updates.
+    pub(crate) fn name_hash(self) -> u32 {
+        self.0 as u32
+    }
+
     /// The keys of this symbol's file and of everything in it.
     pub(crate) fn whole_file(self) -> RangeInclusive<Self> {
         self.file()..=Self(self.0 | 0xFFFF_FFFF)

@@ -123,7 +123,7 @@ fn by_words(index: &Index, words: &str, limit: usize) -> Result<Vec<Candidate>> 
     search.limit = limit.saturating_add(FURTHER_HITS);
     search.kinds = REUSABLE.map(Kind::Node).into();
     search.roles = vec!["source".to_owned()];
-    let hits = index.search(&search)?.hits;
+    let hits = index.search_locally(&search)?.hits;
     let best = hits.first().map_or(0, |hit| hit.score);
     let candidate = |hit: &Hit| {
         let is_close = 2 * hit.score >= best;

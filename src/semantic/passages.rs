@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::hash::stable_hash;
 use crate::project::Project;
 use crate::query::{Key, Symbol};
-use crate::{Index, Result};
+use crate::{Index, Result, SymbolKind};
 
 /// The start of a definition says what it is for, and this much fits the context of most models.
 const MAX_BYTES: usize = 2000;
@@ -20,6 +20,7 @@ const IS_EMBEDDED: &str = "s.kind NOT IN ('file', 'namespace', 'property', 'vari
 pub(super) struct Passage {
     pub key: Key,
     pub node_id: String,
+    pub kind: SymbolKind,
     pub line: u32,
     pub text: String,
     pub hash: i64,
@@ -49,7 +50,8 @@ fn in_file(project: &Project, symbols: &[Symbol]) -> Vec<Passage> {
         let code = head(file.get(lines).unwrap_or_default()).trim();
         let text = format!("{}\n{}\n{code}", symbol.path, head(&symbol.qualified_name));
         let hash = stable_hash(&text).cast_signed();
-        Passage { key: symbol.key, node_id: symbol.node_id.clone(), line: symbol.line, text, hash }
+        let &Symbol { key, kind, line, .. } = symbol;
+        Passage { key, node_id: symbol.node_id.clone(), kind, line, text, hash }
     };
     symbols.iter().map(passage).collect()
 }

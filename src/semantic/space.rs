@@ -6,7 +6,7 @@ use super::store::Store;
 use super::{Choice, backend, passages};
 use crate::query::Key;
 use crate::text::one_line;
-use crate::{Error, Index, Result};
+use crate::{Error, Index, Result, SymbolKind};
 
 pub(crate) struct Space<'a> {
     index: &'a Index,
@@ -22,6 +22,7 @@ pub(crate) struct Point(Vec<u8>);
 pub(crate) struct Likeness {
     pub key: Key,
     pub node_id: String,
+    pub kind: SymbolKind,
     pub line: u32,
     /// `None` if the node is new or has changed since it was embedded.
     pub cosine: Option<f32>,
@@ -53,7 +54,7 @@ impl<'a> Space<'a> {
     }
 
     /// Like [`Self::usual`], but never a service's.
-    pub(super) fn local(index: &'a Index) -> Result<Option<Self>> {
+    pub(crate) fn local(index: &'a Index) -> Result<Option<Self>> {
         Self::if_embedded(index, &Choice::default(), false)
     }
 
@@ -81,9 +82,10 @@ impl<'a> Space<'a> {
     /// Every node that has a vector or should have one, by path and then in source order.
     pub(crate) fn compare(&self, Point(query): &Point) -> Result<Vec<Likeness>> {
         let cosines = self.store.cosines(&self.model, query)?;
-        let likeness = |passages::Passage { key, node_id, line, hash, .. }| Likeness {
+        let likeness = |passages::Passage { key, node_id, kind, line, hash, .. }| Likeness {
             key,
             node_id,
+            kind,
             line,
             cosine: cosines.get(&hash).copied(),
         };

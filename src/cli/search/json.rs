@@ -16,6 +16,7 @@ pub(super) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
         "createdAt": "1970-01-01T00:00:00.000Z",
         "indexDir": folder.display().to_string(),
         "query": search.text,
+        "mode": found.mode,
         "normalizedTerms": found.terms,
         "limit": search.limit,
         "results": Vec::from_iter(found.hits.iter().map(result)),

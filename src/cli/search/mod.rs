@@ -15,11 +15,12 @@ use super::Session;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Find symbols and files by name, or by the words in their code and comments
+    /// Find symbols and files by name, by the words in their code and comments, or by meaning
     #[command(after_help = "Examples:
   cairn search \"csrf token\"
   cairn search Cart.total
-  cairn search retry --kind function --path src/net")]
+  cairn search retry --kind function --path src/net
+  cairn search \"give a customer their money back\" --mode semantic")]
     Search(options::Options),
     /// Run one read-only SQL statement on the index
     #[command(after_help = "Examples:

@@ -8,6 +8,7 @@ use cairn_index::query::Scope;
 use cairn_index::query::search::{self, Kind, Search};
 
 use super::{json, search_text};
+use crate::cli::embed::ChoiceOptions;
 use crate::cli::{Session, output};
 
 #[derive(clap::Args)]
@@ -21,9 +22,9 @@ pub(in crate::cli) struct Options {
     /// The same as TEXT, and safe for text that looks like an option
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "text")]
     query: Option<String>,
-    /// How to match the text
-    #[arg(long, value_enum, default_value_t)]
-    mode: Mode,
+    /// How to match the text [default: hybrid for several words after `cairn embed`, else keyword]
+    #[arg(long, value_enum, ignore_case = true)]
+    mode: Option<Mode>,
     /// Show at most N hits
     #[arg(long, value_name = "N", default_value = "20")]
     limit: NonZeroUsize,
@@ -45,13 +46,18 @@ pub(in crate::cli) struct Options {
     /// Search the project that this export folder belongs to, within its source roots
     #[arg(long, value_name = "DIR")]
     index: Option<PathBuf>,
+    #[command(flatten)]
+    choice: ChoiceOptions,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Mode {
     /// By the words in names, paths, comments and code
-    #[default]
     Keyword,
+    /// By meaning, with the vectors of `cairn embed`
+    Semantic,
+    /// By both
+    Hybrid,
 }
 
 impl Options {
@@ -59,8 +65,12 @@ impl Options {
         let words = Vec::from_iter(self.query.or(self.text).into_iter().chain(self.more));
         let mut search = Search::new(words.join(" "));
         search.mode = match self.mode {
-            Mode::Keyword => search::Mode::Keyword,
+            None => search::Mode::Auto,
+            Some(Mode::Keyword) => search::Mode::Keyword,
+            Some(Mode::Semantic) => search::Mode::Semantic,
+            Some(Mode::Hybrid) => search::Mode::Hybrid,
         };
+        search.choice = self.choice.into();
         search.limit = self.limit.get();
         search.kinds = self.kind;
         search.paths = self.path;

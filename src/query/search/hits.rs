@@ -40,6 +40,8 @@ fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> 
             }
             Rule::File | Rule::FileName | Rule::Folder => (whole_query.as_str(), path),
             Rule::Role | Rule::Repeat => ("", path),
+            Rule::Meaning | Rule::Unembedded => (whole_query.as_str(), name),
+            Rule::FileMeaning => (whole_query.as_str(), path),
         };
         Reason { field: rule.into(), term: term.to_owned(), weight, text: text.to_owned() }
     };

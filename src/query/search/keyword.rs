@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::files::Files;
 use super::paths;
 use super::query::Query;
-use super::rank::{Place, Rule, Score, Scores};
+use super::rank::{Place, Rule, Score, Scores, decaying_sum};
 use crate::query::Key;
 use crate::{Index, Result};
 
@@ -18,8 +18,6 @@ const FOLDER_POINTS: f64 = 150.0;
 
 /// What a term that joins two words counts, beside one that was written.
 const JOINED_WEIGHT: f64 = 0.5;
-/// What each further chunk counts towards its file, as a share of the one before.
-const CHUNK_DECAY: f64 = 0.7;
 
 /// A chunk with some of the terms.
 struct Chunk {
@@ -45,14 +43,14 @@ pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Score
         chunks.sort_by(|a, b| b.relevance().total_cmp(&a.relevance()));
     }
     let best_chunk = groups.iter().map(|chunks| chunks[0].relevance()).fold(0.0, f64::max);
-    let best_file = groups.iter().map(|chunks| decaying_sum(chunks)).fold(0.0, f64::max);
+    let best_file = groups.iter().map(|chunks| file_relevance(chunks)).fold(0.0, f64::max);
 
     let quoted = quoted_chunks(index, query)?;
 
     let mut scores = Scores::default();
     for chunks in &groups {
         let path = &files.file(chunks[0].key).path;
-        let file_points = FILE_POINTS * decaying_sum(chunks) / best_file;
+        let file_points = FILE_POINTS * file_relevance(chunks) / best_file;
         let name_points = FILE_NAME_POINTS * paths::share_of_name_in_query(path, query);
         let folder_points =
             if paths::has_folder_in_query(path, query) { FOLDER_POINTS } else { 0.0 };
@@ -109,6 +107,6 @@ fn quoted_chunks(index: &Index, query: &Query) -> Result<FxHashSet<Key>> {
     Ok(FxHashSet::from_iter(index.select(select, [quotation], |row| row.get(0))?))
 }
 
-fn decaying_sum(best_first: &[Chunk]) -> f64 {
-    best_first.iter().rev().fold(0.0, |rest, chunk| chunk.relevance() + CHUNK_DECAY * rest)
+fn file_relevance(best_first: &[Chunk]) -> f64 {
+    decaying_sum(best_first.iter().map(Chunk::relevance))
 }

@@ -1,8 +1,8 @@
-//! Finds symbols, files and edges by their words.
+//! Finds symbols, files and edges by their words, or by their meaning.
 //!
 //! A [`Mode`] scores every symbol that it finds, a file being one too. What follows is the same for
 //! all modes: exact names go first, the hits are spread over files, and the best are described.
-//! Nothing is cut off before the last step, and ties fall to paths and lines, so an updated index
+//! No keyword hit is cut off before the last step, and ties fall to paths and lines, so an updated index
 //! answers as a fresh one does.
 
 mod described;
@@ -10,6 +10,7 @@ mod edges;
 mod files;
 mod hits;
 mod keyword;
+mod meaning;
 mod names;
 mod paths;
 mod query;
@@ -21,9 +22,12 @@ use serde::Serialize;
 use strum::VariantNames;
 
 use self::files::Files;
+use self::meaning::Meanings;
 use self::query::Query;
+use self::rank::Scores;
 use super::graph::Edge;
 use super::{Scope, Symbol};
+use crate::semantic::{Choice, Space};
 use crate::{Error, Index, Result, SymbolKind};
 
 /// What to look for. A filter with several values takes what has any of them.
@@ -34,6 +38,8 @@ pub struct Search {
     pub text: String,
     /// How to match it.
     pub mode: Mode,
+    /// The model whose vectors give the meaning.
+    pub choice: Choice,
     /// The most hits to return.
     pub limit: usize,
     /// If empty, symbols and files but not edges.
@@ -51,11 +57,12 @@ pub struct Search {
 }
 
 impl Search {
-    /// A keyword search of the whole project for its best 20 hits.
+    /// A search of the whole project for its best 20 hits.
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
-            mode: Mode::Keyword,
+            mode: Mode::Auto,
+            choice: Choice::default(),
             limit: 20,
             kinds: Vec::new(),
             paths: Vec::new(),
@@ -68,11 +75,19 @@ impl Search {
 }
 
 /// How a search matches its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {
+    /// Hybrid for several words if there are local vectors, and otherwise by keyword. It asks a
+    /// service only if the user's own settings say so.
+    Auto,
     /// By the words in names, paths, comments and code.
     Keyword,
+    /// By the vectors that [`embed`](crate::semantic::embed) made.
+    Semantic,
+    /// By both, or by keyword with a warning if the vectors cannot be used.
+    Hybrid,
 }
 
 /// What a hit can be.
@@ -103,6 +118,8 @@ impl FromStr for Kind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Found {
+    /// How the text was matched, which is never [`Mode::Auto`].
+    pub mode: Mode,
     /// The words that were looked for.
     pub terms: Vec<String>,
     /// The best first.
@@ -115,7 +132,7 @@ pub struct Found {
     pub searched_symbols: usize,
     /// How many edges those files have, if edges were asked for.
     pub searched_edges: usize,
-    /// Why there is no hit, or what part of the text was not used.
+    /// Why there is no hit, or what part of the text or of the mode was not used.
     pub warnings: Vec<String>,
 }
 
@@ -177,11 +194,49 @@ impl Index {
     /// Finds what matches a text best.
     pub fn search(&self, search: &Search) -> Result<Found> {
         let query = Query::new(&search.text);
-        let files = Files::new(self, search)?;
-        let mut scored = match search.mode {
-            Mode::Keyword => keyword::score(self, &query, &files)?,
+        let space = match search.mode {
+            Mode::Auto if query.is_prose() => Space::usual(self, &search.choice),
+            Mode::Auto | Mode::Keyword => Ok(None),
+            Mode::Semantic | Mode::Hybrid => Space::chosen(self, &search.choice).map(Some),
         };
-        described::score(self, &query, &files, &mut scored)?;
+        self.search_in(space, query, search)
+    }
+
+    /// A hybrid search if there are local vectors, for a text that must stay on this machine.
+    pub(crate) fn search_locally(&self, search: &Search) -> Result<Found> {
+        self.search_in(Space::local(self), Query::new(&search.text), search)
+    }
+
+    fn search_in(
+        &self,
+        space: Result<Option<Space>>,
+        query: Query,
+        search: &Search,
+    ) -> Result<Found> {
+        let files = Files::new(self, search)?;
+        let mut warnings = Vec::from_iter(query.warning());
+        let meanings = match Meanings::new(space, &query, &files, search) {
+            Err(cause) if search.mode != Mode::Semantic => {
+                warnings.push(format!("searched by keyword only: {cause}"));
+                None
+            }
+            meanings => meanings?,
+        };
+        let mode = match (search.mode, &meanings) {
+            (Mode::Semantic, _) => Mode::Semantic,
+            (_, Some(_)) => Mode::Hybrid,
+            (_, None) => Mode::Keyword,
+        };
+
+        let mut scored = Scores::default();
+        if mode != Mode::Semantic {
+            scored = keyword::score(self, &query, &files)?;
+            described::score(self, &query, &files, &mut scored)?;
+        }
+        if let Some(meanings) = meanings {
+            meanings.score(&query, &mut scored);
+            warnings.extend(meanings.warning(mode));
+        }
         names::favour(self, &query, &files, &mut scored)?;
         paths::demote(&files, &mut scored);
 
@@ -195,11 +250,11 @@ impl Index {
         hits.sort_by_key(|hit| -hit.score);
         hits.truncate(search.limit);
 
-        let mut warnings = Vec::from_iter(query.warning());
         if total == 0 {
             warnings.push(explain_nothing(&query, &files, search));
         }
         Ok(Found {
+            mode,
             terms: query
                 .terms
                 .into_iter()

@@ -46,6 +46,11 @@ impl<'a> Query<'a> {
         (3..=MAX_TERMS).contains(&length).then(|| phrase(self.text))
     }
 
+    /// Whether this is more than one word or name.
+    pub(super) fn is_prose(&self) -> bool {
+        self.text.contains(char::is_whitespace)
+    }
+
     /// The text as a reason quotes it.
     pub(super) fn shown(&self) -> String {
         one_line(self.text, 120)

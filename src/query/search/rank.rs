@@ -12,6 +12,9 @@ use crate::{Index, Result, SymbolKind};
 /// A file's second hit keeps this share of its score, its third the square of it, and so on.
 const REPEAT_SHARE: f64 = 0.6;
 
+/// What each further chunk counts towards its file, as a share of the one before.
+const CHUNK_DECAY: f64 = 0.7;
+
 pub(super) type Scores = FxHashMap<Key, Score>;
 
 /// Why points are given or taken. The names are those of [`Reason::field`](super::Reason::field).
@@ -25,6 +28,9 @@ pub(super) enum Rule {
     File,
     FileName,
     Folder,
+    Meaning,
+    Unembedded,
+    FileMeaning,
     SymbolName,
     Role,
     Repeat,
@@ -68,6 +74,11 @@ impl Score {
     pub(super) fn is_exact(&self) -> bool {
         self.parts.iter().any(|&(rule, _)| rule == Rule::ExactName)
     }
+}
+
+/// What a file's chunks count together.
+pub(super) fn decaying_sum(best_first: impl DoubleEndedIterator<Item = f64>) -> f64 {
+    best_first.rev().fold(0.0, |rest, chunk| chunk + CHUNK_DECAY * rest)
 }
 
 /// The nodes of the wanted kinds, best first, with no file crowding out the others.

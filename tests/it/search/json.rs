@@ -13,6 +13,7 @@ fn the_answer_has_the_shape_of_my_dev_kit() {
       "createdAt": "1970-01-01T00:00:00.000Z",
       "indexDir": "ROOT/.cairn/export/graph",
       "query": "Cart",
+      "mode": "keyword",
       "normalizedTerms": [
         "cart"
       ],
