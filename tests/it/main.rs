@@ -8,6 +8,7 @@ mod export;
 mod fixture;
 mod go;
 mod index;
+mod marks;
 mod modules;
 mod outlines;
 mod python;

@@ -68,6 +68,7 @@ pub(super) enum Kind {
     MacroDefinition,
     MacroInvocation,
     MatchArm,
+    MatchExpression,
     MatchPattern,
     ModItem,
     /// Holds names that are not code.
@@ -94,7 +95,6 @@ pub(super) enum Kind {
     #[strum(serialize = "self")]
     SelfKeyword,
     SelfParameter,
-    #[strum(serialize = "slice_pattern")]
     SlicePattern,
     StaticItem,
     #[strum(serialize = "string_literal", serialize = "raw_string_literal")]
@@ -134,7 +134,6 @@ pub(super) enum Kind {
         serialize = "unsafe_block"
     )]
     Wrapper,
-    MatchExpression,
 }
 
 impl syntax::Kind for Kind {

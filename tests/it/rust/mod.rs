@@ -6,34 +6,7 @@ mod names;
 mod receivers;
 mod symbols;
 
-use crate::fixture::Fixture;
-
-/// Checks a project whose calls are marked with the targets that they should have.
-///
-/// A line that ends in `//> A.run B.run` must call those symbols and no others, apart from structs
-/// and variants. A bare `//>` marks a line whose calls must stay unresolved.
 #[track_caller]
 fn check(files: &str) {
-    let fixture = Fixture::new(files);
-    let found = fixture.rows(
-        "SELECT DISTINCT c.path, c.line, substr(c.target_id, instr(c.target_id, '#') + 1)
-         FROM v_calls c JOIN v_symbols s ON s.node_id = c.target_id
-         WHERE s.kind NOT IN ('struct', 'property') ORDER BY 3",
-    );
-    let mut wrong = Vec::new();
-    let mut marks = 0;
-    for path in fixture.rows("SELECT path FROM v_files").lines() {
-        for (number, line) in (1..).zip(fixture.read(path).lines()) {
-            let Some((_, expected)) = line.split_once("//>") else { continue };
-            let site = format!("{path} {number} ");
-            let targets: Vec<_> = found.lines().filter_map(|row| row.strip_prefix(&site)).collect();
-            marks += 1;
-            if targets.join(" ") != expected.trim() {
-                wrong.push(format!("{path}:{number}: {} but found {targets:?}", line.trim()));
-            }
-        }
-    }
-    assert!(marks > 0, "no line is marked");
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
-    assert_eq!(fixture.rows("SELECT * FROM v_diagnostics"), "");
+    crate::marks::check("//>", files);
 }
