@@ -91,6 +91,18 @@ impl<'r> Inference<'r> {
         own.take(MAX_ANCESTORS).collect()
     }
 
+    /// Whether `block` extends only the like of a `Pen<Cat>`, and `class` is a `Pen<Dog>`.
+    pub(super) fn is_for_other_arguments(&mut self, block: Place<'r>, class: &Bound<'r>) -> bool {
+        let Expr::Class(definition) = block.expr() else { return false };
+        let Value::Instance(subject) = self.evaluate(block.with(definition.subject)) else {
+            return false;
+        };
+        subject.bindings.iter().any(|(parameter, wanted)| {
+            let given = class.bindings.get(*parameter).and_then(class_of);
+            class_of(wanted).zip(given).is_some_and(|(wanted, given)| wanted != given)
+        })
+    }
+
     fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
         let Expr::Class(definition) = class.expr() else { return Vec::new() };
         let mut bases = Vec::new();

@@ -75,7 +75,8 @@ impl<'r> Inference<'r> {
         for written in self.ancestors(access.class.place).iter() {
             match (written, written.under(&access.class.bindings)) {
                 (Value::Instance(_), Value::Instance(ancestor))
-                    if is_settled_by(self, &ancestor) =>
+                    if !self.is_for_other_arguments(ancestor.place, &access.class)
+                        && is_settled_by(self, &ancestor) =>
                 {
                     break;
                 }

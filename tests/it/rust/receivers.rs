@@ -147,6 +147,17 @@ fn run(make: Box<dyn Fn() -> Cat>) {
 }
 
 #[test]
+fn an_impl_for_other_type_arguments_is_passed_over() {
+    check(
+        "
+struct Pen<T>(T);
+impl Pen<Cat> { fn open(&self) {} }
+impl Pen<Dog> { fn open(&self) {} }
+fn run(pen: Pen<Dog>) { pen.open() } //> Pen.open~2",
+    );
+}
+
+#[test]
 fn a_name_that_two_traits_supply_stays_unresolved() {
     check(
         "
