@@ -4,6 +4,7 @@
 //! CAIRN_BENCH_CORPUS=path/to/django cargo bench --bench index
 //! ```
 
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Instant;
 use std::{env, fs};
@@ -15,9 +16,6 @@ use divan::Bencher;
 use rayon::prelude::*;
 use tempfile::TempDir;
 use tree_sitter::{Language, Parser};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const CORPUS_VARIABLE: &str = "CAIRN_BENCH_CORPUS";
 
@@ -49,11 +47,18 @@ fn floor(bencher: Bencher) {
     });
 }
 
+/// The whole process, as users run it. It has an allocator of its own, which the floor lacks.
 #[divan::bench(sample_count = 5, sample_size = 1)]
 fn cold_index(bencher: Bencher) {
-    bencher
-        .with_inputs(unindexed)
-        .bench_local_refs(|(project, _)| drop(Index::open(project).unwrap()));
+    bencher.with_inputs(unindexed).bench_local_refs(|(project, _)| {
+        let mut cairn = Command::new(env!("CARGO_BIN_EXE_cairn"));
+        cairn
+            .args(["index", "--quiet", "--root"])
+            .arg(project.root())
+            .arg("--db")
+            .arg(project.database());
+        assert!(cairn.status().unwrap().success());
+    });
 }
 
 /// What every question pays when nothing has changed.

@@ -13,6 +13,11 @@ const MAX_IDENTIFIER_BYTES: usize = 128;
 pub(crate) fn append(words: &mut String, text: &str) {
     let start = words.len();
     for identifier in identifiers(text) {
+        if identifier.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            // Most of any text, and nothing to split.
+            words.extend([identifier, " "]);
+            continue;
+        }
         let mut count = 0;
         for part in parts(identifier) {
             words.push_str(part);

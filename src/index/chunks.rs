@@ -31,8 +31,16 @@ pub(crate) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
             Chunk { symbol: SymbolId(id), line: symbol.line, name, path, body: String::new() }
         })
         .collect();
-    for (line, owner) in text.split('\n').zip(owners(&facts.extents)) {
-        words::append(&mut chunks[owner.index()].body, line);
+    let lines: Vec<_> =
+        text.split_inclusive('\n').map(str::len).zip(owners(&facts.extents)).collect();
+    let mut rest = text;
+    for run in lines.chunk_by(|(_, a), (_, b)| a == b) {
+        let own;
+        (own, rest) = rest.split_at(run.iter().map(|(length, _)| length).sum());
+        let (_, owner) = run[0];
+        let body = &mut chunks[owner.index()].body;
+        body.reserve(own.len());
+        words::append(body, own);
     }
     chunks
 }

@@ -235,7 +235,12 @@ impl<'a> Update<'a> {
         let files: Files = self.files.drain().map(|(path, file)| (file, path)).collect();
         let mut queue = std::mem::take(&mut self.parsed);
         match self.changes.take() {
-            None => queue = files.iter().map(|(file, _)| file).collect(),
+            None => {
+                let all = files.iter().map(|(file, _)| file).collect();
+                return self
+                    .store
+                    .fill_links(|store| link::resolve(store, &files, layout, all, progress));
+            }
             Some(_) if queue.is_empty() && !has_other_tree => return Ok(()),
             Some(mut changes) => {
                 if has_other_tree {

@@ -20,8 +20,10 @@ pub(super) struct Units<'a> {
     pub linker: Linker<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
-    groups: Mutex<FxHashMap<Arc<str>, Arc<OnceLock<Arc<Group>>>>>,
+    groups: Mutex<FxHashMap<Arc<str>, GroupCell>>,
 }
+
+type GroupCell = Arc<OnceLock<Arc<Group>>>;
 
 /// A file, or the prelude of a family of languages.
 pub(super) struct Unit {

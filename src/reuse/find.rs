@@ -133,7 +133,15 @@ fn by_words(index: &Index, words: &str, limit: usize) -> Result<Vec<Candidate>> 
             is_close,
         }))
     };
-    hits.iter().map(candidate).filter_map(Result::transpose).collect()
+    let mut found: Vec<Candidate> =
+        hits.iter().map(candidate).filter_map(Result::transpose).collect::<Result<_>>()?;
+    // What is named after all the words is likelier to do the job than what mentions them.
+    let wanted = crate::words::of(words);
+    found.sort_by_cached_key(|candidate| {
+        let name = crate::words::of(&candidate.symbol.name);
+        !wanted.split_whitespace().all(|word| name.split(' ').any(|part| part == word))
+    });
+    Ok(found)
 }
 
 fn rank(index: &Index, mut candidates: Vec<Candidate>, words: &str, limit: usize) -> Result<Found> {

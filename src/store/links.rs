@@ -41,6 +41,21 @@ impl Store {
         self.run("UPDATE files SET link_count = ? WHERE id = ?", (count, file.0))
     }
 
+    /// Runs `fill` with the indexes of the link tables dropped. When all files are resolved, sorting
+    /// once is quicker than inserting row by row. It must not commit.
+    pub(crate) fn fill_links(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let indexes: Vec<(String, String)> = self
+            .db
+            .prepare("SELECT name, sql FROM sqlite_schema WHERE name IN ('edges_by_target', 'unresolved_calls', 'imports_by_target')")?
+            .query_map([], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
+        for (name, _) in &indexes {
+            self.db.execute_batch(&format!("DROP INDEX {name}"))?;
+        }
+        fill(self)?;
+        Ok(indexes.iter().try_for_each(|(_, create)| self.db.execute_batch(create))?)
+    }
+
     pub(crate) fn remove_links(&self, file: FileId) -> Result<()> {
         self.run("DELETE FROM edges WHERE source BETWEEN ? AND ?", node_ids(file))?;
         self.run("DELETE FROM imports WHERE file = ?", [file.0])?;

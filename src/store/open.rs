@@ -59,7 +59,8 @@ impl Store {
         db.set_prepared_statement_cache_capacity(64);
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF;
-             PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY",
+             PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY;
+             PRAGMA wal_autocheckpoint = 8192",
         )?;
         if version < MIGRATIONS.len() {
             migrate(&mut db)?;

@@ -50,19 +50,21 @@ impl Lookup {
         let found = index.lookup(self.target.get(), self.depth, &scope)?;
         if session.json {
             let mut warnings = Vec::new();
-            let answer = json!({
+            let mut answer = json!({
                 "status": "found",
                 "indexDir": self.index.shown(),
                 "nodeId": found.focus.node_id,
                 "depth": self.depth,
                 "node": Node::from(&found.focus),
-                "description": found.focus.description,
                 "incomingEdges": self.bounded(&found.incoming, "incoming edge", &mut warnings),
                 "outgoingEdges": self.bounded(&found.outgoing, "outgoing edge", &mut warnings),
                 "neighbors": self.bounded(&found.neighbors, "neighbor", &mut warnings),
                 "artifactPaths": self.artifact_paths()?,
                 "warnings": warnings,
             });
+            if let Some(description) = &found.focus.description {
+                answer["description"] = json!(description);
+            }
             return Ok(output::json_answer(&index, &answer)?);
         }
         let mut text = description(&found.focus);

@@ -72,11 +72,6 @@ impl Variable {
         self.assignments.insert(position, assignment);
     }
 
-    /// Drops the latest assignment and returns its value, for the next overload to build on.
-    pub(in crate::extract) fn take_last_value(&mut self) -> Option<ExprId> {
-        self.assignments.pop().map(|assignment| assignment.value)
-    }
-
     fn before(&self, at: usize) -> &[Assignment] {
         &self.assignments[..self.assignments.partition_point(|earlier| earlier.holds.start <= at)]
     }

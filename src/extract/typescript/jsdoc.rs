@@ -202,7 +202,12 @@ impl<'s> Extractor<'s> {
             return Some(());
         };
         for item in self.tree.text[braced].split(',') {
-            self.bind_import(ScopeId::MODULE, words(item).last()?, module, words(item).next()?);
+            self.bind_import(
+                ScopeId::MODULE,
+                words(item).next_back()?,
+                module,
+                words(item).next()?,
+            );
         }
         Some(())
     }

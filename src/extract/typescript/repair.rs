@@ -133,11 +133,13 @@ impl Repairs<'_> {
                 self.write(word.start, "_");
             }
             // `await using name = …` is read as an assignment, which declares nothing.
-            (before, "using") if at.precedes_name() && matches!(at.text(2), "=" | ":" | "of") => {
-                if self.is_one_line(at.range(0, 1)) {
-                    self.write(word.start, "const");
-                    self.blank(if before == "await" { at.range(-1, -1) } else { 0..0 });
-                }
+            (before, "using")
+                if at.precedes_name()
+                    && matches!(at.text(2), "=" | ":" | "of")
+                    && self.is_one_line(at.range(0, 1)) =>
+            {
+                self.write(word.start, "const");
+                self.blank(if before == "await" { at.range(-1, -1) } else { 0..0 });
             }
             // `typeof import("…")` and `import("…").Name` become a plain name.
             (before, "import") if at.text(1) == "(" && at.is_string(2) && at.text(3) == ")" => {

@@ -235,6 +235,7 @@ fn a_newer_index_and_a_stranger_are_left_alone() {
 fn an_index_of_every_format_is_migrated() {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations")).unwrap();
     let mut migrations = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+    migrations.retain(|file| !file.file_name().unwrap().to_str().unwrap().starts_with("vectors"));
     migrations.sort();
     for version in 1..=migrations.len() {
         let fixture = Fixture::new(&format!("{PAIR}--- .cairn/config.toml"));
