@@ -1,17 +1,21 @@
 //! The languages that cairn reads, and the file names that select them.
 
+use super::outline::Outlined;
+
 /// What a file is written in, as far as that decides how it is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
     TypeScript,
     Tsx,
     JavaScript,
+    Vue,
+    Svelte,
     Python,
     Rust,
     Markdown,
     Css,
     Html,
-    Shell,
+    Outlined(&'static Outlined),
 }
 
 /// Languages that can import each other. No edge leaves its family.
@@ -29,13 +33,22 @@ impl Language {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            "vue" => Self::Vue,
+            "svelte" => Self::Svelte,
             "py" | "pyi" => Self::Python,
             "rs" => Self::Rust,
             "md" | "markdown" | "mdx" => Self::Markdown,
             "css" => Self::Css,
             "html" | "htm" => Self::Html,
-            "sh" | "bash" | "zsh" => Self::Shell,
-            _ => return None,
+            other => Self::Outlined(Outlined::of(other)?),
+        })
+    }
+
+    /// Like [`Self::of`], but tells apart the languages that share an extension.
+    pub(crate) fn of_text(path: &str, text: &str) -> Option<Self> {
+        Some(match Self::of(path)? {
+            Self::Outlined(language) => Self::Outlined(language.settled(path, text)),
+            language => language,
         })
     }
 
@@ -44,21 +57,33 @@ impl Language {
         match self {
             Self::TypeScript | Self::Tsx => "typescript",
             Self::JavaScript => "javascript",
+            Self::Vue => "vue",
+            Self::Svelte => "svelte",
             Self::Python => "python",
             Self::Rust => "rust",
             Self::Markdown => "markdown",
             Self::Css => "css",
             Self::Html => "html",
-            Self::Shell => "shell",
+            Self::Outlined(language) => language.name,
         }
     }
 
     pub(crate) fn family(self) -> Option<Family> {
         match self {
-            Self::TypeScript | Self::Tsx | Self::JavaScript => Some(Family::Node),
+            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Vue | Self::Svelte => {
+                Some(Family::Node)
+            }
             Self::Python => Some(Family::Python),
             Self::Rust => Some(Family::Rust),
-            Self::Markdown | Self::Css | Self::Html | Self::Shell => None,
+            Self::Markdown | Self::Css | Self::Html | Self::Outlined(_) => None,
+        }
+    }
+
+    /// Whether a call in this language can run code in `other`.
+    pub(crate) fn can_call(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Outlined(caller), Self::Outlined(callee)) => caller.family == callee.family,
+            _ => self.family().is_some_and(|family| other.family() == Some(family)),
         }
     }
 

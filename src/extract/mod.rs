@@ -6,11 +6,13 @@
 
 mod build;
 mod comments;
+mod embedded;
 mod facts;
 mod language;
 mod lines;
 mod markdown;
 pub(crate) mod model;
+mod outline;
 mod python;
 mod rust;
 mod syntax;
@@ -36,10 +38,12 @@ pub(crate) fn extract(language: Language, text: &str) -> Result<FileFacts, TooCo
         Language::TypeScript => typescript::extract(typescript::Dialect::TypeScript, text),
         Language::Tsx => typescript::extract(typescript::Dialect::Tsx, text),
         Language::JavaScript => typescript::extract(typescript::Dialect::JavaScript, text),
+        Language::Vue | Language::Svelte => embedded::extract(text),
         Language::Python => python::extract(text),
         Language::Rust => rust::extract(text),
         Language::Markdown => Ok(markdown::extract(text)),
-        Language::Css | Language::Html | Language::Shell => Ok(FileFacts::plain(text)),
+        Language::Outlined(language) => Ok(outline::extract(language, text)),
+        Language::Css | Language::Html => Ok(FileFacts::plain(text)),
     }
 }
 

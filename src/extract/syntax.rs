@@ -106,25 +106,8 @@ impl<K: Kind> Grammar<K> {
         text: &'s str,
         repaired: &[u8],
     ) -> Result<Tree<'s, K>, TooComplex> {
-        thread_local!(static PARSER: RefCell<tree_sitter::Parser> = RefCell::default());
         debug_assert_eq!(text.len(), repaired.len());
-
-        // Counting steps rather than seconds gives the same outcome on every machine.
-        let mut allowance = FREE_PROGRESS_REPORTS + text.len() / BYTES_PER_PROGRESS_REPORT;
-        let mut spend = |_: &tree_sitter::ParseState| {
-            allowance = allowance.saturating_sub(1);
-            if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let parsed = PARSER.with_borrow_mut(|parser| {
-            // This also discards what an abandoned parse left behind.
-            parser.set_language(&self.language).expect("the grammar matches the linked runtime");
-            parser.parse_with_options(
-                &mut |offset, _| repaired.get(offset..).unwrap_or_default(),
-                None,
-                Some(tree_sitter::ParseOptions::new().progress_callback(&mut spend)),
-            )
-        });
-        Ok(self.flatten(&parsed.ok_or(TooComplex)?, text))
+        Ok(self.flatten(&parse_within_limit(&self.language, repaired)?, text))
     }
 
     fn flatten<'s>(&self, parsed: &tree_sitter::Tree, text: &'s str) -> Tree<'s, K> {
@@ -181,7 +164,41 @@ impl<K: Kind> Grammar<K> {
     }
 }
 
-fn innermost_error(mut node: tree_sitter::Node<'_>) -> tree_sitter::Node<'_> {
+pub(super) fn parse_within_limit(
+    language: &tree_sitter::Language,
+    text: &[u8],
+) -> Result<tree_sitter::Tree, TooComplex> {
+    thread_local!(static PARSER: RefCell<tree_sitter::Parser> = RefCell::default());
+
+    // Counting steps rather than seconds gives the same outcome on every machine.
+    let mut allowance = FREE_PROGRESS_REPORTS + text.len() / BYTES_PER_PROGRESS_REPORT;
+    let mut spend = |_: &tree_sitter::ParseState| {
+        allowance = allowance.saturating_sub(1);
+        if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let parsed = PARSER.with_borrow_mut(|parser| {
+        // This also discards what an abandoned parse left behind.
+        parser.set_language(language).expect("the grammar matches the linked runtime");
+        parser.parse_with_options(
+            &mut |offset, _| text.get(offset..).unwrap_or_default(),
+            None,
+            Some(tree_sitter::ParseOptions::new().progress_callback(&mut spend)),
+        )
+    });
+    parsed.ok_or(TooComplex)
+}
+
+pub(super) fn error_at(text: &str, start: usize, lines: &Lines) -> SyntaxError {
+    let rest = text.get(start..).unwrap_or_default().trim_start();
+    let near: String = rest.chars().take_while(|&c| c != '\n').take(40).collect();
+    let message = match near.trim_end() {
+        "" => "syntax error at the end of the file".to_owned(),
+        near => format!("syntax error near `{near}`"),
+    };
+    SyntaxError { line: lines.at(start), message }
+}
+
+pub(super) fn innermost_error(mut node: tree_sitter::Node<'_>) -> tree_sitter::Node<'_> {
     let mut cursor = node.walk();
     while let Some(child) = node.children(&mut cursor).find(tree_sitter::Node::has_error) {
         node = child;
@@ -230,15 +247,7 @@ impl<K: Kind> Tree<'_, K> {
     pub(super) fn syntax_errors(&self, lines: &Lines) -> Vec<SyntaxError> {
         let mut starts: Vec<_> = self.errors.iter().map(|error| error.start).collect();
         starts.dedup_by_key(|start| lines.at(*start));
-        let describe = |start| {
-            let rest = self.text.get(start..).unwrap_or_default().trim_start();
-            let near: String = rest.chars().take_while(|&c| c != '\n').take(40).collect();
-            let message = match near.trim_end() {
-                "" => "syntax error at the end of the file".to_owned(),
-                near => format!("syntax error near `{near}`"),
-            };
-            SyntaxError { line: lines.at(start), message }
-        };
+        let describe = |start| error_at(self.text, start, lines);
         starts.into_iter().take(MAX_ERRORS).map(describe).collect()
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -
 
 /// The facts of any decoded text, such as a draft or a git blob, or why it has none.
 pub(crate) fn facts_of(path: &str, text: &str) -> Result<(Language, FileFacts), String> {
-    let language = Language::of(path).ok_or("not a supported language")?;
+    let language = Language::of_text(path, text).ok_or("not a supported language")?;
     // One file that trips the extractor must not cost a project its whole index.
     let facts = panic::catch_unwind(|| extract::extract(language, text))
         .map_err(|_| "cairn failed on this file, which is a bug in cairn")?;

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Key, Symbol};
+use crate::extract::Language;
 use crate::text::one_line;
 use crate::{Index, Result, SymbolKind};
 
@@ -37,6 +38,9 @@ pub struct References {
     pub unresolved: usize,
     /// As many of those as were asked for.
     pub possible: Vec<Site>,
+    /// The target's language, if it is only outlined, so that none of its calls has a known target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outlined_language: Option<String>,
 }
 
 /// A place where code names something.
@@ -83,7 +87,9 @@ impl Index {
             Question::Callees => self.calls_in(&targets)?,
             _ => (self.uses(&targets, question)?, self.unresolved_namesakes(&targets[0])?),
         };
+        let is_outlined = matches!(Language::of(&targets[0].path), Some(Language::Outlined(_)));
         Ok(References {
+            outlined_language: is_outlined.then(|| targets[0].language.clone()),
             target: targets.swap_remove(0),
             omitted: results.len().saturating_sub(limit),
             unresolved: possible.len(),
@@ -163,9 +169,13 @@ impl Index {
     }
 
     fn unresolved_namesakes(&self, target: &Symbol) -> Result<Vec<Site>> {
-        let condition = "e.name = ?1 AND e.target IS NULL AND e.kind = 'calls'
-                         AND (f.language = 'python') = (?2 = 'python')";
-        self.sites("s.node_id", condition, [&target.name, &target.language])
+        let condition = "e.name = ?1 AND e.target IS NULL AND e.kind = 'calls'";
+        let mut sites = self.sites("s.node_id", condition, [&target.name])?;
+        let callee = Language::of(&target.path);
+        sites.retain(|site| {
+            Language::of(&site.path).zip(callee).is_some_and(|(it, callee)| it.can_call(callee))
+        });
+        Ok(sites)
     }
 
     /// The SQL fragments see the edge as `e`, the enclosing symbol as `s` and its file as `f`.

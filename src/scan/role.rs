@@ -19,6 +19,9 @@ impl Role {
         if language == Some(Language::Markdown) {
             return Self::Doc;
         }
+        if matches!(language, Some(Language::Outlined(_))) && is_named_as_test(path) {
+            return Self::Test;
+        }
         let path = path.to_ascii_lowercase();
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -30,6 +33,18 @@ impl Role {
             };
         if is_test { Self::Test } else { Self::Source }
     }
+}
+
+/// The habits of JUnit, NUnit, PHPUnit, RSpec, Minitest and GoogleTest. Letter case tells
+/// `CartTest` from `Contest`.
+fn is_named_as_test(path: &str) -> bool {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_test_folder = |folder: &str| folder.ends_with("Test") || folder.ends_with("Tests");
+    ["Test", "Tests", "_tests", "_unittest", "-test"].iter().any(|end| stem.ends_with(end))
+        || ["test_", "test-"].iter().any(|start| stem.starts_with(start))
+        || name.ends_with("_spec.rb")
+        || folders.split('/').any(is_test_folder)
 }
 
 fn is_python_test(stem: &str) -> bool {

@@ -33,6 +33,9 @@ pub(crate) fn text(answer: &References, question: Question) -> String {
     let References { target, results, omitted, unresolved, possible, .. } = answer;
     let id = short_id(&target.node_id);
     let mut text = match (question, results.len() + omitted) {
+        _ if let Some(language) = &answer.outlined_language => {
+            format!("{id} is in {language}, whose calls cairn lists by name but does not resolve\n")
+        }
         (Question::Callers, 0) => {
             format!("no call is known to run {id}; `refs` lists other uses\n")
         }

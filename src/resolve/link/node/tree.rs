@@ -19,7 +19,7 @@ const MOUNT: &str = "/<project>";
 
 /// In the order in which TypeScript tries them, then those that only bundlers add.
 const EXTENSIONS: &[&str] =
-    &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
+    &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue"];
 
 /// The files that a specifier with each extension can name.
 const EXTENSION_ALIASES: [(&str, &[&str]); 4] = [

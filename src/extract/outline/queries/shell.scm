@@ -1,0 +1,13 @@
+(comment) @comment
+
+(function_definition name: (_) @name) @definition.function
+(program
+  [
+    (variable_assignment name: (variable_name) @name)
+    (declaration_command (variable_assignment name: (variable_name) @name))
+  ] @definition.variable
+  (#match? @name "^[A-Z][A-Z0-9_]*$"))
+
+(command name: (command_name (word) @ignore) . argument: (_) @import (#any-of? @ignore "source" "."))
+
+(command name: (command_name (word) @name)) @reference.call

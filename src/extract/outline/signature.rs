@@ -1,0 +1,84 @@
+//! Finds the part of a declaration that says what it is: after its decorators, before its body.
+
+use std::ops::Range;
+
+use super::tags::{Definition, Tags};
+use crate::extract::SymbolKind;
+use crate::extract::build::tidy;
+
+/// No signature is read further than this, however many names share one declaration.
+const MAX_BYTES: usize = 2000;
+
+pub(super) struct Signature<'s> {
+    pub decorators: Vec<&'s str>,
+    pub range: Range<usize>,
+    /// On one line, without comments.
+    pub text: String,
+}
+
+impl<'s> Signature<'s> {
+    pub(super) fn of(definition: &Definition<'_>, tags: &Tags<'_>, text: &'s str) -> Self {
+        let name = &definition.name;
+        let reach = |start: usize| text.floor_char_boundary(start + MAX_BYTES);
+        let mut start = definition.start;
+        let mut decorators = Vec::new();
+        while start < name.start && definition.start + MAX_BYTES > start {
+            let decorator = starting_at(&tags.decorators, start);
+            let Some(skipped) = decorator.or_else(|| starting_at(&tags.comments, start)) else {
+                break;
+            };
+            decorators.extend(decorator.and_then(|range| text.get(range.clone())));
+            start = text.len() - text[skipped.end..].trim_start().len();
+        }
+        let range = start..end_of_head(definition, text).clamp(start, reach(start));
+        let head = without(&tags.comments, range.clone(), text);
+        let head = match head.split_once('{') {
+            // `typedef struct { … } name`
+            Some((before, _)) if start + before.len() < name.start && decorators.is_empty() => {
+                format!("{before}{{...}} {}", &text[name.clone()])
+            }
+            Some((before, _)) if !before.contains('(') || definition.kind == SymbolKind::Macro => {
+                before.to_owned()
+            }
+            _ => head,
+        };
+        Self { decorators, range, text: tidy(head.trim_end_matches([' ', '\t', '\n', '=', '\\'])) }
+    }
+}
+
+fn end_of_head(definition: &Definition<'_>, text: &str) -> usize {
+    let Definition { node, name, kind, .. } = definition;
+    if *kind == SymbolKind::Macro {
+        let line = text[name.end..node.end_byte()].lines().next().unwrap_or_default();
+        return name.end + line.len();
+    }
+    let mut cursor = node.walk();
+    let mut end = name.end;
+    let mut has_child = cursor.goto_first_child();
+    while has_child && cursor.node().start_byte() < definition.start + 2 * MAX_BYTES {
+        let child = cursor.node();
+        if cursor.field_name() == Some("body")
+            || matches!(child.kind(), "end" | "field_initializer_list" | "constructor_initializer")
+        {
+            break;
+        }
+        end = end.max(child.end_byte());
+        has_child = cursor.goto_next_sibling();
+    }
+    end
+}
+
+fn starting_at(ranges: &[Range<usize>], start: usize) -> Option<&Range<usize>> {
+    ranges.binary_search_by_key(&start, |range| range.start).ok().map(|found| &ranges[found])
+}
+
+fn without(comments: &[Range<usize>], range: Range<usize>, text: &str) -> String {
+    let later = &comments[comments.partition_point(|comment| comment.start < range.start)..];
+    let mut kept = String::new();
+    let mut start = range.start;
+    for comment in later.iter().take_while(|comment| comment.start < range.end) {
+        kept += text.get(start..comment.start).unwrap_or_default();
+        start = comment.end;
+    }
+    kept + text.get(start..range.end).unwrap_or_default()
+}

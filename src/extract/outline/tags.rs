@@ -1,0 +1,253 @@
+//! Runs a language's query over a tree, and sorts what it captures.
+//!
+//! | Capture | Marks |
+//! |---|---|
+//! | `@definition.KIND` | a whole declaration, of a [`SymbolKind`] |
+//! | `@reference.call` | a call |
+//! | `@name`, `@scope` | the name of either, and what qualifies a declaration's name |
+//! | `@declarator` | in place of those, a node that has them somewhere inside |
+//! | `@ignore` | a name that no pattern may use |
+//! | `@wrapper`, `@wrapped` | a node that lends its start to the declaration inside it |
+//! | `@import`, `@comment`, `@decorator` | just that |
+//!
+//! Of two patterns that find one name, the later wins. Other captures mean nothing.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use tree_sitter::{Language, Node, Query, QueryCursor, QueryMatch, StreamingIterator, Tree};
+
+use crate::extract::{SymbolKind, TooComplex, syntax};
+
+/// A query keeps a state for each open level of the tree, and visits them all at each node.
+const MAX_DEPTH: u32 = 400;
+
+/// Blanks out what the parser would stumble over.
+type Repair = fn(&mut [u8]);
+
+pub(super) struct Grammar {
+    language: fn() -> Language,
+    sources: &'static [&'static str],
+    /// Compiled when the first file of the language is met.
+    query: OnceLock<Query>,
+    repairs: &'static [Repair],
+    /// The modifier that keeps a top-level declaration to its file.
+    pub hiding_word: Option<&'static str>,
+    pub has_overloads: bool,
+    /// Whether valid code often fails to parse, so that an error says nothing about the file.
+    pub has_false_errors: bool,
+}
+
+impl Grammar {
+    pub(super) const fn new(language: fn() -> Language, sources: &'static [&'static str]) -> Self {
+        Self {
+            language,
+            sources,
+            query: OnceLock::new(),
+            repairs: &[],
+            hiding_word: None,
+            has_overloads: false,
+            has_false_errors: false,
+        }
+    }
+
+    pub(super) const fn repaired_by(mut self, repairs: &'static [Repair]) -> Self {
+        self.repairs = repairs;
+        self
+    }
+
+    pub(super) const fn hidden_by(mut self, word: &'static str) -> Self {
+        self.hiding_word = Some(word);
+        self
+    }
+
+    pub(super) const fn with_overloads(mut self) -> Self {
+        self.has_overloads = true;
+        self
+    }
+
+    pub(super) const fn with_false_errors(mut self) -> Self {
+        self.has_false_errors = true;
+        self
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Result<Tree, TooComplex> {
+        let mut repaired = text.as_bytes().to_vec();
+        self.repairs.iter().for_each(|repair| repair(&mut repaired));
+        syntax::parse_within_limit(&(self.language)(), &repaired)
+    }
+
+    pub(super) fn tags<'t>(&self, tree: &'t Tree, text: &str) -> Tags<'t> {
+        let query = self.query.get_or_init(|| self.compile());
+        let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(MAX_DEPTH));
+        let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
+        let mut tags = Tags::default();
+        while let Some(found) = matches.next() {
+            tags.add(found, query.capture_names());
+        }
+        tags.settle();
+        tags
+    }
+
+    fn compile(&self) -> Query {
+        let mut query = Query::new(&(self.language)(), &self.sources.join("\n"))
+            .expect("the query fits its grammar");
+        // `#is-not? local` needs scopes, without which each variable would count as a call.
+        for pattern in 0..query.pattern_count() {
+            if !query.property_predicates(pattern).is_empty() {
+                query.disable_pattern(pattern);
+            }
+        }
+        query
+    }
+}
+
+/// All in source order. Definitions and calls are by the offset of their name.
+#[derive(Default)]
+pub(super) struct Tags<'t> {
+    pub definitions: BTreeMap<usize, Definition<'t>>,
+    pub calls: BTreeMap<usize, Range<usize>>,
+    pub imports: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
+    pub decorators: Vec<Range<usize>>,
+    ignored: Vec<usize>,
+    /// By the id of the wrapped node.
+    wrappers: FxHashMap<usize, Node<'t>>,
+}
+
+pub(super) struct Definition<'t> {
+    pub kind: SymbolKind,
+    pub node: Node<'t>,
+    /// That of `node`, or of what wraps it.
+    pub start: usize,
+    pub name: Range<usize>,
+    /// `A` and `B` in `void A::B::name()`.
+    pub scopes: Vec<Range<usize>>,
+    /// Whether it announces a function that is defined elsewhere.
+    pub is_prototype: bool,
+    pattern: usize,
+}
+
+impl<'t> Tags<'t> {
+    fn add(&mut self, found: &QueryMatch<'_, 't>, capture_names: &[&str]) {
+        let mut name = Name::default();
+        let (mut defined, mut import, mut wrapper, mut wrapped) = (None, None, None, None);
+        let mut is_call = false;
+        for capture in found.captures() {
+            let node = capture.node;
+            match capture_names[capture.index as usize] {
+                "name" => name.range = Some(hull(name.range.take(), node)),
+                "scope" => name.scopes.push(node.byte_range()),
+                "declarator" => name = Name::inside(node),
+                "reference.call" | "reference.send" => is_call = true,
+                "import" => import = Some(hull(import, node)),
+                "comment" => self.comments.push(node.byte_range()),
+                "decorator" => self.decorators.push(node.byte_range()),
+                "ignore" => self.ignored.push(node.start_byte()),
+                "wrapper" => wrapper = Some(node),
+                "wrapped" => wrapped = Some(node.id()),
+                other => defined = kind_of(other).map(|kind| (kind, node)).or(defined),
+            }
+        }
+        self.imports.extend(import);
+        self.wrappers.extend(wrapped.zip(wrapper));
+        if let Some((kind, node)) = defined {
+            self.define(kind, node, name, found.pattern_index);
+        } else if is_call && let Some(name) = name.range.filter(|name| !name.is_empty()) {
+            self.calls.insert(name.start, name);
+        }
+    }
+
+    fn define(&mut self, kind: SymbolKind, node: Node<'t>, name: Name, pattern: usize) {
+        let Name { range: Some(name), scopes, declares_function } = name else { return };
+        let (kind, is_prototype) = match (kind, declares_function) {
+            (SymbolKind::Variable | SymbolKind::Property, Some(true)) => {
+                (SymbolKind::Function, true)
+            }
+            // A macro with a block after it.
+            (SymbolKind::Function, Some(false)) => return,
+            _ => (kind, false),
+        };
+        if self.definitions.get(&name.start).is_none_or(|known| known.pattern < pattern) {
+            let start = node.start_byte();
+            let definition = Definition { kind, node, start, name, scopes, is_prototype, pattern };
+            self.definitions.insert(definition.name.start, definition);
+        }
+    }
+
+    fn settle(&mut self) {
+        for name in &self.ignored {
+            self.definitions.remove(name);
+            self.calls.remove(name);
+        }
+        for definition in self.definitions.values_mut() {
+            let mut outermost = definition.node;
+            while let Some(&wrapper) = self.wrappers.get(&outermost.id()) {
+                outermost = wrapper;
+            }
+            definition.start = outermost.start_byte();
+        }
+        for ranges in [&mut self.imports, &mut self.comments, &mut self.decorators] {
+            ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
+            ranges.dedup_by_key(|range| range.start);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Name {
+    range: Option<Range<usize>>,
+    scopes: Vec<Range<usize>>,
+    /// What a declarator says, if there is one: `*f()` declares a function, and `(*f)()` does not.
+    declares_function: Option<bool>,
+}
+
+impl Name {
+    /// Declarators and qualified names nest to any depth, which a query cannot express.
+    fn inside(mut node: Node<'_>) -> Self {
+        let mut scopes = Vec::new();
+        let mut declares_function = false;
+        loop {
+            let kind = node.kind();
+            let is_declarator = kind.ends_with("_declarator");
+            if kind == "operator_cast" {
+                let parameters = node.child_by_field_name("declarator");
+                let end = parameters.map_or(node.end_byte(), |it| it.start_byte());
+                let range = Some(node.start_byte()..end);
+                return Self { range, scopes, declares_function: Some(true) };
+            }
+            if is_declarator
+                && !matches!(kind, "parenthesized_declarator" | "attributed_declarator")
+            {
+                declares_function = kind == "function_declarator";
+            }
+            let scope = node.child_by_field_name("scope");
+            scopes
+                .extend(scope.map(|it| it.child_by_field_name("name").unwrap_or(it).byte_range()));
+            let inner = (node.child_by_field_name("declarator"))
+                .or_else(|| node.child_by_field_name("name"))
+                .or_else(|| node.named_child(0).filter(|_| is_declarator));
+            match inner {
+                Some(inner) => node = inner,
+                None => break,
+            }
+        }
+        Self { range: Some(node.byte_range()), scopes, declares_function: Some(declares_function) }
+    }
+}
+
+fn kind_of(capture: &str) -> Option<SymbolKind> {
+    match capture.strip_prefix("definition.")? {
+        "module" => Some(SymbolKind::Namespace),
+        "field" => Some(SymbolKind::Property),
+        kind => kind.parse().ok(),
+    }
+}
+
+/// A capture that is used twice in a pattern stands for both nodes and what lies between them.
+fn hull(earlier: Option<Range<usize>>, node: Node<'_>) -> Range<usize> {
+    earlier.map_or(node.start_byte(), |earlier| earlier.start)..node.end_byte()
+}

@@ -1,0 +1,60 @@
+//! What the commands say about outlined languages.
+
+use crate::fixture::Fixture;
+
+const MIXED: &str = "
+--- tax.c
+/* Rounds to whole cents. */
+int levy(int price) { return price; }
+--- main.cc
+int main() { return levy(1); }
+--- Main.java
+class Main { void run() { levy(2); } }
+--- main.ts
+levy(3);
+";
+
+#[test]
+fn callers_offers_the_namesakes_of_one_family() {
+    let fixture = Fixture::new(MIXED);
+    insta::assert_snapshot!(fixture.run(&["callers", "levy"]), @r"
+    tax.c#levy is in c, whose calls cairn lists by name but does not resolve
+    1 unresolved call of the name levy; --possible lists them
+    ");
+    insta::assert_snapshot!(fixture.run(&["callers", "levy", "--possible"]), @r"
+    tax.c#levy is in c, whose calls cairn lists by name but does not resolve
+    1 unresolved call of the name levy:
+    main.cc:1 main: int main() { return levy(1); }
+    ");
+    assert_eq!(fixture.json(&["callers", "levy"])["outlinedLanguage"], "c");
+    assert_eq!(fixture.rows("SELECT * FROM v_edges WHERE kind <> 'defines'"), "");
+}
+
+#[test]
+fn symbols_are_searched_shown_and_exported() {
+    let fixture = Fixture::new(MIXED);
+    assert_eq!(
+        fixture.json(&["search", "whole cents"])["results"][0]["nodeId"],
+        "symbol:tax.c#levy"
+    );
+    assert!(fixture.run(&["source", "levy"]).contains("Rounds to whole cents"));
+    assert!(fixture.run(&["outline", "Main.java"]).contains("void run()"));
+    fixture.run(&["export"]);
+    assert!(fixture.read(".cairn/export/graph/symbol-index.json").contains("levy"));
+}
+
+#[test]
+fn deep_nesting_and_cut_off_files_are_ordinary_input() {
+    let fixture = Fixture::new("");
+    let text =
+        "#if A\n/** é */ @B class C { int d(char e = 'é') { f(\"é\\\"\"); } }\n#else\n# é \\\n";
+    for extension in ["c", "cc", "cs", "java", "php", "rb", "sh"] {
+        for (end, _) in text.char_indices() {
+            fixture.write(&format!("{end}.{extension}"), &text[..end]);
+        }
+    }
+    let nested = format!("int deep() {{ return {}1{}; }}", "f(".repeat(5000), ")".repeat(5000));
+    fixture.write("deep.c", nested);
+    assert_eq!(fixture.rows("SELECT * FROM v_diagnostics WHERE kind <> 'syntax'"), "");
+    assert_eq!(fixture.stored_rows("SELECT name FROM v_symbols WHERE path = 'deep.c'"), "deep\n");
+}
