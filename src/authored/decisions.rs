@@ -1,4 +1,4 @@
-//! `.cairn/decisions.toml`: canonical owners, reuse decisions and waivers.
+//! `.cairn/decisions.toml`: canonical owners, reuse decisions, waivers and conventions.
 
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, Item};
 
+use super::conventions::{Feedback, StatedRule};
 use super::{check_version, line_at, unreadable};
 use crate::project::{Project, normalize};
 use crate::{Error, Result};
@@ -13,8 +14,8 @@ use crate::{Error, Result};
 pub(crate) const PATH: &str = ".cairn/decisions.toml";
 const VERSION: u32 = 1;
 const HEADER: &str = "\
-# What this project has settled about reuse. Commit this file, and edit it by hand or with
-# `cairn reuse declare`, `decide` and `waive`, which keep comments.
+# What this project has settled about reuse and conventions. Commit this file, and edit it by hand
+# or with `cairn reuse` and `cairn conventions feedback`, which keep comments.
 ";
 
 /// The entries of the file, each list in the order written.
@@ -29,6 +30,9 @@ pub(crate) struct Decisions {
     pub decisions: Vec<Decision>,
     #[serde(rename = "waiver")]
     pub waivers: Vec<Waiver>,
+    #[serde(rename = "rule")]
+    pub rules: Vec<StatedRule>,
+    pub feedback: Vec<Feedback>,
 }
 
 /// Names the one place where something belongs.
@@ -220,10 +224,13 @@ impl Decisions {
         keep_new(&mut self.declarations, &known.declarations);
         keep_new(&mut self.decisions, &known.decisions);
         keep_new(&mut self.waivers, &known.waivers);
+        keep_new(&mut self.rules, &known.rules);
+        keep_new(&mut self.feedback, &known.feedback);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.declarations.is_empty() && self.decisions.is_empty() && self.waivers.is_empty()
+        let Self { version: _, declarations, decisions, waivers, rules, feedback } = self;
+        declarations.len() + decisions.len() + waivers.len() + rules.len() + feedback.len() == 0
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -238,7 +245,8 @@ impl Decisions {
         let declared = file.declarations.iter_mut().map(|entry| &mut entry.path);
         let decided = file.decisions.iter_mut().flat_map(|entry| &mut entry.paths);
         let waived = file.waivers.iter_mut().flat_map(|entry| &mut entry.paths);
-        declared.chain(decided).chain(waived).for_each(|path| *path = tidy(path));
+        let answered = file.feedback.iter_mut().flat_map(|entry| &mut entry.path);
+        declared.chain(decided).chain(waived).chain(answered).for_each(|path| *path = tidy(path));
         Ok(file)
     }
 

@@ -3,6 +3,7 @@
 //! Nothing in them can be rebuilt. An edit is therefore atomic, holds the project's lock, keeps
 //! comments, and never touches a file that does not parse.
 
+pub(crate) mod conventions;
 pub(crate) mod decisions;
 pub(crate) mod descriptions;
 

@@ -7,6 +7,7 @@ mod catalog;
 mod folder;
 mod graph;
 mod import;
+mod intel;
 mod inventory;
 mod manifest;
 mod reuse;
@@ -56,6 +57,8 @@ pub enum Format {
     Reuse,
     /// Tables of systems and a `.meta` for each file, as Smith writes them.
     Manifest,
+    /// Symbols, patterns and conventions, as GSD proposes them.
+    Intel,
 }
 
 impl Format {
@@ -68,6 +71,7 @@ impl Format {
             Self::Inventory => inventory::LAYOUT,
             Self::Reuse => reuse::LAYOUT,
             Self::Manifest => manifest::LAYOUT,
+            Self::Intel => intel::LAYOUT,
         }
     }
 }

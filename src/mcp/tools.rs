@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::bail;
+use cairn_index::conventions;
 use cairn_index::query::Scope;
 use cairn_index::query::impact::Subject;
 use cairn_index::query::references::Question;
@@ -17,6 +18,9 @@ use serde::Deserialize;
 
 use super::{Answer, Server};
 use crate::cli::ask::{impact, map, outline, references, source};
+use crate::cli::conventions::{
+    advice_text, explanation_text, feedback_text, location_text, stated_text,
+};
 use crate::cli::export::{findings_text, found_text};
 use crate::cli::search::{schema_text, search_text, table_text};
 
@@ -111,6 +115,32 @@ impl Server {
         })
     }
 
+    /// Ask where code belongs (advise, place) or why it is there; record feedback (accept, reject, rule).
+    #[tool(annotations(destructive_hint = false))]
+    fn conventions(&self, Parameters(call): Parameters<ConventionsCall>) -> Answer {
+        use conventions::Subject::{Diff, Draft, Paths};
+        self.answer(false, |index| {
+            let ConventionsCall { action, target, draft, reason, rule, pattern } = &call;
+            let (rule, pattern) = (rule.as_deref(), pattern.as_deref());
+            let lines = |recorded: Vec<_>| recorded.iter().map(feedback_text).collect();
+            Ok(match action {
+                Action::Advise => {
+                    let subject = match draft {
+                        Some(draft) => Draft { path: target, bytes: draft.as_bytes() },
+                        None if target.is_empty() => Diff("HEAD"),
+                        None => Paths(std::slice::from_ref(target)),
+                    };
+                    advice_text(&conventions::advise(index, subject)?)
+                }
+                Action::Place => location_text(conventions::locate(index, target)?.as_ref()),
+                Action::Why => explanation_text(&conventions::why(index, target)?),
+                Action::Accept => lines(conventions::accept(index, target, rule, reason)?),
+                Action::Reject => lines(conventions::reject(index, target, rule, pattern, reason)?),
+                Action::Rule => stated_text(&conventions::state(index, target, None, reason)?),
+            })
+        })
+    }
+
     /// Run read-only SQLite on v_files, v_symbols, v_imports, v_calls, v_edges. With no query, describe them.
     #[tool(annotations(read_only_hint = true))]
     fn sql(&self, Parameters(call): Parameters<SqlCall>) -> Answer {
@@ -201,6 +231,34 @@ struct ReuseCall {
     /// Or its code
     draft: Option<String>,
     limit: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ConventionsCall {
+    action: Action,
+    /// A path; for place, a description; for rule, a glob
+    #[serde(default)]
+    target: String,
+    /// Code meant for target
+    draft: Option<String>,
+    #[serde(default)]
+    reason: String,
+    rule: Option<String>,
+    /// Glob to except
+    pattern: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum Action {
+    Advise,
+    Place,
+    Why,
+    Accept,
+    Reject,
+    Rule,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -56,7 +56,7 @@ impl Index {
     }
 
     /// `path` as the index spells it, unless it leaves the root.
-    pub(super) fn relative_path(&self, path: &str) -> Option<String> {
+    pub(crate) fn relative_path(&self, path: &str) -> Option<String> {
         let path = PathBuf::from(path.replace('\\', "/"));
         let relative = path.strip_prefix(self.project().root()).unwrap_or(&path);
         normalize(relative.to_str()?).filter(|_| !path.as_os_str().is_empty())

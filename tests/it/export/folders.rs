@@ -110,7 +110,7 @@ fn settings_cannot_lead_out_of_the_root() {
         assert!(project.exits(2, &["export"]).1.contains("is not inside the project"), "{out}");
     }
     project.write(".cairn/config.toml", "[[export]]\nformat = 'grpah'\n");
-    assert_snapshot!(project.exits(2, &["export"]).1, @"error: there is no export format `grpah`; choose one of graph, inventory, reuse, manifest");
+    assert_snapshot!(project.exits(2, &["export"]).1, @"error: there is no export format `grpah`; choose one of graph, inventory, reuse, manifest, intel");
     project.run(&["export", "--out", outside.root().to_str().unwrap()]);
     assert!(outside.path("manifest.json").exists());
 }

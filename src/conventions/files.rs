@@ -1,0 +1,217 @@
+//! The files that rules are about, read from the index or from a draft.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::feature::{self, Feature, FeatureKind};
+use crate::extract::model::{ImportKind, SiteKind};
+use crate::extract::{Language, Symbol, SymbolId};
+use crate::index::facts_of;
+use crate::scan::Role;
+use crate::{Error, Index, Result, SymbolKind, words};
+
+pub(super) struct File {
+    pub path: String,
+    /// Rules never cross languages. JavaScript and TypeScript are one, `js`.
+    pub language: &'static str,
+    pub is_test: bool,
+    pub is_draft: bool,
+    pub declarations: Vec<Declaration>,
+    pub imports: Vec<Import>,
+    /// What marks the file as a whole, each with the declarations that have it.
+    pub features: BTreeMap<Feature, Vec<usize>>,
+    /// Positions of the other source files that import it.
+    pub importers: Vec<usize>,
+}
+
+pub(super) struct Declaration {
+    pub name: String,
+    pub kind: SymbolKind,
+    /// Whether it is exported from the top level.
+    pub is_public: bool,
+    pub bases: Vec<Feature>,
+    pub decorators: Vec<String>,
+    pub returns: Option<String>,
+}
+
+pub(super) struct Import {
+    pub specifier: String,
+    pub target: Option<String>,
+    pub is_re_export: bool,
+}
+
+/// The project's code by path, with each of `drafts` in place of any file at its path.
+pub(super) fn load(index: &Index, drafts: Vec<File>) -> Result<Vec<File>> {
+    let mut by_path: BTreeMap<_, _> =
+        indexed(index)?.chain(drafts).map(|file| (file.path.clone(), file)).collect();
+    by_path.values_mut().for_each(|file| file.features = feature::of_file(file));
+    let mut files: Vec<File> = by_path.into_values().collect();
+
+    let mut importers = vec![Vec::new(); files.len()];
+    for (importer, file) in files.iter().enumerate().filter(|(_, file)| !file.is_test) {
+        let targets = file.imports.iter().filter_map(|it| position(&files, it.target.as_ref()?));
+        targets.filter(|&target| target != importer).for_each(|it| importers[it].push(importer));
+    }
+    for (file, mut importers) in files.iter_mut().zip(importers) {
+        importers.dedup();
+        file.importers = importers;
+    }
+    Ok(files)
+}
+
+pub(super) fn position(files: &[File], path: &str) -> Option<usize> {
+    files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+}
+
+fn indexed(index: &Index) -> Result<impl Iterator<Item = File> + use<>> {
+    let rows = index.select("SELECT id, path FROM files", [], |row| row.try_into())?;
+    let mut files: FxHashMap<i64, File> =
+        rows.into_iter().filter_map(|(id, path)| Some((id, File::named(path)?))).collect();
+
+    let mut bases: FxHashMap<i64, Vec<Feature>> = FxHashMap::default();
+    let query = "SELECT source, kind = 'extends', name FROM edges
+                 WHERE kind IN ('extends', 'implements') AND name IS NOT NULL";
+    for (source, extends, name) in index.select(query, [], |row| row.try_into())? {
+        bases.entry(source).or_default().push(base(extends, name));
+    }
+
+    let query = "SELECT id, name, kind, exported AND name = qualified_name, decorators, returns
+                 FROM symbols WHERE kind NOT IN ('file', 'section') ORDER BY position";
+    let rows: Vec<(i64, String, String, bool, Option<String>, Option<String>)> =
+        index.select(query, [], |row| row.try_into())?;
+    for (id, name, kind, is_public, decorators, returns) in rows {
+        let (Some(file), Ok(kind)) = (files.get_mut(&(id >> 32)), kind.parse()) else { continue };
+        let decorators = decorators.and_then(|json| serde_json::from_str(&json).ok());
+        file.declarations.push(Declaration {
+            name,
+            kind,
+            is_public,
+            bases: bases.remove(&id).unwrap_or_default(),
+            decorators: decorators.unwrap_or_default(),
+            returns,
+        });
+    }
+
+    let query = "SELECT i.file, i.specifier, t.path, i.kind IN ('re-export', 'export-all')
+                 FROM imports i LEFT JOIN files t ON t.id = i.target ORDER BY i.file, i.position";
+    for (id, specifier, target, is_re_export) in index.select(query, [], |row| row.try_into())? {
+        if let Some(file) = files.get_mut::<i64>(&id) {
+            file.imports.push(Import { specifier, target, is_re_export });
+        }
+    }
+    Ok(files.into_values())
+}
+
+fn base(extends: bool, name: String) -> Feature {
+    let kind = if extends { FeatureKind::Extends } else { FeatureKind::Implements };
+    Feature { kind, text: name }
+}
+
+impl File {
+    /// A file of which only the path is known, if that is a path to code.
+    pub(super) fn named(path: String) -> Option<Self> {
+        Some(Self {
+            language: language_of(&path)?,
+            is_test: Role::of(&path) == Role::Test,
+            is_draft: false,
+            path,
+            declarations: Vec::new(),
+            imports: Vec::new(),
+            features: BTreeMap::new(),
+            importers: Vec::new(),
+        })
+    }
+
+    pub(super) fn draft(path: &str, text: &str) -> Result<Self> {
+        let unreadable = |cause: String| {
+            let next_step = "give the path that the code is meant for, with its extension";
+            Error::invalid(format!("cannot advise on {path}: {cause}"), next_step)
+        };
+        let file = Self::named(path.to_owned()).ok_or_else(|| unreadable("not code".into()))?;
+        let (_, facts) = facts_of(path, text).map_err(unreadable)?;
+        let model = &facts.model;
+        let declaration = |symbol: Symbol| Declaration {
+            is_public: symbol.exported && symbol.parent == SymbolId::FILE,
+            name: symbol.name,
+            kind: symbol.kind,
+            bases: Vec::new(),
+            decorators: symbol.decorators,
+            returns: symbol.returns,
+        };
+        let mut declarations: Vec<_> = facts.symbols.into_iter().map(declaration).collect();
+        for site in &model.sites {
+            if let (SiteKind::Extends | SiteKind::Implements, Some(name)) = (site.kind, site.name) {
+                let base = base(site.kind == SiteKind::Extends, model.name(name).to_owned());
+                declarations[site.within.index()].bases.push(base);
+            }
+        }
+        declarations.remove(SymbolId::FILE.index());
+        let imports = model.imports.iter().map(|import| Import {
+            specifier: model.specifier(import.specifier).to_owned(),
+            target: None,
+            is_re_export: matches!(import.kind, ImportKind::ReExport | ImportKind::ExportAll),
+        });
+        Ok(Self { is_draft: true, declarations, imports: imports.collect(), ..file })
+    }
+
+    pub(super) fn folder(&self) -> &str {
+        split(&self.path).0
+    }
+
+    pub(super) fn name(&self) -> &str {
+        split(&self.path).1
+    }
+
+    /// The name without its extension: `cart.service` of `cart.service.ts`.
+    pub(super) fn stem(&self) -> &str {
+        let stem = self.name().rsplit_once('.').map_or("", |(stem, _)| stem);
+        stem.strip_suffix(".d").unwrap_or(stem)
+    }
+
+    /// Whether the language chose the file's name, rather than its author.
+    pub(super) fn stands_for_folder(&self) -> bool {
+        matches!(self.stem(), "index" | "mod" | "main" | "lib") || self.stem().starts_with("__")
+    }
+
+    /// The path with another stem.
+    pub(super) fn renamed(&self, stem: &str) -> String {
+        join(self.folder(), &format!("{stem}{}", &self.name()[self.stem().len()..]))
+    }
+
+    /// The exported classes and functions, with their positions.
+    pub(super) fn exports(&self) -> impl Iterator<Item = (usize, &Declaration)> {
+        let counts = |it: &Declaration| it.is_class() || it.kind == SymbolKind::Function;
+        self.declarations.iter().enumerate().filter(move |(_, it)| it.is_public && counts(it))
+    }
+
+    /// Whether the stem and the name of a declaration are the same words, in any style.
+    pub(super) fn is_named_after(&self, declaration: usize) -> bool {
+        let name = &self.declarations[declaration].name;
+        words::folded(self.stem()) == words::folded(name)
+    }
+}
+
+impl Declaration {
+    pub(super) fn is_class(&self) -> bool {
+        matches!(self.kind, SymbolKind::Class | SymbolKind::Struct)
+    }
+}
+
+pub(super) fn language_of(path: &str) -> Option<&'static str> {
+    match Language::of(path)?.name() {
+        "markdown" | "css" | "html" => None,
+        "javascript" | "typescript" => Some("js"),
+        "python" => Some("py"),
+        other => Some(other),
+    }
+}
+
+/// The folder, which is empty for the root, and the name.
+pub(super) fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub(super) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
