@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Token, after_parameters, drop_overloads};
+use crate::hash::stable_hash;
 
 /// Tokens in a row that count as a shared piece of code.
 const RUN: usize = 5;
 /// A function with less substance is too short or too repetitive to call a copy.
-const MIN_SUBSTANCE: usize = 25;
+const MIN_SUBSTANCE: usize = 16;
 /// Places in the other function that are tried for each run.
 const MAX_STARTS: usize = 8;
 /// Bodies that share 60% of their runs agree in at least one band 98 times in 100.
@@ -44,6 +45,12 @@ impl Body {
             }
         }
         Some(Self { tokens, substance, sketch })
+    }
+
+    /// Whether it has a loop or a condition, and so does more than pass its arguments on.
+    pub(super) fn has_logic(&self) -> bool {
+        let keywords = [&b"if"[..], b"for", b"while"].map(|word| stable_hash(word) as u32);
+        self.tokens.iter().any(|token| keywords.contains(&token.shape))
     }
 
     /// Keys of which similar bodies almost surely share one. The first is the whole shape.

@@ -20,6 +20,8 @@ use crate::{Index, Result, SymbolKind};
 
 /// How many of a bucket's latest groups a function is compared with.
 const MAX_PER_BUCKET: usize = 8;
+/// With less, only a function with logic counts, and only a copy that is all alike.
+const MIN_SUBSTANCE_OF_LOOSE_COPIES: usize = 25;
 /// Short methods of one class, like short overrides of one method, are alike by design.
 const MIN_SUBSTANCE_OF_RELATED_METHODS: usize = 70;
 
@@ -147,12 +149,14 @@ impl Function {
         let are_related_methods = first.kind == SymbolKind::Method
             && second.kind == SymbolKind::Method
             && (first.parent == second.parent || first.name == second.name);
-        let is_boilerplate = are_related_methods
-            && self.body.substance.min(later.body.substance) < MIN_SUBSTANCE_OF_RELATED_METHODS;
+        let substance = self.body.substance.min(later.body.substance);
+        let is_short = substance < MIN_SUBSTANCE_OF_LOOSE_COPIES;
+        let is_boilerplate = are_related_methods && substance < MIN_SUBSTANCE_OF_RELATED_METHODS
+            || is_short && !(first.kind == SymbolKind::Function && self.body.has_logic());
         if is_around || is_boilerplate || is_twin(first, second) || is_twin(second, first) {
             return None;
         }
-        self.body.similarity(&later.body)
+        self.body.similarity(&later.body).filter(|&similarity| !is_short || similarity == 1.0)
     }
 }
 

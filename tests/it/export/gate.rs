@@ -309,3 +309,20 @@ fn find_knows_a_draft_by_its_shape_or_its_name() {
     project.write("draft.js", RENAMED);
     assert_eq!(project.run(&["reuse", "find", "--file", "draft.js"]), expected);
 }
+
+#[test]
+fn a_short_function_is_a_copy_only_if_it_has_logic() {
+    let code = |[sum, wrap, item]: [&str; 3]| {
+        format!(
+            "def {sum}(rows):\n    total = 0\n    for {item} in rows:\n        \
+             total += {item}.price * {item}.count\n    return total\n\
+             def {wrap}({item}):\n    return shop.send({item}.name, [1], key={item}[0] + 2, at=now())\n"
+        )
+    };
+    let project = Fixture::new("");
+    project.write("a.py", code(["cost", "post", "row"]));
+    project.write("b.py", code(["add_up", "mail", "line"]));
+    let findings = &project.json(&["doctor"])["findings"];
+    assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
+    assert_eq!(findings[0]["places"][1]["symbol"], "add_up");
+}
