@@ -43,6 +43,8 @@ pub struct Node {
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum NodeKind {
+    /// A system, in a [picture](crate::Index::picture) of systems. Its name stands for a path.
+    System,
     /// A folder, in a [picture](crate::Index::picture) of folders.
     Dir,
     /// A file.

@@ -18,6 +18,8 @@ const EDGES_PER_NODE: usize = 3;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Level {
+    /// A [system](crate::export::systems).
+    System,
     /// A folder.
     Dir,
     /// A file.
@@ -55,9 +57,9 @@ pub struct Picture {
 }
 
 impl Index {
-    /// The graph, or a part of it, at the level of symbols, files or folders.
+    /// The graph, or a part of it, at the level of symbols, files, folders or systems.
     pub fn picture(&self, framing: &Framing<'_>) -> Result<Picture> {
-        let (graph, focus) = match framing.around {
+        let (mut graph, focus) = match framing.around {
             Some((target, depth)) => {
                 let mut start = self.files_below(target)?;
                 start.retain(|file| framing.scope.contains(&file.path));
@@ -74,12 +76,17 @@ impl Index {
             }
         };
         let max_nodes = framing.max_nodes.unwrap_or(usize::MAX);
+        let systems = match framing.level {
+            Some(Level::System) => self.systems_of_code(&mut graph)?,
+            _ => FxHashMap::default(),
+        };
         let fits = |grouping: &Grouping| grouping.count(&graph) <= max_nodes;
         let deepest = graph.nodes.iter().map(|node| node.path.matches('/').count()).max();
         let folders = (2..=deepest.unwrap_or(0)).rev().map(Grouping::Folders);
         let grouping = match framing.level {
             Some(Level::Symbol) => Some(Grouping::Symbols),
             Some(Level::File) => Some(Grouping::Files),
+            Some(Level::System) => Some(Grouping::Systems(&systems)),
             Some(Level::Dir) => folders.into_iter().find(fits),
             None => [Grouping::Symbols, Grouping::Files].into_iter().chain(folders).find(fits),
         };
@@ -90,17 +97,30 @@ impl Index {
             grouping => grouping.draw(&graph, &focus, max_nodes),
         })
     }
+
+    /// The system of each file, by path. Documents make no system, so they leave `graph`.
+    fn systems_of_code(&self, graph: &mut Graph) -> Result<FxHashMap<String, String>> {
+        let query = "SELECT path, system FROM files WHERE role <> 'doc'";
+        let rows: Vec<(String, String)> = self.select(query, [], |row| row.try_into())?;
+        let systems = FxHashMap::from_iter(rows);
+        graph.nodes.retain(|node| systems.contains_key(&node.path));
+        let kept: FxHashSet<_> = graph.nodes.iter().map(|node| &node.id).collect();
+        graph.edges.retain(|edge| kept.contains(&edge.source) && kept.contains(&edge.target));
+        Ok(systems)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Grouping {
+enum Grouping<'a> {
     Symbols,
     Files,
     /// Deeper folders count as the one this many levels below the root.
     Folders(usize),
+    /// With the system of each path.
+    Systems(&'a FxHashMap<String, String>),
 }
 
-impl Grouping {
+impl Grouping<'_> {
     fn count(self, graph: &Graph) -> usize {
         graph.nodes.iter().map(|node| self.group(node).id).collect::<FxHashSet<_>>().len()
     }
@@ -137,6 +157,7 @@ impl Grouping {
             Self::Symbols => Level::Symbol,
             Self::Files => Level::File,
             Self::Folders(_) => Level::Dir,
+            Self::Systems(_) => Level::System,
         };
         let (omitted_nodes, omitted_edges) = (node_count - nodes.len(), edge_count - edges.len());
         Picture { graph: Graph { nodes, edges }, level, omitted_nodes, omitted_edges }
@@ -171,6 +192,9 @@ impl Grouping {
             Self::Folders(depth) => {
                 let end = node.path.match_indices('/').take(depth).last();
                 (NodeKind::Dir, end.map_or(".", |(end, _)| &node.path[..end]))
+            }
+            Self::Systems(systems) => {
+                (NodeKind::System, systems.get(&node.path).map_or("", String::as_str))
             }
         };
         Node {

@@ -29,6 +29,7 @@ pub(super) fn dot(graph: &Graph, style: EdgeStyle) -> String {
     let mut dot = "digraph CodeGraph {\n  rankdir=LR;\n".to_owned();
     for node in &graph.nodes {
         let shape = match node.kind {
+            NodeKind::System => "component",
             NodeKind::Dir => "folder",
             NodeKind::File => "box",
             _ => "ellipse",
