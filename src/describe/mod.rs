@@ -7,6 +7,7 @@ mod prompt;
 mod reply;
 mod source;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 pub use self::reply::{Answer, check_reply};
@@ -57,8 +58,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// This task, or if it has over `max_functions`, one for the file and one for each function.
-    pub fn split(self, max_functions: usize) -> Vec<Self> {
+    fn split(self, max_functions: usize) -> Vec<Self> {
         if self.functions.len() <= max_functions {
             return vec![self];
         }
@@ -124,8 +124,18 @@ impl Index {
     }
 
     /// The prompt for a task.
-    pub fn description_request(&self, mut task: Task) -> Result<Request> {
+    pub fn description_request(&self, task: Task) -> Result<Request> {
         let source = Source::read(self, &task.path)?;
+        self.request(task, &source)
+    }
+
+    /// The prompt for a task, or if it has over `max_functions`, one for the file and one for each.
+    pub fn description_requests(&self, task: Task, max_functions: usize) -> Result<Vec<Request>> {
+        let source = Source::read(self, &task.path)?;
+        task.split(max_functions).into_iter().map(|part| self.request(part, &source)).collect()
+    }
+
+    fn request(&self, mut task: Task, source: &Source) -> Result<Request> {
         let functions: Vec<_> = task
             .functions
             .iter()
@@ -142,11 +152,21 @@ impl Index {
         };
         let subjects = functions.iter().map(subject).collect::<Result<_>>()?;
         Ok(Request {
-            prompt: prompt::write(&task, &source, &functions),
-            hash: source.hash,
+            prompt: prompt::write(&task, source, &functions),
+            hash: source.hash.clone(),
             task,
             subjects,
         })
+    }
+
+    /// The descriptions of all that is in the index, by node id.
+    pub(crate) fn descriptions(&self) -> Result<FxHashMap<String, Description>> {
+        let mut symbols = Vec::new();
+        for recorded in Descriptions::load(self.project())?.iter() {
+            symbols.extend(self.symbol_by_id(&recorded.id)?);
+        }
+        self.add_descriptions(&mut symbols)?;
+        Ok(symbols.into_iter().filter_map(|it| Some((it.node_id, it.description?))).collect())
     }
 
     /// Fills in the description of each of `symbols` that has one.
@@ -183,8 +203,7 @@ impl Index {
         }
         if let Some(path) = &selection.path {
             let named = self.resolve_target_or_folder(path)?;
-            let named: rustc_hash::FxHashSet<_> =
-                named.iter().map(|symbol| symbol.key.file()).collect();
+            let named: FxHashSet<_> = named.iter().map(|symbol| symbol.key.file()).collect();
             files.retain(|file| named.contains(&file.key));
         }
         Ok(files)

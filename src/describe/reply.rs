@@ -29,6 +29,12 @@ impl Answer {
         self.descriptions.iter().map(|description| description.id.as_str())
     }
 
+    /// What it says of the file as a whole.
+    pub fn of_file(&self) -> Option<&str> {
+        let description = self.descriptions.iter().find(|it| it.id.starts_with("file:"))?;
+        Some(&description.text)
+    }
+
     /// The ids in the reply that were not asked about.
     pub fn ignored(&self) -> &[String] {
         &self.ignored

@@ -14,9 +14,11 @@ use crate::{Error, Index, Result, SymbolKind, text};
 
 /// Hits beyond the limit among which a canonical owner is still looked for.
 const FURTHER_HITS: usize = 50;
-const REUSABLE: [SymbolKind; 8] = {
-    use SymbolKind::{Class, Const, Enum, Function, Interface, Method, Type, Variable};
-    [Function, Method, Class, Interface, Type, Enum, Const, Variable]
+const REUSABLE: [SymbolKind; 11] = {
+    use SymbolKind::{
+        Class, Const, Enum, Function, Interface, Macro, Method, Struct, Trait, Type, Variable,
+    };
+    [Function, Method, Macro, Class, Struct, Interface, Trait, Type, Enum, Const, Variable]
 };
 
 /// What exists already.

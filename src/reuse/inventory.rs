@@ -113,12 +113,12 @@ impl Kind {
             && (name.len() == 1 || name.contains(char::is_lowercase));
         let is_wrapped = || COMPONENT_WRAPPERS.iter().any(|wrapper| opening.contains(wrapper));
         match declared {
-            "interface" | "type" | "enum" => Self::Type,
+            "interface" | "trait" | "type" | "enum" => Self::Type,
             "function" | "const" if is_hook => Self::Hook,
             "function" | "class" if is_component => Self::Component,
             "const" | "variable" if is_component && is_wrapped() => Self::Component,
             "function" => Self::Function,
-            "class" => Self::Class,
+            "class" | "struct" => Self::Class,
             _ => Self::Value,
         }
     }

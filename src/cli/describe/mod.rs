@@ -108,9 +108,10 @@ impl Work {
         let mut selection = self.subject.selection();
         selection.system = self.system;
         let tasks = index.description_plan(&selection)?;
-        let parts = tasks.iter().flat_map(|task| task.clone().split(self.per_method_threshold));
-        let requests =
-            parts.map(|task| index.description_request(task)).collect::<Result<_, _>>()?;
+        let mut requests = Vec::new();
+        for task in &tasks {
+            requests.extend(index.description_requests(task.clone(), self.per_method_threshold)?);
+        }
         Ok((tasks, requests))
     }
 }

@@ -157,12 +157,14 @@ impl Run<'_> {
             }
         }
         let Some(log) = &mut self.log else { return Ok(()) };
+        let of_file = outcome.as_ref().ok().and_then(Answer::of_file).unwrap_or_default();
         let line = json!({
             "item_id": request.task.path,
             "stage": "describe",
             "status": if outcome.is_ok() { "ok" } else { "failed" },
             "backend": "command",
             "method_count": request.task.functions.len(),
+            "module_chars": of_file.chars().count(),
             "batch_index": batch_index,
             "retry_count": retries,
             "timestamp": format!("{:.3}", jiff::Timestamp::now()),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::method_id::{Method, Parameter, parameters};
-use super::{LONG_FILE, folded, head_hash};
+use super::{Described, LONG_FILE, folded, head_hash};
 use crate::authored::descriptions::Descriptions;
 use crate::export::catalog::{Export, File, Import, Symbol};
 use crate::hash::digest;
@@ -19,7 +19,8 @@ pub(super) struct Meta<'a> {
     pub file: &'a File,
     pub text: &'a str,
     pub time: &'a str,
-    pub descriptions: &'a Descriptions,
+    pub recorded: &'a Descriptions,
+    pub described: &'a Described,
     pub routes: &'a [Route],
     /// Syntax errors, as a line and a message.
     pub errors: &'a [(u32, String)],
@@ -41,10 +42,7 @@ impl Meta<'_> {
             ("Imports", self.imports()),
             ("Routes", self.routes()),
             ("Classes", self.classes()),
-            (
-                "Functions",
-                self.top_level("function").map(|function| self.function(function)).collect(),
-            ),
+            ("Functions", self.functions()),
             (
                 "Exports",
                 capped(
@@ -70,10 +68,9 @@ impl Meta<'_> {
             folded(path),
             self.time
         );
-        let own = self.descriptions.get(&format!("file:{path}"));
+        let own = self.recorded.get(&format!("file:{path}"));
         text.extend(own.map(|own| format!("**Description:** {}\n", folded(&own.text))));
-        let of_a_symbol =
-            || symbols.iter().find_map(|symbol| self.descriptions.get(&symbol.node_id));
+        let of_a_symbol = || symbols.iter().find_map(|symbol| self.recorded.get(&symbol.node_id));
         if let Some(description) = own.or_else(of_a_symbol) {
             // Readers compare this with `Hash:`, which covers only the head of the file.
             let whole = hex::encode(digest(self.text));
@@ -119,7 +116,7 @@ impl Meta<'_> {
         let class = |class: &Symbol| {
             let methods = methods.get(class.node_id.as_str()).map_or(&[][..], Vec::as_slice);
             let rows = methods.iter().map(|method| {
-                let details = self.details("    ", &class.name, method);
+                let details = self.details("    ", method);
                 format!("  - {} (line {})\n{details}", code(&method.name), method.line)
             });
             format!(
@@ -129,7 +126,18 @@ impl Meta<'_> {
                 capped(rows, MAX_METHODS, "  - ")
             )
         };
-        self.top_level("class").map(class).collect()
+        let is_class = |symbol: &&Symbol| {
+            symbol.is_class()
+                || matches!(&*symbol.kind, "enum" | "type")
+                    && methods.contains_key(&*symbol.node_id)
+        };
+        self.top_level().filter(is_class).map(class).collect()
+    }
+
+    /// With the methods of types that other files declare.
+    fn functions(&self) -> String {
+        let is_function = |symbol: &&Symbol| matches!(&*symbol.kind, "function" | "method");
+        self.top_level().filter(is_function).map(|function| self.function(function)).collect()
     }
 
     fn function(&self, function: &Symbol) -> String {
@@ -139,28 +147,25 @@ impl Meta<'_> {
         };
         let parameters: Vec<_> =
             parameters(function.parameters.as_deref()).into_iter().map(typed).collect();
-        let mut signature = format!("{}({})", function.name, parameters.join(", "));
+        let mut signature = format!("{}({})", function.qualified_name, parameters.join(", "));
         signature.extend(function.returns.as_ref().map(|returns| format!(" -> {returns}")));
-        format!(
-            "- {} (line {})\n{}",
-            code(&signature),
-            function.line,
-            self.details("  ", "", function)
-        )
+        format!("- {} (line {})\n{}", code(&signature), function.line, self.details("  ", function))
     }
 
-    fn details(&self, indent: &str, class: &str, function: &Symbol) -> String {
+    fn details(&self, indent: &str, function: &Symbol) -> String {
         let method = Method {
             path: &self.file.path,
             language: &self.file.language,
-            class,
+            class: function.qualified_name.rsplit('.').nth(1).unwrap_or_default(),
             name: &function.name,
             parameters: function.parameters.as_deref(),
             returns: function.returns.as_deref(),
         };
         let mut text = format!("{indent}Id: {}\n", method.id());
-        let description = self.descriptions.get(&function.node_id);
-        text.extend(description.map(|it| format!("{indent}Description: {}\n", folded(&it.text))));
+        if let Some(description) = self.described.get(&function.node_id) {
+            text += &format!("{indent}Description: {}\n", description.text);
+            text.extend(description.outdated.then(|| format!("{indent}Outdated: true\n")));
+        }
         text
     }
 
@@ -186,11 +191,15 @@ impl Meta<'_> {
         before.chars().count() + 1
     }
 
-    fn top_level(&self, kind: &'static str) -> impl Iterator<Item = &Symbol> {
-        self.file
-            .symbols
-            .iter()
-            .filter(move |symbol| symbol.parent.is_none() && symbol.kind == kind)
+    fn top_level(&self) -> impl Iterator<Item = &Symbol> {
+        self.file.symbols.iter().filter(|symbol| symbol.parent.is_none())
+    }
+}
+
+impl Symbol {
+    /// Whether the format, which knows no structs or traits, calls this a class.
+    pub(super) fn is_class(&self) -> bool {
+        matches!(&*self.kind, "class" | "struct" | "trait")
     }
 }
 

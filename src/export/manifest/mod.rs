@@ -16,12 +16,16 @@ use super::catalog::{self, File, grouped};
 use super::{Job, Layout, Output};
 use crate::Result;
 use crate::authored::descriptions::Descriptions;
+use crate::describe::Description;
 
 const MANIFEST: &str = "manifest.md";
 const SCHEMA_VERSION: &str = ".schema-version";
 const META_FOLDER: &str = "files";
 /// A file with more lines is marked as too long.
 const LONG_FILE: u32 = 300;
+
+/// By node id.
+type Described = FxHashMap<String, Description>;
 
 pub(super) const LAYOUT: Layout = Layout {
     render,
@@ -38,9 +42,9 @@ pub(super) const LAYOUT: Layout = Layout {
 fn render(job: &Job) -> Result<Vec<Output>> {
     let mut files = catalog::files(job.index)?;
     files.retain(|file| file.role != "doc");
-    let descriptions = Descriptions::load(job.index.project())?;
-    let mut outputs = metas(job, &files, &descriptions)?;
-    outputs.extend(tables::render(job, &files, &descriptions)?);
+    let described = job.index.descriptions()?;
+    let mut outputs = metas(job, &files, &described)?;
+    outputs.extend(tables::render(job, &files, &described)?);
     outputs.push(Output::new(SCHEMA_VERSION, "2\n".to_owned()));
     outputs.push(Output {
         is_seed: true,
@@ -49,7 +53,8 @@ fn render(job: &Job) -> Result<Vec<Output>> {
     Ok(outputs)
 }
 
-fn metas(job: &Job, files: &[File], descriptions: &Descriptions) -> Result<Vec<Output>> {
+fn metas(job: &Job, files: &[File], described: &Described) -> Result<Vec<Output>> {
+    let recorded = &Descriptions::load(job.index.project())?;
     let query = "SELECT f.path, r.method, r.path, r.line, r.handler
                  FROM routes r JOIN files f ON f.id = r.file ORDER BY r.line, r.position";
     let routes: FxHashMap<String, _> = grouped(job.index, query, |row| {
@@ -70,11 +75,14 @@ fn metas(job: &Job, files: &[File], descriptions: &Descriptions) -> Result<Vec<O
             file,
             text: &project.read_text(&file.path)?,
             time: &time,
-            descriptions,
+            recorded,
+            described,
             routes: routes.get(&file.path).map_or(&[], Vec::as_slice),
             errors: errors.get(&file.path).map_or(&[], Vec::as_slice),
         };
-        Ok(Output::new(format!("{META_FOLDER}/{}.meta", file.path), meta.render()))
+        // The list of an export's files has one path a line.
+        let name = file.path.replace('\n', "%0A").replace('\r', "%0D");
+        Ok(Output::new(format!("{META_FOLDER}/{name}.meta"), meta.render()))
     };
     files.par_iter().map(output).collect()
 }

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{LONG_FILE, MANIFEST, plain};
+use super::{Described, LONG_FILE, MANIFEST, plain};
 use crate::Result;
-use crate::authored::descriptions::Descriptions;
 use crate::export::catalog::{Export, File};
 use crate::export::{Job, Output, System, systems};
 use crate::hash::stable_hash;
@@ -18,11 +17,7 @@ const MAX_NAMES: usize = 20;
 const MAX_NAMES_CHARS: usize = 80;
 const MAX_DESCRIPTION_CHARS: usize = 120;
 
-pub(super) fn render(
-    job: &Job,
-    files: &[File],
-    descriptions: &Descriptions,
-) -> Result<Vec<Output>> {
+pub(super) fn render(job: &Job, files: &[File], descriptions: &Described) -> Result<Vec<Output>> {
     let systems = systems(job.index)?;
     let mut by_system: FxHashMap<&str, Vec<&File>> = FxHashMap::default();
     for file in files {
@@ -61,7 +56,7 @@ fn system_page(
     job: &Job,
     system: &System,
     mut files: Vec<&File>,
-    descriptions: &Descriptions,
+    descriptions: &Described,
 ) -> String {
     let mut text = format!(
         "# System: {}\nLast Updated: {}\n\n## Description\n{}\n\n## Files\n\n\
@@ -72,13 +67,13 @@ fn system_page(
     );
     files.sort_by_key(|file| Reverse(file.lines));
     for file in files.iter().take(MAX_FILES) {
-        let description = descriptions.get(&format!("file:{}", file.path));
+        let description = descriptions.get(&format!("file:{}", file.path)).map(ToString::to_string);
         text += &format!(
             "\n| {} | {}{} | {} | {} |",
             plain(&file.path),
             file.lines,
             if file.lines > LONG_FILE { " ⚠️" } else { "" },
-            plain(description.map_or("", |description| &description.text)),
+            plain(&description.unwrap_or_default()),
             plain(&names(file)),
         );
     }
@@ -90,7 +85,7 @@ fn names(file: &File) -> String {
     let mut names: Vec<_> = file.offered().iter().map(Export::shown_name).collect();
     if names.is_empty() {
         let defined = file.symbols.iter().filter(|symbol| {
-            symbol.parent.is_none() && matches!(symbol.kind.as_str(), "function" | "class")
+            symbol.parent.is_none() && (symbol.kind == "function" || symbol.is_class())
         });
         names.extend(defined.map(|symbol| symbol.name.as_str()));
     }

@@ -120,3 +120,18 @@ fn a_new_description_keeps_the_comment_above_the_old() {
             .contains("# checked\n{\"id\":\"file:till.py\",\"text\":\"A cash drawer.\"")
     );
 }
+
+#[test]
+fn the_manifest_marks_what_has_changed_since() {
+    let project = Fixture::new(TILL);
+    apply(&project, REPLY).success();
+    let exported = || {
+        project.run(&["export", "--format", "manifest", "--out", "out"]);
+        project.read("out/systems/unassigned.md") + &project.read("out/files/till.py.meta")
+    };
+    assert!(!exported().contains("utdated"));
+    project.write("till.py", project.read("till.py").replace("b = a", "b = 1"));
+    let text = exported();
+    assert!(text.contains("| A cash drawer. (outdated) |"), "{text}");
+    assert!(text.contains("Description: Unlocks it.\n    Outdated: true\n"), "{text}");
+}

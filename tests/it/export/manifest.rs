@@ -266,3 +266,27 @@ export const a = 1;
     project.run(&["systems", "--init"]);
     assert_eq!(project.read(".cairn/config.toml"), settings);
 }
+
+#[test]
+fn structs_and_traits_count_as_classes() {
+    let project = Fixture::new(
+        "
+--- lib.rs
+pub struct Till;
+impl Till { pub fn open(&self) {} }
+pub trait Lock { fn shut(&self) {} }
+pub enum Coin { Penny }
+--- count.rs
+impl crate::Till { pub fn count(&self) {} }
+",
+    );
+    project.run(&EXPORT);
+    let rows = |path: &str| {
+        let meta = project.read(&format!(".smith/index/files/{path}.meta"));
+        let definitions = meta.split("## Exports").next().unwrap().lines();
+        Vec::from_iter(definitions.filter_map(|line| line.split(['`', '(']).nth(1))).join(" ")
+    };
+    assert_eq!([rows("lib.rs"), rows("count.rs")], ["Till open Lock shut", "Till.count"]);
+    assert_eq!(project.json(&["doctor"])["summary"]["symbols"], 3);
+    assert_eq!(project.json(&["reuse", "find", "till"])["results"][0]["kind"], "struct");
+}
