@@ -12,9 +12,15 @@ pub(crate) fn text(text: &str) -> io::Result<()> {
 }
 
 pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
-    let mut bytes = serde_json::to_vec_pretty(value)?;
-    bytes.push(b'\n');
-    io::stdout().lock().write_all(&bytes)
+    let mut json = serde_json::to_string_pretty(value)? + "\n";
+    // JSON may hold these control characters as they are, but a terminal would obey them.
+    let controls = '\u{7F}'..='\u{9F}';
+    if json.contains(|c| controls.contains(&c)) {
+        for control in controls {
+            json = json.replace(control, &format!("\\u{:04x}", u32::from(control)));
+        }
+    }
+    io::stdout().lock().write_all(json.as_bytes())
 }
 
 /// Prints an object that came from `index`, with `stale: true` if the index is.

@@ -1,6 +1,9 @@
 //! Which files are indexed, when they are read again, and what the index survives.
 
 mod commands;
+#[cfg(unix)]
+mod hostile;
+mod own_files;
 mod scope;
 #[cfg(unix)]
 mod survival;

@@ -247,17 +247,3 @@ fn an_index_of_every_format_is_migrated() {
         assert_eq!(paths(&fixture), "app.py\nlib.py\n");
     }
 }
-
-#[test]
-fn deep_nesting_is_read_or_skipped_within_a_gigabyte() {
-    let fixture = Fixture::new(PAIR);
-    let nest = format!("x = {}{}", "(\n".repeat(100_000), ")\n".repeat(100_000));
-    fixture.write("deep.py", &nest);
-    fixture.write("deep.ts", &nest);
-    let script = r#"ulimit -d 1048576; exec "$0" index --root ."#;
-    let mut shell = assert_cmd::Command::new("sh");
-    shell.current_dir(fixture.root()).env("RAYON_NUM_THREADS", "2");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_cairn")]).assert().success().stderr("");
-    let accounted = "SELECT path FROM v_files UNION SELECT path FROM v_diagnostics ORDER BY 1";
-    assert_eq!(fixture.rows(accounted), "app.py\ndeep.py\ndeep.ts\nlib.py\n");
-}

@@ -46,3 +46,66 @@ fn control_characters_in_names_do_not_reach_the_terminal() {
         assert!(text.contains("[2J") && !text.contains('\u{1b}'), "{text}");
     }
 }
+
+#[test]
+fn no_answer_holds_a_control_character() {
+    let code =
+        "export function f() { g(); }\nexport class K { 'm\u{1b}[2J\u{9b}\u{7f}'() { f(); } }";
+    let fixture = Fixture::new(&format!("--- a\u{1b}[2J.ts\n{code}\n--- b\u{9b}[2J.ts\n{code}"));
+    for command in [
+        "search f",
+        "outline",
+        "map",
+        "callers a\u{1b}[2J.ts#f",
+        "callers f",
+        "impact b\u{9b}[2J.ts#f",
+        "lookup a\u{1b}[2J.ts",
+        "source b\u{9b}[2J.ts",
+        "doctor",
+        "reuse find f",
+        "describe plan",
+        "export --format manifest --check",
+        "sql SELECT*FROM(v_symbols)",
+    ] {
+        for flags in [&[][..], &["--json"]] {
+            let output = fixture.command(flags).args(command.split(' ')).output().unwrap();
+            let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            let is_inert = !text.contains(|c: char| c.is_control() && c != '\n');
+            assert!(is_inert && text.contains("[2J"), "{command:?} {flags:?}: {text:?}");
+        }
+    }
+    assert_eq!(fixture.json(&["sql", "SELECT max(path) p FROM v_files"])[0]["p"], "b\u{9b}[2J.ts");
+}
+
+#[test]
+fn a_file_name_stays_text_in_markdown_and_in_the_list_of_an_export() {
+    let fixture = Fixture::new("--- <img src=x>|[a](b).py");
+    fixture.write("a\n# b.py", "");
+    let export = ["export", "--format", "manifest", "--out", "out"];
+    fixture.run(&export);
+    let page = fixture.read("out/systems/unassigned.md");
+    assert!(
+        page.contains(r"| \<img src=x>\|[a]\(b).py |") && page.contains("| a # b.py |"),
+        "{page}"
+    );
+    fixture.remove("a\n# b.py");
+    fixture.run(&export);
+    assert_eq!(fs::read_dir(fixture.path("out/files")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_name_is_neither_an_option_nor_a_pattern_to_git() {
+    let names = ["--output=x.py", ":(top)*.py", "say \"é\".py"];
+    let fixture = Fixture::new("");
+    let write = |body| {
+        names.iter().for_each(|name| fixture.write(name, format!("def f(): {body}\ndef g(): 0\n")));
+    };
+    write(1);
+    for step in [&["init"][..], &["add", "."], &["commit", "-m", "Start"]] {
+        fixture.git(step);
+    }
+    write(2);
+    let subjects = names.map(|name| format!("symbol:{name}#f"));
+    assert_eq!(fixture.json(&["impact", "--diff"])["subjects"], serde_json::json!(subjects));
+    assert!(!fixture.path("x.py").exists());
+}
