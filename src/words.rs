@@ -63,9 +63,9 @@ pub(crate) fn folded(text: &str) -> String {
 pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let runs = iter::from_fn(move || {
-        rest = &rest[rest.find(is_in_identifier)?..];
+        rest = &rest[find(rest, is_in_identifier)?..];
         let run;
-        (run, rest) = rest.split_at(match rest.find(|c| !is_in_identifier(c) || is_unspaced(c)) {
+        (run, rest) = rest.split_at(match find(rest, |c| !is_in_identifier(c) || is_unspaced(c)) {
             Some(0) => rest.ceil_char_boundary(1),
             Some(end) => end,
             None => rest.len(),
@@ -73,6 +73,16 @@ pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
         Some(run)
     });
     runs.filter(|run| run.len() <= MAX_IDENTIFIER_BYTES)
+}
+
+/// Like [`str::find`], without decoding the ASCII that nearly all code is.
+fn find(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
+    let start = text.bytes().position(|byte| !byte.is_ascii() || is_wanted(byte.into()))?;
+    if text.as_bytes()[start].is_ascii() {
+        Some(start)
+    } else {
+        Some(start + text[start..].find(is_wanted)?)
+    }
 }
 
 /// The parts of an identifier. Digits stay with the letters before them, as in `sha256`.

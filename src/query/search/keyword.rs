@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Search;
 use super::files::Files;
 use super::paths;
-use super::query::Query;
+use super::query::{Query, Term};
 use super::rank::{Place, Rule, Score, Scores, decaying_sum};
 use crate::query::Key;
 use crate::{Index, Result};
@@ -18,6 +19,11 @@ const FOLDER_POINTS: f64 = 150.0;
 
 /// What a term that joins two words counts, beside one that was written.
 const JOINED_WEIGHT: f64 = 0.5;
+
+/// A term is common if it is in more chunks than this.
+const COMMON_CHUNKS: u32 = 1000;
+/// The same for every usual limit, so that raising one keeps the order of the first hits.
+const ENOUGH_CHUNKS: usize = 100;
 
 /// A chunk with some of the terms.
 struct Chunk {
@@ -33,9 +39,16 @@ impl Chunk {
     }
 }
 
-pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Scores> {
+pub(super) fn score(
+    index: &Index,
+    query: &Query,
+    files: &Files,
+    search: &Search,
+) -> Result<Scores> {
+    // Kinds are told apart later, and the wanted one may be rare.
+    let enough = if search.kinds.is_empty() { search.limit.max(ENOUGH_CHUNKS) } else { usize::MAX };
     let mut by_file: FxHashMap<Key, Vec<Chunk>> = FxHashMap::default();
-    for chunk in matching_chunks(index, query, files)? {
+    for chunk in matching_chunks(index, query, files, enough)? {
         by_file.entry(chunk.key.file()).or_default().push(chunk);
     }
     let mut groups = Vec::from_iter(by_file.into_values());
@@ -72,31 +85,66 @@ pub(super) fn score(index: &Index, query: &Query, files: &Files) -> Result<Score
 }
 
 /// BM25 is a sum over terms, so asking for one at a time gives the same total, and its parts.
-fn matching_chunks(index: &Index, query: &Query, files: &Files) -> Result<Vec<Chunk>> {
-    let matches = |expression: String| -> Result<Vec<(Key, u32, u32, f64)>> {
-        index.select(
-            "SELECT symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 2.0, 1.0)
-             FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?",
-            [expression],
+///
+/// Rare terms go first. Once they have found `enough` chunks, a common term only adds to those: a
+/// chunk with nothing but common terms would not be among the best, and there are thousands of them.
+fn matching_chunks(
+    index: &Index,
+    query: &Query,
+    files: &Files,
+    enough: usize,
+) -> Result<Vec<Chunk>> {
+    let mut lookups = (0..)
+        .zip(&query.terms)
+        .map(|(position, term)| Lookup::new(index, position, term))
+        .collect::<Result<Vec<_>>>()?;
+    lookups.sort_by_key(|lookup| lookup.count);
+    let mut chunks: FxHashMap<i64, Chunk> = FxHashMap::default();
+    for Lookup { position, expression, count } in
+        lookups.into_iter().filter(|lookup| lookup.count > 0)
+    {
+        let only = (count > COMMON_CHUNKS && chunks.len() >= enough)
+            .then(|| serde_json::Value::from_iter(chunks.keys().copied()).to_string());
+        // The `+` has SQLite test each match, rather than start a match for each id.
+        let rows: Vec<(i64, Key, u32, u32, f64)> = index.select(
+            "SELECT id, symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 2.0, 1.0)
+             FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid
+             WHERE fts MATCH ?1 AND (?2 IS NULL OR +fts.rowid IN (SELECT value FROM json_each(?2)))",
+            (expression, only),
             |row| row.try_into(),
-        )
-    };
-    let mut chunks = FxHashMap::default();
-    for (position, term) in query.terms.iter().enumerate() {
-        let mut rows = matches(term.phrase())?;
-        if let Some(completions) = term.completions().filter(|_| rows.is_empty()) {
-            rows = matches(completions)?;
-        }
-        let weight = if term.is_joined { JOINED_WEIGHT } else { 1.0 };
-        for (key, line, name_hash, relevance) in
-            rows.into_iter().filter(|row| files.contains(row.0))
+        )?;
+        let weight = if query.terms[position].is_joined { JOINED_WEIGHT } else { 1.0 };
+        for (id, key, line, name_hash, relevance) in
+            rows.into_iter().filter(|row| files.contains(row.1))
         {
             let place = Place { line, name_hash };
-            let chunk = chunks.entry(key).or_insert(Chunk { key, place, terms: Vec::new() });
+            let chunk = chunks.entry(id).or_insert(Chunk { key, place, terms: Vec::new() });
             chunk.terms.push((position, weight * relevance));
         }
     }
     Ok(chunks.into_values().collect())
+}
+
+/// How one term is looked up, and in how many chunks it is.
+struct Lookup {
+    position: usize,
+    expression: String,
+    count: u32,
+}
+
+impl Lookup {
+    fn new(index: &Index, position: usize, term: &Term) -> Result<Self> {
+        let counted = |expression: String| {
+            let counts = index.select(
+                "SELECT count(*) FROM fts WHERE fts MATCH ?",
+                [&expression],
+                |row| row.get(0),
+            )?;
+            Ok(Self { position, expression, count: counts[0] })
+        };
+        let whole: Self = counted(term.phrase())?;
+        term.completions().filter(|_| whole.count == 0).map_or(Ok(whole), counted)
+    }
 }
 
 /// The chunks that have the query word for word, as they would a pasted error message.

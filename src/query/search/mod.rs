@@ -2,8 +2,7 @@
 //!
 //! A [`Mode`] scores every symbol that it finds, a file being one too. What follows is the same for
 //! all modes: exact names go first, the hits are spread over files, and the best are described.
-//! No keyword hit is cut off before the last step, and ties fall to paths and lines, so an updated index
-//! answers as a fresh one does.
+//! Ties fall to paths and lines, never to row ids, so an updated index answers as a fresh one does.
 
 mod described;
 mod edges;
@@ -230,7 +229,7 @@ impl Index {
 
         let mut scored = Scores::default();
         if mode != Mode::Semantic {
-            scored = keyword::score(self, &query, &files)?;
+            scored = keyword::score(self, &query, &files, search)?;
             described::score(self, &query, &files, &mut scored)?;
         }
         if let Some(meanings) = meanings {
