@@ -1,6 +1,6 @@
 //! Records what a file's resolution looked at, and finds the files that a change affects.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{FileId, Files, Layout, diff, link};
@@ -84,11 +84,17 @@ impl Changes {
         recorded: &[(FileId, Dependencies)],
     ) -> Vec<FileId> {
         let remaining = recorded.iter().filter(|&&(file, _)| files.contains(file));
-        // One pass is enough, because a barrel's keys cover the barrels behind it.
-        for (barrel, dependencies) in remaining.clone() {
-            if self.touch(&dependencies.star_keys) {
-                self.keys.insert(Key::stars(files.path(*barrel)));
+        // A barrel's reach changes with that of any barrel behind it.
+        let mut barrels: FxHashMap<Key, Vec<Key>> = FxHashMap::default();
+        for (file, dependencies) in remaining.clone() {
+            for &key in &dependencies.star_keys {
+                barrels.entry(key).or_default().push(Key::stars(files.path(*file)));
             }
+        }
+        let mut pending = Vec::from_iter(self.keys.iter().copied());
+        while let Some(key) = pending.pop() {
+            pending.extend(barrels.remove(&key).unwrap_or_default());
+            self.keys.insert(key);
         }
         remaining
             .filter(|(_, dependencies)| self.touch(&dependencies.keys))

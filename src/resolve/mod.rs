@@ -51,7 +51,7 @@ impl<'a> Resolver<'a> {
         let imports = imports.collect();
         let edges = edges(file, unit, &mut inference);
         let mut keys = inference.into_keys();
-        let star_keys = self.units.stars(unit).keys.clone();
+        let star_keys = self.units.star_keys(unit);
         // A barrel is resolved again when its reach changes, which renews its `star_keys`.
         keys.push(Key::stars(self.units.files.path(file)));
         Resolved { imports, edges, dependencies: Dependencies::new(keys, star_keys) }

@@ -15,6 +15,12 @@ use crate::extract::model::{Model, SpecifierId};
 use crate::extract::{self, Family, Language, SymbolId};
 use crate::hash::stable_hash;
 
+/// A file with no more stars than this uses the tables of their modules, which it shares with their
+/// other importers, rather than making its own.
+const FEW_STARS: usize = 4;
+/// How many barrels deep a table reaches. Without a limit, a chain of them would cost its square.
+const MAX_BARREL_DEPTH: u32 = 64;
+
 pub(super) struct Units<'a> {
     pub files: &'a Files,
     pub linker: Linker<'a>,
@@ -32,18 +38,19 @@ pub(super) struct Unit {
     pub family: Option<Family>,
     pub model: Model,
     links: Box<[OnceLock<Link>]>,
+    /// What the file gets through its stars.
     stars: OnceLock<Stars>,
+    /// What a star of this file gives to another.
+    offer: OnceLock<Stars>,
 }
 
-/// All that a module gets through `*`, however many barrels lie between.
+/// All that comes through some stars, with the barrels between them flattened.
 #[derive(Default)]
 pub(super) struct Stars {
     /// The module that offers each name, by the name's hash.
     owners: FxHashMap<u64, FileId>,
     /// Searched after `owners`.
     pub groups: Vec<Arc<str>>,
-    /// What decides which modules are reached.
-    pub keys: Vec<Key>,
 }
 
 impl Stars {
@@ -69,7 +76,7 @@ impl Group {
 impl Unit {
     fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
         let links = model.specifiers.iter().map(|_| OnceLock::new()).collect();
-        Self { file, family, model, links, stars: OnceLock::new() }
+        Self { file, family, model, links, stars: OnceLock::new(), offer: OnceLock::new() }
     }
 
     pub(super) fn node(&self, symbol: SymbolId) -> Option<NodeKey> {
@@ -140,33 +147,57 @@ impl<'a> Units<'a> {
         }))
     }
 
-    pub(super) fn stars<'u>(&'u self, barrel: &'u Unit) -> &'u Stars {
-        barrel.stars.get_or_init(|| {
-            let mut stars = Stars::default();
-            let mut seen = FxHashSet::from_iter(barrel.file);
-            let stars_of =
-                |unit: &'u Unit| unit.model.stars.iter().rev().map(move |&id| (unit, id));
-            let mut pending: Vec<_> = stars_of(barrel).collect();
-            while let Some((from, specifier)) = pending.pop() {
-                let link = self.link(from, specifier);
-                stars.keys.extend(&link.probes);
-                if let Some(Module::Group(group)) = &link.module {
-                    stars.groups.push(group.clone());
-                }
-                let Some(Module::File(file)) = link.module else { continue };
-                if !seen.insert(file) {
-                    continue;
-                }
-                let unit = self.get(file);
-                stars.keys.push(Key::stars(self.files.path(file)));
-                for name in unit.offered() {
-                    stars.owners.entry(name).or_insert(file);
-                }
-                if unit.model.offers_stars {
-                    pending.extend(stars_of(unit));
-                }
-            }
-            stars
+    /// The tables of all that `barrel` gets through `*`. The first to have a name wins.
+    pub(super) fn stars<'u>(&'u self, barrel: &'u Unit) -> Vec<&'u Stars> {
+        let shared = |module: &Module| {
+            let &Module::File(file) = module else { return None };
+            Some(self.get(file).offer.get_or_init(|| self.flatten(vec![module], None)))
+        };
+        let is_few = barrel.model.stars.len() <= FEW_STARS;
+        is_few.then(|| self.starred(barrel).map(shared).collect()).flatten().unwrap_or_else(|| {
+            vec![
+                barrel
+                    .stars
+                    .get_or_init(|| self.flatten(self.starred(barrel).collect(), barrel.file)),
+            ]
         })
+    }
+
+    /// What decides which modules the stars of `barrel` reach, one step deep.
+    pub(super) fn star_keys(&self, barrel: &Unit) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for link in barrel.model.stars.iter().map(|&star| self.link(barrel, star)) {
+            keys.extend(&link.probes);
+            if let Some(Module::File(file)) = link.module {
+                keys.push(Key::stars(self.files.path(file)));
+            }
+        }
+        keys
+    }
+
+    fn starred<'u>(&self, barrel: &'u Unit) -> impl DoubleEndedIterator<Item = &'u Module> {
+        barrel.model.stars.iter().filter_map(|&star| self.link(barrel, star).module.as_ref())
+    }
+
+    fn flatten<'u>(&'u self, modules: Vec<&'u Module>, except: Option<FileId>) -> Stars {
+        let mut stars = Stars::default();
+        let mut seen = FxHashSet::from_iter(except);
+        let mut pending: Vec<_> = modules.into_iter().rev().map(|module| (module, 1)).collect();
+        while let Some((module, depth)) = pending.pop() {
+            match *module {
+                Module::Group(ref group) => stars.groups.push(group.clone()),
+                Module::File(file) if seen.insert(file) => {
+                    let unit = self.get(file);
+                    for name in unit.offered() {
+                        stars.owners.entry(name).or_insert(file);
+                    }
+                    if unit.model.offers_stars && depth < MAX_BARREL_DEPTH {
+                        pending.extend(self.starred(unit).rev().map(|module| (module, depth + 1)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        stars
     }
 }

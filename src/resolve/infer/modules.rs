@@ -168,15 +168,15 @@ impl<'r> Inference<'r> {
             return Vec::new();
         }
         self.keys.push(Key::offer(name));
-        let stars = self.units.stars(barrel);
-        match stars.owner(name) {
+        let tables = self.units.stars(barrel);
+        match tables.iter().find_map(|table| table.owner(name)) {
             Some(owner) => {
                 let owner = self.units.get(owner);
                 self.within_limits(Vec::new(), |this| this.find_export(owner, name, space))
             }
-            None => stars
-                .groups
+            None => tables
                 .iter()
+                .flat_map(|table| &table.groups)
                 .flat_map(|group| self.find_in_group(group, name, space))
                 .collect(),
         }

@@ -1,5 +1,6 @@
 //! After any edits, an updated index equals a fresh one.
 
+mod barrels;
 mod variants;
 
 use std::collections::BTreeMap;
