@@ -52,7 +52,7 @@ pub fn locate(index: &Index, description: &str) -> Result<Option<Location>> {
     // The last noun names the kind of thing, but "a service class" is a service.
     for noun in (0..end).rev().take(2) {
         let usable = survey.patterns.iter().filter(|it| !survey.is_rejected(&it.id));
-        let fits = usable.map(|pattern| (pattern, fit(pattern, words[noun])));
+        let fits = usable.map(|pattern| (pattern, fit(pattern, &words[..noun], words[noun])));
         if let Some((pattern, _)) =
             fits.filter(|&(_, fit)| fit > 0).rev().max_by_key(|&(_, fit)| fit)
         {
@@ -63,7 +63,8 @@ pub fn locate(index: &Index, description: &str) -> Result<Option<Location>> {
 }
 
 /// How well a rule about places is described by `noun`: by its place, its subject, or both.
-fn fit(pattern: &Pattern, noun: &str) -> usize {
+/// A `topic` that its place names too, as in "a cache backend", decides between rules.
+fn fit(pattern: &Pattern, topic: &[&str], noun: &str) -> usize {
     let ends_in_noun =
         |text: &str| words_of(text).last().is_some_and(|last| is_form_of(last, noun));
     let (place, bonus) = match &pattern.demand {
@@ -78,7 +79,9 @@ fn fit(pattern: &Pattern, noun: &str) -> usize {
     let subject = pattern.feature.as_ref().filter(|it| it.kind != FeatureKind::Imports);
     let fit = 2 * usize::from(ends_in_noun(place))
         + usize::from(subject.is_some_and(|it| ends_in_noun(&it.text)));
-    if fit > 0 { fit + bonus } else { 0 }
+    let is_on_topic =
+        words_of(place).iter().any(|it| topic.iter().any(|word| is_form_of(it, word)));
+    if fit > 0 { fit + bonus + 2 * usize::from(is_on_topic) } else { 0 }
 }
 
 fn by_rule(files: &[File], pattern: &Pattern, words: &[&str], noun: usize) -> Location {

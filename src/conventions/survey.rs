@@ -9,6 +9,8 @@ use super::{Feedback, Verdict};
 use crate::authored::decisions::Decisions;
 use crate::{Error, Index, Result};
 
+pub(super) const SMALL_PROJECT_FILES: usize = 50;
+
 pub(super) struct Survey {
     /// By path.
     pub files: Vec<File>,
@@ -37,6 +39,11 @@ impl Survey {
             b.weight.total_cmp(&a.weight).then(kind(a).cmp(&kind(b))).then(a.id.cmp(&b.id))
         });
         Ok(Self { files, patterns, decisions })
+    }
+
+    /// Whether there are so few files that a rule with few examples is seldom an accident.
+    pub(super) fn is_small(&self) -> bool {
+        self.files.len() < SMALL_PROJECT_FILES
     }
 
     pub(super) fn position(&self, path: &str) -> Option<usize> {

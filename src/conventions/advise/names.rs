@@ -7,7 +7,6 @@ use crate::conventions::pattern::{Case, Demand, Pattern, TestPlace, cases_of, co
 use crate::conventions::style::Style;
 use crate::conventions::survey::Survey;
 
-const REQUIRED_CONFIDENCE: f64 = 0.6;
 /// Where more than one in this many other files differs too, the project does not mind.
 const FILES_PER_EXCEPTION: usize = 100;
 
@@ -53,8 +52,9 @@ fn is_binding(survey: &Survey, pattern: &Pattern, file: usize) -> bool {
     // Code that nothing imports yet is new, and cheap to rename.
     let is_new = survey.files[file].importers.is_empty();
     let tolerated = if is_new { 3 * tolerated + 1 } else { tolerated };
+    let required_confidence = if survey.is_small() { 0.6 } else { 0.85 };
     is_open(file)
-        && pattern.confidence_without(file) >= REQUIRED_CONFIDENCE
+        && pattern.confidence_without(file) >= required_confidence
         && open.take(tolerated + 2).count() <= tolerated + 1
 }
 

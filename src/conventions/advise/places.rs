@@ -11,8 +11,6 @@ use crate::conventions::infer::stated::{WILDCARDS, fixed_folder};
 use crate::conventions::pattern::{Demand, Extent, Pattern, Place, VOTE, commonest, confidence};
 use crate::conventions::survey::Survey;
 
-/// Below this many files, a rule with few examples is seldom an accident.
-const SMALL_PROJECT: usize = 50;
 /// A file that follows a rule of this confidence is not sent away from that rule's place.
 const ANCHORING_CONFIDENCE: f64 = 0.7;
 
@@ -123,16 +121,27 @@ impl<'a> Placer<'a> {
         let dependants = files[at].importers.iter().filter(|&&it| pattern.is_followed_by(it));
         let neighbours =
             pattern.breakers.iter().filter(|it| files[it.file].folder() == files[at].folder());
-        let followers_per_neighbour = if files.len() < SMALL_PROJECT { 2 } else { 8 };
+        let followers_per_neighbour = if self.survey.is_small() { 2 } else { 8 };
         dependants.count() >= 2
+            || self.is_settled(&files[at], pattern)
             || neighbours.count().saturating_sub(1) * followers_per_neighbour
                 >= pattern.followers.len()
+    }
+
+    /// Whether the file is in use where it is, and only a weak feature or a subfolder sets it apart.
+    fn is_settled(&self, file: &File, pattern: &Pattern) -> bool {
+        let is_below = |place: &Place| {
+            Place::around(&file.path).any(|around| around == (Extent::Tree, place.text.as_str()))
+        };
+        let is_slight = pattern.feature.as_ref().is_some_and(Feature::is_weak)
+            || pattern.place().is_some_and(is_below);
+        is_slight && !file.importers.is_empty() && !self.survey.is_small()
     }
 
     /// The more a file is tied to where it is, the more it takes to call that wrong.
     fn required_trust(&self, file: &File) -> f64 {
         let files = &self.survey.files;
-        if files.len() < SMALL_PROJECT {
+        if self.survey.is_small() {
             0.5
         } else if file.importers.iter().any(|&it| files[it].folder() == file.folder()) {
             0.85

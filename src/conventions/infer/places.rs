@@ -9,6 +9,7 @@ use crate::conventions::Feedback;
 use crate::conventions::feature::{Feature, FeatureKind};
 use crate::conventions::files::File;
 use crate::conventions::pattern::{Demand, Extent, Pattern, Place};
+use crate::conventions::survey::SMALL_PROJECT_FILES;
 
 /// A place that holds more of the other files than this is where anything would be.
 const MAX_CHANCE: f64 = 0.6;
@@ -48,7 +49,7 @@ fn best_place(
     file_count: usize,
 ) -> Option<(Place, f64)> {
     let (least, tenths) = match feature.kind {
-        _ if feature.is_weak() => (if file_count < 50 { 4 } else { 8 }, 9),
+        _ if feature.is_weak() => (if file_count < SMALL_PROJECT_FILES { 4 } else { 8 }, 9),
         FeatureKind::Function => (3, 8),
         _ => (2, 8),
     };
@@ -64,8 +65,10 @@ fn best_place(
         let chance = ((size - inside) as f64 + 0.5) / (file_count - holders.len() + 1) as f64;
         let is_everywhere = extent == Extent::Tree && 10 * size >= 9 * file_count;
         let place = Place { extent, text: text.to_owned() };
+        // A wider place is better than a narrow one with many exceptions.
+        let coverage = inside as f64 / (inside + outside.saturating_sub(1)) as f64;
         (chance <= MAX_CHANCE && !is_everywhere && is_telling(&place, feature, holders))
-            .then(|| (place, surprise(inside, outside, chance)))
+            .then(|| (place, coverage * surprise(inside, outside, chance)))
     };
     let rank = |(place, surprise): &(Place, f64)| {
         ((surprise * 1e6) as i64, Reverse(place.extent), place.text.len(), place.text.clone())

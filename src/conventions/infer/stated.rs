@@ -48,10 +48,15 @@ fn subject(rule: &StatedRule) -> (String, Test<'_>) {
     let is_distinctive =
         name.rsplit_once('.').is_some_and(|(stem, _)| stem.contains(char::is_alphanumeric));
     if is_distinctive && let Ok(glob) = PathPattern::try_from(name.to_owned()) {
-        // `use*.ts` is not about `useCart.test.ts`.
+        // `use*.ts` is about neither `useCart.test.ts` nor `user.ts`.
         let is_for_tests = Role::of(rule.pattern.as_str()) == Role::Test;
-        let is_named =
-            move |file: &File| glob.matches(file.name()) && (is_for_tests || !file.is_test);
+        let first_word = name.split_once('*').map(|(start, _)| start);
+        let first_word = first_word.filter(|start| start.ends_with(char::is_lowercase));
+        let is_named = move |file: &File| {
+            let rest = first_word.and_then(|word| file.name().strip_prefix(word));
+            let splits_a_word = rest.is_some_and(|rest| rest.starts_with(char::is_lowercase));
+            glob.matches(file.name()) && !splits_a_word && (is_for_tests || !file.is_test)
+        };
         return (format!("files called `{name}`"), Box::new(is_named));
     }
     match fixed_folder(rule.pattern.as_str()) {

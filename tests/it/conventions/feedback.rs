@@ -85,7 +85,7 @@ fn a_document_proposes_rules_and_records_none() {
     shop.write(
         "CONVENTIONS.md",
         "\u{FEFF}# Layout\r\n- Services: `src/services/<name>.service.ts`, and/or see https://a.test/b/.\r\n\
-         - Helpers go in **src/utils/**, like src/utils/money.ts.\r\n| Hooks | `src/hooks/with*.{ts,tsx}` |\r\n",
+         - Helpers go in **src/utils/**, like src/utils/money.ts.\r\n| Hooks | `src/hooks/use*.{ts,tsx}` |\r\n",
     );
     assert_snapshot!(shop.run(&["conventions", "feedback", "--from", "CONVENTIONS.md"]), @r"
     src/services/*.service.ts (line 2)
@@ -93,7 +93,7 @@ fn a_document_proposes_rules_and_records_none() {
       except src/utils/auth.service.ts
     src/utils/ (line 3)
       3 of 3 files below `src/utils/` match `src/utils/`
-    src/hooks/with*.{ts,tsx} (line 4)
+    src/hooks/use*.{ts,tsx} (line 4)
       no code is there or named so
     to state one: cairn conventions feedback rule 'PATTERN' --reason TEXT
     ");
