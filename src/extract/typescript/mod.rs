@@ -9,6 +9,7 @@ mod functions;
 mod jsdoc;
 mod kind;
 mod modules;
+mod namespaces;
 mod narrowing;
 mod repair;
 mod shapes;
@@ -54,6 +55,7 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
             extractor.visit(node);
         }
     }
+    extractor.merge_namespaces();
     let exports = extractor.module_exports();
     let routes = std::mem::take(&mut extractor.routes);
     let elements = std::mem::take(&mut extractor.elements);
@@ -151,6 +153,10 @@ struct Extractor<'s> {
     /// What gains a member when one is assigned through this variable.
     named_owners: FxHashMap<(ScopeId, &'s str), Owner>,
     exports: FxHashMap<ScopeId, Vec<modules::Export<'s>>>,
+    /// The scope that a namespace's blocks share, by the scope around them and their name.
+    namespaces: FxHashMap<(ScopeId, &'s str), ScopeId>,
+    /// The scope of each block of a namespace, and the one that it shares.
+    namespace_blocks: Vec<(ScopeId, ScopeId)>,
     /// The object literal that is assigned to `module.exports`.
     export_literal: Option<Node<'s>>,
     stars: Vec<SpecifierId>,
@@ -181,6 +187,8 @@ impl<'s> Extractor<'s> {
             owners: FxHashMap::default(),
             named_owners: FxHashMap::default(),
             exports: FxHashMap::default(),
+            namespaces: FxHashMap::default(),
+            namespace_blocks: Vec::new(),
             export_literal: None,
             stars: Vec::new(),
             routes: Vec::new(),
@@ -245,7 +253,8 @@ impl<'s> Extractor<'s> {
 
     fn visit_block(&mut self, block: Node<'s>) -> Option<()> {
         let kind = match block.parent().kind() {
-            K::Namespace | K::AmbientDeclaration => ScopeKind::Module,
+            K::Namespace => return self.enter_namespace(block),
+            K::AmbientDeclaration => ScopeKind::Module,
             _ => ScopeKind::Block,
         };
         self.open_scope(block, kind);

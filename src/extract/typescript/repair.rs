@@ -9,10 +9,16 @@ use std::ops::Range;
 use super::Dialect;
 use super::tokens::{Token, tokenize};
 
+/// Words that the grammar takes for types even where they are names.
+const TYPE_WORDS: [&str; 9] =
+    ["any", "boolean", "never", "number", "object", "readonly", "string", "symbol", "unknown"];
+/// How far a repair looks for the end of a short list, such as an import's attributes.
+const MAX_LIST_TOKENS: isize = 32;
+
 pub(super) fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
     let mut repairs = Repairs { text, bytes: Cow::Borrowed(text.as_bytes()) };
     let mut tokens = tokenize(text, dialect != Dialect::TypeScript);
-    repairs.markup(&tokens);
+    repairs.markup(dialect, &tokens);
     tokens.retain(|token| !token.is_markup);
     for index in 0..tokens.len() {
         let around = Around { tokens: &tokens, index };
@@ -65,6 +71,16 @@ impl<'s> Around<'_, 's> {
         self.get(offset).is_some_and(Token::is_string)
     }
 
+    /// The offset of the nearest `text` that follows.
+    fn next(self, text: &str) -> Option<isize> {
+        (1..MAX_LIST_TOKENS).find(|&offset| self.text(offset) == text)
+    }
+
+    /// Whether the tokens from `offset` on are `texts`.
+    fn reads(self, offset: isize, texts: &[&str]) -> bool {
+        (offset..).zip(texts).all(|(offset, &text)| self.text(offset) == text)
+    }
+
     /// Whether the next token is a name rather than an operator.
     fn precedes_name(self) -> bool {
         self.get(1).is_some_and(Token::is_word)
@@ -73,9 +89,13 @@ impl<'s> Around<'_, 's> {
 }
 
 impl Repairs<'_> {
-    /// The grammars take every `&` in JSX for the start of an entity.
-    fn markup(&mut self, tokens: &[Token<'_>]) {
+    fn markup(&mut self, dialect: Dialect, tokens: &[Token<'_>]) {
         for token in tokens.iter().filter(|token| token.is_markup) {
+            // `<this.Row />`
+            if dialect == Dialect::JavaScript && token.text == "this" {
+                self.write(token.start, "_");
+            }
+            // The grammars take every `&` in JSX for the start of an entity.
             for at in memchr::memchr_iter(b'&', token.text.as_bytes()) {
                 self.write(token.start + at, "_");
             }
@@ -91,14 +111,16 @@ impl Repairs<'_> {
             // `import defer * as name from "…"`
             "defer" if at.text(-1) == "import" && at.text(1) == "*" => self.blank(at.range(0, 0)),
             // `export * from "…" with { type: "json" }`
-            "with" | "assert"
-                if at.text(-2) == "from"
-                    && at.is_string(-1)
-                    && at.text(1) == "{"
-                    && at.text(5) == "}" =>
-            {
-                self.blank(at.range(0, 5));
+            "with" | "assert" if at.text(-2) == "from" && at.is_string(-1) && at.text(1) == "{" => {
+                self.blank(at.next("}").map_or(0..0, |end| at.range(0, end)));
             }
+            // A name that is a keyword elsewhere.
+            "abstract" | "accessor" | "using"
+                if matches!(at.text(1), "(" | ")" | "=" | "." | "," | ";" | "?" | "}") =>
+            {
+                self.write(at.range(0, 0).start, "_");
+            }
+            "as" | "satisfies" if at.text(-1) == "let" => self.write(at.range(0, 0).start, "_"),
             _ => {}
         }
     }
@@ -116,8 +138,31 @@ impl Repairs<'_> {
                 self.blank(word)
             }
             // A parameter that is named like a type, as in `(any) => void`.
-            ("(", "any" | "string" | "number" | "boolean" | "object")
-                if (at.text(1), at.text(2)) == (")", "=>") =>
+            ("(", name) if TYPE_WORDS.contains(&name) && at.reads(1, &[")", "=>"]) => {
+                self.write(word.start, "_");
+            }
+            // The label of a tuple's element, as in `[symbol: string]`.
+            ("[" | ",", name)
+                if TYPE_WORDS.contains(&name)
+                    && (at.text(1) == ":" || at.reads(1, &["?", ":"])) =>
+            {
+                self.write(word.start, "_");
+            }
+            ("(", "{") => self.untyped_pattern(at),
+            // `static readonly [key: string]: T`
+            (_, "static")
+                if at.reads(1, &["readonly", "["]) && at.text(4) == ":"
+                    || at.text(1) == "[" && at.text(3) == ":" =>
+            {
+                self.blank(word);
+            }
+            // `static declare name`, and `global {}` inside `declare module "…" {}`
+            ("static", "declare") if at.precedes_name() => self.blank(word),
+            ("{" | ";" | "}", "global") if at.text(1) == "{" => self.blank(word),
+            // `export { type }` and `export { type as kind }`
+            ("{" | ",", "type")
+                if matches!(at.text(1), "," | "}")
+                    || at.text(1) == "as" && matches!(at.text(3), "," | "}") =>
             {
                 self.write(word.start, "_");
             }
@@ -141,16 +186,33 @@ impl Repairs<'_> {
                 self.write(word.start, "const");
                 self.blank(if before == "await" { at.range(-1, -1) } else { 0..0 });
             }
-            // `typeof import("…")` and `import("…").Name` become a plain name.
-            (before, "import") if at.text(1) == "(" && at.is_string(2) && at.text(3) == ")" => {
-                let is_promise =
-                    at.text(4) != "." || matches!(at.text(5), "then" | "catch" | "finally");
-                if before == "typeof" || (before != "." && !is_promise) {
-                    self.write(word.start, "_");
-                    self.blank(at.range(1, 3));
-                }
-            }
+            (_, "import") if at.text(1) == "(" && at.is_string(2) => self.import_type(at),
             _ => {}
+        }
+    }
+
+    /// `typeof import("…")` and `import("…").Name` become a plain name.
+    fn import_type(&mut self, at: Around<'_, '_>) {
+        let end = if at.reads(3, &[",", "{", "with"]) { at.next(")") } else { Some(3) };
+        let Some(end) = end.filter(|&end| at.text(end) == ")") else { return };
+        let is_promise =
+            at.text(end + 1) != "." || matches!(at.text(end + 2), "then" | "catch" | "finally");
+        if at.text(-1) == "typeof" || (at.text(-1) != "." && !is_promise) {
+            self.write(at.range(0, 0).start, "_");
+            self.blank(at.range(1, end));
+        }
+    }
+
+    /// The pattern in the type `({ a, b }) => void` becomes a plain name.
+    fn untyped_pattern(&mut self, at: Around<'_, '_>) {
+        let is_listed = |offset| at.get(offset).is_some_and(|it| it.is_word() || it.text == ",");
+        let Some(end) = (1..MAX_LIST_TOKENS).find(|&offset| !is_listed(offset)) else { return };
+        // In an arrow function, `void` has an operand.
+        let ends_type = matches!(at.text(end + 4), ";" | "," | ")" | "}" | ">" | "=" | "")
+            || !self.is_one_line(at.range(end + 3, end + 4));
+        if at.reads(end, &["}", ")", "=>", "void"]) && ends_type {
+            self.blank(at.range(0, end));
+            self.write(at.range(0, 0).start, "_");
         }
     }
 
@@ -263,8 +325,9 @@ mod tests {
         for text in [
             "for (const key in out) f(a, out, b < out in c)",
             "'<in T>'; /<in T>/; `<in T>${a & b}` // <in T>",
-            "const accessor = using\nnext = await import('m'); import('m').then(f)",
+            "const a = accessor + using\nnext = await import('m'); import('m').then(f)",
             "const f = <T,>(a: A & B) => <a b={c && d}>it's {e & f}</a>",
+            "run(({ a }) => void a(), b satisfies (C)); import { type D, type E as F } from 'm'",
             "type F = <T>(a: A & B) => C & D",
         ] {
             assert_eq!(&*repair(Dialect::Tsx, text), text.as_bytes(), "{text}");

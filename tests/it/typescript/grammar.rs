@@ -101,3 +101,39 @@ fn deep_nesting_is_read_or_refused() {
                    UNION SELECT path FROM v_diagnostics WHERE kind = 'skipped')";
     assert_eq!(project.rows(handled), format!("{}\n", shapes.len()));
 }
+
+#[test]
+fn keywords_as_names_and_rare_forms_parse() {
+    let project = Fixture::new("--- this.jsx\nconst row = <this.Row>this</this.Row>;");
+    let forms = [
+        "class A { static readonly [k: string]: 1; static [k: number]: 1; static declare b: 1 }",
+        "let satisfies = 1; let as = 2; let using = 3; using = 4; using(a); abstract.b();",
+        "class A { abstract() {} accessor = 1 } interface B { abstract(): void }",
+        "export { type }; export { type as kind };",
+        "interface A { onChange: ({ value, name }) => void\n onPick: (symbol) => void }",
+        "type Row = [symbol: string, readonly: boolean, object?: 1];",
+        "export * from 'm' with { type: 'json', mode: 'a', };",
+        "let a: Set<import('m', { with: { 'resolution-mode': 'require' } }).B<C>>;",
+        "declare module 'm' { global { var a: 1 } }",
+    ];
+    for (index, form) in forms.iter().enumerate() {
+        project.write(&format!("{index}.ts"), form);
+    }
+    assert_eq!(project.rows("SELECT * FROM v_diagnostics"), "");
+}
+
+#[test]
+fn a_name_that_is_a_keyword_elsewhere_is_still_followed() {
+    check_calls(
+        r#"
+--- a.ts
+export function using() {}
+function type() {}
+export { type as kind };
+--- b.ts
+import { using, kind } from "./a";
+using(); // using -> a.ts#using
+kind(); // kind -> a.ts#type
+"#,
+    );
+}
