@@ -147,7 +147,7 @@ fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
     let symbols = &symbols[1..];
     let values: FxHashSet<&str> = symbols
         .iter()
-        .filter(|symbol| !symbol.kind.is_type_only())
+        .filter(|symbol| !symbol.kind.is_type_only() && symbol.kind != SymbolKind::Test)
         .map(|symbol| symbol.qualified_name.as_str())
         .collect();
     let mut repeats: FxHashMap<&str, u32> = FxHashMap::default();
@@ -163,7 +163,16 @@ fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
         }
         id
     };
-    symbols.iter().map(|symbol| unique_id(symbol.qualified_name.as_str(), symbol.kind)).collect()
+    // A namespace or a test is named after a declaration, which keeps the bare id wherever it stands.
+    let mut in_turn = Vec::from_iter(symbols.iter().enumerate());
+    in_turn.sort_by_key(|(_, symbol)| {
+        (symbol.kind == SymbolKind::Test, symbol.kind == SymbolKind::Namespace)
+    });
+    let mut ids = vec![String::new(); symbols.len()];
+    for (position, symbol) in in_turn {
+        ids[position] = unique_id(symbol.qualified_name.as_str(), symbol.kind);
+    }
+    ids
 }
 
 /// Code on one line, without the padding and trailing comma of a parameter list that was wrapped.

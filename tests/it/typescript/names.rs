@@ -35,13 +35,13 @@ export declare namespace outer.inner { function deep(): void }
 export default function () {}
 --- use.ts
 import anonymous, { Shape, outer } from "./shape";
-Shape().area(); // Shape -> shape.ts#Shape~2, area -> shape.ts#Shape.area
+Shape().area(); // Shape -> shape.ts#Shape, area -> shape.ts#Shape.area
 Shape.unit(); // unit -> shape.ts#Shape.unit
 Shape.hidden(); // hidden -> -
 outer.inner.deep(); // deep -> shape.ts#outer.inner.deep
 anonymous(); // anonymous -> shape.ts#default
 const { Shape: lazy } = await import("./shape");
-lazy(); // lazy -> shape.ts#Shape~2
+lazy(); // lazy -> shape.ts#Shape
 "#,
     );
 }
@@ -125,4 +125,26 @@ Child.prototype = Object.create(Base.prototype);
     b.js references b.js#Child
     b.js#Child extends b.js#Base
     "#);
+}
+
+#[test]
+fn blocks_of_a_namespace_see_what_the_others_export() {
+    check_calls(
+        r#"
+--- a.ts
+function draw() {}
+function hide() {}
+namespace Shapes {
+  draw(); // draw -> Shapes.draw
+  hide(); // hide -> hide
+  function paint(pen: Pen) { pen.lift() } // lift -> Shapes.Pen.lift
+}
+namespace Shapes {
+  export function draw() {}
+  export class Pen { lift() {} }
+  function hide() {}
+}
+namespace Other { draw() } // draw -> draw
+"#,
+    );
 }

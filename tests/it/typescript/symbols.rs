@@ -106,3 +106,22 @@ cache.get("/items", fallback);
     assert_eq!(project.rows("SELECT tag, line FROM elements"), "form 7\ninput 7\n");
     assert_eq!(project.rows("SELECT doc FROM symbols WHERE kind = 'file'"), "Serves\nthe shop.\n");
 }
+
+#[test]
+fn a_declaration_keeps_the_bare_id_from_what_is_named_after_it() {
+    let files = r#"
+--- a.test.ts
+test("parse", () => {});
+namespace parse {}
+function parse() {}
+test("Shape", () => {});
+type Shape = 1;
+"#;
+    insta::assert_snapshot!(symbols(files), @r"
+    a.test.ts#parse~3 test 1-1
+    a.test.ts#parse~2 namespace 2-2
+    a.test.ts#parse function 3-3
+    a.test.ts#Shape~2 test 4-4
+    a.test.ts#Shape type 5-5
+    ");
+}
