@@ -104,7 +104,7 @@ impl<'s> Extractor<'s> {
                 .collect(),
             continues,
         })?;
-        if frame.scope == ScopeId::MODULE && continues.is_none() {
+        if frame.scope == ScopeId::MODULE && continues.is_none() && !frame.is_script {
             self.top_level.push((name.text(), name.start(), symbol));
         }
         Some(symbol)

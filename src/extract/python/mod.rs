@@ -33,7 +33,7 @@ use super::build::{Builder, Frames, ScopeId, finish};
 use super::facts::Route;
 use super::lines::Lines;
 use super::model::{ExprId, SpecifierId};
-use super::syntax::{Grammar, Tree};
+use super::syntax::{Field, Grammar, Tree};
 use super::{FileFacts, SymbolId, TooComplex};
 
 static GRAMMAR: LazyLock<Grammar<Kind>> =
@@ -79,6 +79,8 @@ struct Frame<'s> {
     function: Option<Node<'s>>,
     /// Whether a string here is a type in quotes.
     is_annotation: bool,
+    /// Whether this is under `if __name__ == "__main__":`, and so never runs on import.
+    is_script: bool,
 }
 
 struct Extractor<'s> {
@@ -121,6 +123,7 @@ impl<'s> Extractor<'s> {
             receiver: None,
             function: None,
             is_annotation: false,
+            is_script: false,
         };
         Self {
             tree,
@@ -190,7 +193,9 @@ impl<'s> Extractor<'s> {
     fn enter_block(&mut self, block: Node<'s>) {
         // The body of a `with` runs as surely as the statement itself.
         if !block.parent().is(Kind::WithStatement) {
-            self.frames.set(block.index, Frame { block, ..self.frame(block) });
+            let frame = self.frame(block);
+            let is_script = frame.is_script || is_main_guard(block.parent());
+            self.frames.set(block.index, Frame { block, is_script, ..frame });
         }
     }
 
@@ -201,4 +206,11 @@ impl<'s> Extractor<'s> {
     fn claim(&mut self, node: Node<'s>) {
         self.claimed[node.index] = true;
     }
+}
+
+fn is_main_guard(statement: Node<'_>) -> bool {
+    let Some(test) = statement.field(Field::Condition) else { return false };
+    test.children().any(|side| side.text() == "__name__")
+        && test.children().any(|side| side.literal() == Some("__main__"))
+        && test.text().contains("==")
 }

@@ -160,3 +160,22 @@ async def remove(): ...
     4 DELETE '' remove
     ");
 }
+
+#[test]
+fn what_only_a_script_defines_is_not_exported() {
+    let files = r#"
+--- a.py
+if __name__ == "__main__":
+    with open("log"):
+        def demo(): ...
+else:
+    def imported(): ...
+if __name__ != "__main__":
+    def also(): ...
+"#;
+    assert_snapshot!(symbols(files), @r"
+    a.py#demo function 3-3
+    a.py#imported function 5-5 exported
+    a.py#also function 7-7 exported
+    ");
+}
