@@ -38,11 +38,11 @@ impl Index {
         Ok(candidates)
     }
 
-    /// Like [`Self::resolve_target`], and a folder stands for the files below it.
+    /// Like [`Self::resolve_target`], and a folder stands for the files below it. As any path,
+    /// it comes before a symbol of the same name.
     pub(crate) fn resolve_target_or_folder(&self, target: &str) -> Result<Vec<Symbol>> {
         let files = self.files_below(target)?;
-        let is_also_a_name = !target.contains('/') && !self.named(target)?.iter().all(is_prose);
-        if files.is_empty() || is_also_a_name { self.resolve_target(target) } else { Ok(files) }
+        if files.is_empty() { self.resolve_target(target) } else { Ok(files) }
     }
 
     /// The indexed files below a folder, by path.
@@ -112,12 +112,10 @@ impl Index {
         Ok(found)
     }
 
-    /// The innermost symbol at `path:line`.
+    /// The innermost symbol at `path:line`, or at a compiler's `path:line:column`.
     fn at_line(&self, target: &str) -> Result<Vec<Symbol>> {
-        let Some((path, Ok(line))) = target.rsplit_once(':').map(|(p, l)| (p, l.parse::<u32>()))
-        else {
-            return Ok(Vec::new());
-        };
+        let Some(last) = split_number(target) else { return Ok(Vec::new()) };
+        let (path, line) = split_number(last.0).unwrap_or(last);
         let innermost = |file: Symbol| {
             let around = |symbol: &Symbol| (symbol.start_line..=symbol.end_line).contains(&line);
             let symbols = self.symbols_in_file(file.key)?.into_iter().filter(around);
@@ -202,6 +200,11 @@ fn dotted_name(symbol: &Symbol) -> String {
     let module = symbol.path.rsplit_once('.').map_or(&*symbol.path, |(stem, _)| stem);
     let module = module.trim_end_matches("/__init__").replace('/', ".");
     format!("{module}.{}", symbol.qualified_name)
+}
+
+fn split_number(text: &str) -> Option<(&str, u32)> {
+    let (before, number) = text.rsplit_once(':')?;
+    Some((before, number.parse().ok()?))
 }
 
 fn ends_with_parts(text: &str, end: &str, separator: char) -> bool {

@@ -35,6 +35,7 @@ fn every_form_names_its_node() {
         ("src/a.ts#total", total),
         ("a.ts#Cart.total", total),
         ("src/a.ts:4", total),
+        ("src/a.ts:4:12", total),
         ("src/a.ts#Cart.#secret", "symbol:src/a.ts#Cart.#secret"),
         ("shop.till.Till.open", "symbol:shop/till.py#Till.open"),
         ("Cart", "symbol:src/a.ts#Cart"),
@@ -47,6 +48,12 @@ fn every_form_names_its_node() {
     ] {
         assert_eq!(project.json(&["lookup", target])["nodeId"], id, "{target}");
     }
+}
+
+#[test]
+fn a_folder_comes_before_a_symbol_of_its_name() {
+    let project = Fixture::new("--- shop/a.py\nclass Till:\n    shop = 1");
+    assert_eq!(project.json(&["impact", "shop"])["subjects"][0], "file:shop/a.py");
 }
 
 #[test]
