@@ -6,6 +6,7 @@ mod describe;
 mod embed;
 pub(crate) mod export;
 mod index;
+mod origin;
 pub(crate) mod output;
 mod progress;
 pub(crate) mod search;

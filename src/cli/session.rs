@@ -7,8 +7,8 @@ use anyhow::{Context as _, bail, ensure};
 use cairn_index::Index;
 use cairn_index::project::Project;
 
-use super::output;
 use super::progress::Progress;
+use super::{origin, output};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -42,7 +42,7 @@ impl Session {
             return self.open();
         }
         ensure!(folder.is_dir(), "there is no folder {}; check the path", folder.display());
-        match Project::find(folder)? {
+        match origin::project_of(folder)? {
             Some(project) => self.open_or_warn(&self.with_database(project)?),
             None => self.open(),
         }

@@ -72,7 +72,9 @@ pub(super) fn write_out(path: &Path, bytes: &[u8]) -> anyhow::Result<PathBuf> {
     let write = || {
         let path = std::path::absolute(path)?;
         path.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(&path, bytes).map(|()| path)
+        fs::write(&path, bytes)?;
+        // A pipe, such as /dev/stdout, has no canonical path.
+        Ok::<_, std::io::Error>(path.canonicalize().unwrap_or(path))
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -101,7 +101,7 @@ impl Lookup {
 
     /// Null unless `--index` names a folder that has them.
     fn artifact_paths(&self) -> std::io::Result<Value> {
-        let folder = self.index.folder.as_ref().map(std::path::absolute).transpose()?;
+        let folder = self.index.folder.as_ref().map(std::fs::canonicalize).transpose()?;
         let path = |name| folder.as_ref().map(|folder| folder.join(name));
         Ok(json!({ "manifest": path("manifest.json"), "codeGraph": path("code-graph.json") }))
     }

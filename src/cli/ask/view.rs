@@ -138,10 +138,11 @@ impl Arguments {
             warnings
                 .push(format!("drawn at --level {level} to fit; raise --limit, or give --node"));
         }
-        if picture.omitted_nodes + picture.omitted_edges > 0 {
-            let nodes = counted(picture.omitted_nodes, "node");
-            let edges = counted(picture.omitted_edges, "edge");
-            warnings.push(format!("left out the weakest {nodes} and {edges}; raise --limit"));
+        let omitted = [(picture.omitted_nodes, "node"), (picture.omitted_edges, "edge")];
+        let omitted = omitted.into_iter().filter(|&(count, _)| count > 0);
+        let omitted = Vec::from_iter(omitted.map(|(count, noun)| counted(count, noun)));
+        if !omitted.is_empty() {
+            warnings.push(format!("left out the weakest {}; raise --limit", omitted.join(" and ")));
         }
         warnings
     }

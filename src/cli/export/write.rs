@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{counted, one_of, sample};
-use crate::cli::{Session, output};
+use crate::cli::{Session, origin, output};
 
 /// Files that `--check` names for each export. JSON has them all.
 const MAX_NAMED: usize = 50;
@@ -142,7 +142,8 @@ pub(in crate::cli) fn write_graph_for_index(
     export.write(index)?;
     warn_of_untracked_files(session, index)?;
 
-    let folder = std::path::absolute(index.project().root().join(out))?;
+    let folder = index.project().root().join(out).canonicalize()?;
+    origin::record(&folder, index.project())?;
     let path = |name| folder.join(name).display().to_string();
     let manifest: Value = serde_json::from_slice(&std::fs::read(folder.join("manifest.json"))?)?;
     Ok(serde_json::from_value(json!({

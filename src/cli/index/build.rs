@@ -41,9 +41,9 @@ pub(in crate::cli) struct Arguments {
     #[arg(long)]
     progress: bool,
     /// Also export the graph format to DIR, relative to the root
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", default_value_if("call_graph", "true", ".my-dev-kit-v1"))]
     out: Option<PathBuf>,
-    /// With --out, also write call-graph.json
+    /// Export with call-graph.json, to .my-dev-kit-v1 unless --out is given
     #[arg(long)]
     call_graph: bool,
     /// With --out, name only this language in manifest.json; filters nothing
@@ -104,8 +104,8 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<Exi
         export::write_graph_for_index(session, &index, &out, &options.src, call_graph, language)
     });
     let exported = exported.transpose()?;
-    if exported.is_none() && (call_graph || language.is_some()) {
-        session.warn("--call-graph and --language shape an export; add --out DIR to write one");
+    if exported.is_none() && language.is_some() {
+        session.warn("--language labels an export; add --out DIR to write one");
     }
 
     if session.json {

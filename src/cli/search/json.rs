@@ -18,7 +18,7 @@ pub(super) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
         "query": search.text,
         "mode": found.mode,
         "normalizedTerms": found.terms,
-        "limit": search.limit,
+        "limit": if search.limit == usize::MAX { 0 } else { search.limit },
         "results": Vec::from_iter(found.hits.iter().map(result)),
         "summary": {
             "resultCount": found.hits.len(),

@@ -1,8 +1,8 @@
 //! The command line of `search`.
 
-use std::num::NonZeroUsize;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
+use anyhow::ensure;
 use cairn_index::export;
 use cairn_index::query::Scope;
 use cairn_index::query::search::{self, Kind, Search};
@@ -25,9 +25,9 @@ pub(in crate::cli) struct Options {
     /// How to match the text [default: hybrid for several words after `cairn embed`, else keyword]
     #[arg(long, value_enum, ignore_case = true)]
     mode: Option<Mode>,
-    /// Show at most N hits
+    /// Show at most N hits; 0 shows all
     #[arg(long, value_name = "N", default_value = "20")]
-    limit: NonZeroUsize,
+    limit: usize,
     /// Only a kind of symbol, such as function or class, or file, or edge (repeatable)
     #[arg(long, value_delimiter = ',')]
     kind: Vec<Kind>,
@@ -71,7 +71,7 @@ impl Options {
             Some(Mode::Hybrid) => search::Mode::Hybrid,
         };
         search.choice = self.choice.into();
-        search.limit = self.limit.get();
+        search.limit = if self.limit == 0 { usize::MAX } else { self.limit };
         search.kinds = self.kind;
         search.paths = self.path;
         search.languages = self.language;
@@ -79,6 +79,7 @@ impl Options {
         search.systems = self.system;
         let index = match &self.index {
             Some(folder) => {
+                ensure!(self.limit > 0, "with --index, --limit starts at 1; give a higher one");
                 search.scope = Scope::below(export::source_roots(folder)?);
                 session.open_from(folder)?
             }
@@ -88,7 +89,7 @@ impl Options {
         let found = index.search(&search)?;
         if session.json {
             let folder = match self.index {
-                Some(folder) => path::absolute(folder)?,
+                Some(folder) => folder.canonicalize()?,
                 None => index.project().root().join(".cairn/export/graph"),
             };
             output::json_answer(&index, &json::answer(&search, &found, &folder))?;

@@ -104,3 +104,14 @@ fn a_link_in_the_default_place_is_not_written_through() {
     shop.run(&["view"]);
     assert_eq!(outside.read("kept"), "kept\n");
 }
+
+#[test]
+fn a_warning_counts_only_what_was_left_out() {
+    let project = Fixture::new("");
+    for name in 0..6 {
+        let imports = (0..6).map(|other| format!("import './{other}';\n"));
+        project.write(&format!("{name}.ts"), String::from_iter(imports));
+    }
+    let (_, warning) = project.exits(0, &["view", "--level", "file", "--limit", "6"]);
+    assert_eq!(warning, "warning: left out the weakest 12 edges; raise --limit\n");
+}

@@ -174,6 +174,30 @@ fn index_exports_as_other_tools_do() {
 }
 
 #[test]
+fn a_call_graph_needs_no_folder_to_be_named() {
+    let fixture = Fixture::new(PAIR);
+    fixture.run(&["index"]);
+    assert!(!fixture.path(".my-dev-kit-v1").exists());
+    fixture.run(&["index", "--call-graph"]);
+    assert!(fixture.path(".my-dev-kit-v1/call-graph.json").is_file());
+}
+
+#[test]
+fn an_export_outside_the_root_leads_back_to_it() {
+    let (fixture, elsewhere) = (Fixture::new(PAIR), Fixture::new(""));
+    fixture.run(&["index", "--out", elsewhere.path("graph").to_str().unwrap()]);
+    let lookup = || {
+        let mut cairn = assert_cmd::Command::new(env!("CARGO_BIN_EXE_cairn"));
+        cairn.current_dir(elsewhere.root()).args(["lookup", "helper", "--index", "graph"]).assert()
+    };
+    assert!(lookup().success().get_output().stdout.starts_with(b"symbol:lib.py#helper\n"));
+
+    // In another project, the way back could have come with a clone.
+    elsewhere.git(&["init", "--quiet"]);
+    assert!(lookup().code(2).get_output().stderr.ends_with(b"with --root\n"));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let fixture = Fixture::new(PAIR);
     let (_, writer) = std::io::pipe().unwrap();

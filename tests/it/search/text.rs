@@ -1,6 +1,10 @@
 //! What a query can be, and how its answer reads.
 
+use cairn_index::Index;
+use cairn_index::project::Project;
+use cairn_index::query::search::Search;
 use insta::assert_snapshot;
+use proptest::test_runner::TestRunner;
 
 use super::{SHOP, first};
 use crate::fixture::Fixture;
@@ -79,4 +83,30 @@ def проверитьПароль(): pass
     assert_eq!(first(&project, "ändern"), "symbol:a.py#größeÄndern");
     assert_eq!(first(&project, "cafe\u{301}"), "symbol:a.py#café");
     assert_eq!(first(&project, "пароль"), "symbol:a.py#проверитьПароль");
+}
+
+#[test]
+fn a_limit_of_zero_shows_every_hit() {
+    let project = Fixture::new("");
+    project.write("a.py", String::from_iter((0..30).map(|n| format!("def tax_{n}(): ...\n"))));
+    let answer = project.json(&["search", "tax", "--kind", "function", "--limit", "0"]);
+    assert_eq!(answer["results"].as_array().unwrap().len(), 30);
+    assert_eq!(answer["limit"], 0);
+
+    project.run(&["index", "--out", "graph"]);
+    let (_, error) = project.exits(2, &["search", "tax", "--index", "graph", "--limit", "0"]);
+    assert!(error.contains("--limit starts at 1"), "{error}");
+}
+
+#[test]
+fn no_text_is_refused() {
+    let shop = Fixture::new(SHOP);
+    let index = Index::open(&Project::open(shop.root()).unwrap()).unwrap();
+    let texts =
+        r#"(total|addTax|NOT|NEAR|OR|src/|\.ts|[-"'*^:(){}+,%_\\ \n\x00İßé\x{301}]|\PC){0,8}"#;
+    let check = |text: String| {
+        index.search(&Search::new(text))?;
+        Ok(())
+    };
+    TestRunner::deterministic().run(&texts, check).unwrap();
 }
