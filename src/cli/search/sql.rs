@@ -20,7 +20,7 @@ pub(in crate::cli) struct Options {
     /// Answer in CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Show at most N rows
+    /// Show at most N rows; 0 shows all
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// Fail if the statement takes longer than this
@@ -39,7 +39,7 @@ impl Options {
             Some(query) => query.to_owned(),
         };
         let mut limits = Limits::default();
-        limits.rows = self.limit;
+        limits.rows = self.limit.filter(|&rows| rows > 0);
         limits.time = self.timeout;
         let table = session.open()?.sql(&query, limits)?;
 

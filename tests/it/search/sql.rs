@@ -133,3 +133,9 @@ fn every_recipe_finds_something() {
         assert_ne!(shop.json(&["sql", query]), json!([]), "{query}");
     }
 }
+
+#[test]
+fn a_limit_of_zero_shows_every_row() {
+    let rows = Fixture::new("").run(&["sql", "SELECT 1 AS n", "--csv", "--limit", "0"]);
+    assert_eq!(rows, "n\n1\n");
+}
