@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     depth: u32,
     /// What a node stands for [default: the finest that fits --limit]
     #[arg(long)]
-    #[arg(value_parser = PossibleValuesParser::new(["dir", "file", "symbol"]).try_map(|name| name.parse::<Level>()))]
+    #[arg(value_parser = PossibleValuesParser::new(["system", "dir", "file", "symbol"]).try_map(|name| name.parse::<Level>()))]
     level: Option<Level>,
     /// Draw at most N nodes; 0 draws all [default: 60, and all in DOT]
     #[arg(long, value_name = "N", value_parser = arguments::limit)]
