@@ -26,8 +26,8 @@ fn a_baseline_does_not_cover_a_further_copy_in_the_same_file() {
     let project = Fixture::new(&format!("--- a.js{TOTAL}\n--- b.js{RENAMED}"));
     project.run(&["reuse", "waive", "--all"]);
     assert_snapshot!(project.read(FILE), @r#"
-    # What this project has settled about reuse. Commit this file, and edit it by hand or with
-    # `cairn reuse declare`, `decide` and `waive`, which keep comments.
+    # What this project has settled about reuse and conventions. Commit this file, and edit it by hand
+    # or with `cairn reuse` and `cairn conventions feedback`, which keep comments.
     version = 1
 
     [[waiver]]
@@ -135,7 +135,7 @@ fn a_broken_file_is_refused_by_line_and_left_alone() {
     }
     assert_snapshot!(errors, @r"
     error: .cairn/decisions.toml:3: unclosed array table, expected `]`; correct that line, as cairn will not change the file until then
-    error: .cairn/decisions.toml:2: unknown field `waivers`, expected one of `version`, `canonical`, `decision`, `waiver`; correct that line, as cairn will not change the file until then
+    error: .cairn/decisions.toml:2: unknown field `waivers`, expected one of `version`, `canonical`, `decision`, `waiver`, `rule`, `feedback`; correct that line, as cairn will not change the file until then
     error: .cairn/decisions.toml:2: unknown variant `folder`, expected one of `directory`, `ui-primitive`, `shared-symbol`; correct that line, as cairn will not change the file until then
     error: .cairn/decisions.toml:2: this is not UTF-8; correct that line, as cairn will not change the file until then
     error: .cairn/decisions.toml has format version 2, but this cairn reads up to 1; upgrade cairn
