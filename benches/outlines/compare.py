@@ -96,8 +96,12 @@ def unpack_source(package: str, scratch: Path) -> None:
     folders = {"Dir::Etc::SourceParts": scratch, "Dir::State::Lists": lists, "Dir::Cache": scratch}
     apt = ["apt-get", "-qq", *(f"-o={key}={folder}" for key, folder in folders.items())]
     subprocess.run([*apt, "update"], check=True)
-    subprocess.run([*apt, "source", "--download-only", package], cwd=scratch, check=True)
-    shutil.unpack_archive(next(scratch.glob("*.orig.tar.?z")), scratch / "tree", filter="data")
+    # This also fails if the mirror lacks only Debian's patches, which are not needed.
+    subprocess.run([*apt, "source", "--download-only", package], cwd=scratch, check=False)
+    upstream = next(scratch.glob("*.orig.tar.?z"), None)
+    if upstream is None:
+        sys.exit(f"cannot download the source of {package}")
+    shutil.unpack_archive(upstream, scratch / "tree", filter="data")
 
 
 def ctags(corpus: Corpus, root: Path) -> list[Tag]:
@@ -117,8 +121,10 @@ def cairn_extents(cairn: str, root: Path) -> dict[tuple[str, str], list[range]]:
         db = Path(scratch) / "index.db"
         subprocess.run([cairn, "index", "--quiet", "--root", root, "--db", db], check=True)
         with closing(sqlite3.connect(db)) as index:
-            query = "SELECT path, name, start_line, end_line FROM v_symbols"
-            for path, name, first, last in index.execute(query):
+            query = "SELECT path, name, kind, signature, start_line, end_line FROM v_symbols"
+            for path, name, kind, signature, first, last in index.execute(query):
+                # Ctags calls `TEST(Db, Opens)` TEST, and cairn calls it Opens.
+                name = signature.partition("(")[0] if kind == "test" else name
                 extents[path, comparable(name)].append(range(first, last + 1))
     return extents
 

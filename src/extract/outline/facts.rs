@@ -17,12 +17,16 @@ use crate::extract::{FileFacts, SymbolId, SymbolKind, comments, syntax};
 /// A longer name is a slip of the parser, or an expression.
 const MAX_NAME_BYTES: usize = 200;
 
+/// The names of one declaration that become symbols. Each has a copy of its comment.
+const MAX_NAMES: usize = 100;
+
 /// What error recovery takes for a function's name in `else if (…) { … }`.
 const STATEMENT_WORDS: [&str; 4] = ["if", "for", "while", "switch"];
 
 pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts {
     let grammar = &language.grammar;
-    let tree = match grammar.parse(text) {
+    let repaired = grammar.repair(text);
+    let tree = match grammar.parse(&repaired) {
         Ok(tree) => tree,
         // Generated tables do this to the parser, and are still worth searching.
         Err(error) => {
@@ -30,7 +34,7 @@ pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts 
             return FileFacts { syntax_errors, ..FileFacts::plain(text) };
         }
     };
-    let tags = grammar.tags(&tree, text);
+    let tags = grammar.tags(&tree, text, &repaired);
     let lines = Lines::new(text);
     let mut extractor = Extractor {
         grammar,
@@ -104,7 +108,8 @@ impl<'s> Extractor<'s> {
         };
         let mut definitions: Vec<_> = all.filter(|it| !is_redundant(it)).collect();
         definitions.sort_by_key(|it| (it.start, Reverse(it.node.end_byte()), !is_leaf(it)));
-        definitions
+        let declarations = definitions.chunk_by(|a, b| a.start == b.start);
+        declarations.flat_map(|names| names.iter().copied().take(MAX_NAMES)).collect()
     }
 
     fn list_call(&mut self, name: &Range<usize>) {
@@ -170,7 +175,7 @@ impl<'s> Extractor<'s> {
             name_at: definition.name.start,
             head: signature.range,
             extent: start..definition.node.end_byte(),
-            doc: comment.and_then(|comment| comments::plain_comment(&self.text[comment])),
+            doc: comment.and_then(|comment| doc(&self.text[comment])),
             decorators: signature.decorators,
             continues,
         })?;
@@ -222,6 +227,11 @@ fn kind_within(parent: SymbolKind, definition: &Definition<'_>) -> SymbolKind {
         (Method, File) => Function,
         (kind, _) => kind,
     }
+}
+
+/// C# wraps what other languages say outright in a `<summary>`.
+fn doc(comment: &str) -> Option<String> {
+    comments::plain_comment(&comment.replacen("<summary>", "", 1).replacen("</summary>", "", 1))
 }
 
 /// Qualified names have dots in every language.

@@ -12,9 +12,18 @@ const MAX_ARGUMENT_TOKENS: usize = 64;
 
 pub(super) fn hide(text: &mut [u8]) {
     let mut tokens = tokens(text);
-    tokens.retain(|token| token.kind != Kind::Directive);
+    for directive in tokens.extract_if(.., |token| token.kind == Kind::Directive) {
+        join_lines(&mut text[directive.range]);
+    }
     for hidden in (Code { text, tokens: &tokens }).annotations() {
         blank(&mut text[hidden]);
+    }
+}
+
+/// The grammars end a macro's body at its first comment, and take the further lines for code.
+fn join_lines(directive: &mut [u8]) {
+    if directive.contains(&b'\n') {
+        directive.iter_mut().filter(|byte| b"\\\n/".contains(byte)).for_each(|byte| *byte = b' ');
     }
 }
 
@@ -93,10 +102,16 @@ impl Code<'_> {
                     && (is_followed_by(b"{:", after + 1) || self.word(after + 1) == b"final")
             }
             // `int __init main`, but not `int MAX __unused;`
+            Seen::Type if after == at + 1 => {
+                self.is_mark(after, b'*') && self.word(at).starts_with(b"__")
+                    || self.is_word(after) && !self.ends_in_macro(after)
+            }
+            // `void __printf(1, 2) log(`
             Seen::Type => {
-                after == at + 1
-                    && (self.is_mark(after, b'*') && self.word(at).starts_with(b"__")
-                        || self.is_word(after) && !self.ends_in_macro(after))
+                self.is_word(after)
+                    && self.keyword(after).is_none()
+                    && !self.is_macro(after)
+                    && self.is_mark(after + 1, b'(')
             }
             Seen::Declarator => is_followed_by(b";{=,:)", after) || self.is_word(after),
             Seen::Expression => false,

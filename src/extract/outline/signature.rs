@@ -19,6 +19,7 @@ pub(super) struct Signature<'s> {
 impl<'s> Signature<'s> {
     pub(super) fn of(definition: &Definition<'_>, tags: &Tags<'_>, text: &'s str) -> Self {
         let name = &definition.name;
+        let name_text = text.get(name.clone()).unwrap_or_default();
         let reach = |start: usize| text.floor_char_boundary(start + MAX_BYTES);
         let mut start = definition.start;
         let mut decorators = Vec::new();
@@ -31,17 +32,25 @@ impl<'s> Signature<'s> {
             start = text.len() - text[skipped.end..].trim_start().len();
         }
         let range = start..end_of_head(definition, text).clamp(start, reach(start));
+        let follows_braces =
+            text.get(start..name.start.min(range.end)).is_some_and(|it| it.contains('{'));
         let head = without(&tags.comments, range.clone(), text);
         let head = match head.split_once('{') {
+            // Either the braces are an argument's, or the name is one of several.
+            Some((before, _)) if before.contains('(') && definition.kind != SymbolKind::Macro => {
+                head
+            }
+            Some((before, _)) if follows_braces && before.contains('=') => head,
             // `typedef struct { … } name`
-            Some((before, _)) if start + before.len() < name.start && decorators.is_empty() => {
-                format!("{before}{{...}} {}", &text[name.clone()])
-            }
-            Some((before, _)) if !before.contains('(') || definition.kind == SymbolKind::Macro => {
-                before.to_owned()
-            }
-            _ => head,
+            Some((before, _)) if follows_braces => format!("{before}{{...}} {name_text}"),
+            Some((before, _)) => before.to_owned(),
+            None => head,
         };
+        // A directive may stand in the middle, as between a class and one of its bases.
+        let mut lines = head.lines();
+        let first = lines.next();
+        let later = lines.filter(|line| !line.trim_start().starts_with('#'));
+        let head = first.into_iter().chain(later).collect::<Vec<_>>().join("\n");
         Self { decorators, range, text: tidy(head.trim_end_matches([' ', '\t', '\n', '=', '\\'])) }
     }
 }

@@ -16,13 +16,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Language, Node, Query, QueryCursor, QueryMatch, StreamingIterator, Tree};
 
 use crate::extract::{SymbolKind, TooComplex, syntax};
 
 /// A query keeps a state for each open level of the tree, and visits them all at each node.
 const MAX_DEPTH: u32 = 400;
+const MAX_PREFIX_BYTES: usize = 200;
 
 /// Blanks out what the parser would stumble over.
 type Repair = fn(&mut [u8]);
@@ -73,13 +74,18 @@ impl Grammar {
         self
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<Tree, TooComplex> {
+    /// The text to parse, which has the offsets of `text`.
+    pub(super) fn repair(&self, text: &str) -> Vec<u8> {
         let mut repaired = text.as_bytes().to_vec();
         self.repairs.iter().for_each(|repair| repair(&mut repaired));
-        syntax::parse_within_limit(&(self.language)(), &repaired)
+        repaired
     }
 
-    pub(super) fn tags<'t>(&self, tree: &'t Tree, text: &str) -> Tags<'t> {
+    pub(super) fn parse(&self, repaired: &[u8]) -> Result<Tree, TooComplex> {
+        syntax::parse_within_limit(&(self.language)(), repaired)
+    }
+
+    pub(super) fn tags<'t>(&self, tree: &'t Tree, text: &str, repaired: &[u8]) -> Tags<'t> {
         let query = self.query.get_or_init(|| self.compile());
         let mut cursor = QueryCursor::new();
         cursor.set_max_start_depth(Some(MAX_DEPTH));
@@ -88,16 +94,18 @@ impl Grammar {
         while let Some(found) = matches.next() {
             tags.add(found, query.capture_names());
         }
-        tags.settle();
+        tags.settle(text, repaired);
         tags
     }
 
     fn compile(&self) -> Query {
         let mut query = Query::new(&(self.language)(), &self.sources.join("\n"))
             .expect("the query fits its grammar");
-        // `#is-not? local` needs scopes, without which each variable would count as a call.
+        // Only tree-sitter's own tagger can evaluate the likes of `#is-not? local` and `#strip!`.
         for pattern in 0..query.pattern_count() {
-            if !query.property_predicates(pattern).is_empty() {
+            if !query.property_predicates(pattern).is_empty()
+                || !query.general_predicates(pattern).is_empty()
+            {
                 query.disable_pattern(pattern);
             }
         }
@@ -113,7 +121,7 @@ pub(super) struct Tags<'t> {
     pub imports: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
     pub decorators: Vec<Range<usize>>,
-    ignored: Vec<usize>,
+    ignored: FxHashSet<Range<usize>>,
     /// By the id of the wrapped node.
     wrappers: FxHashMap<usize, Node<'t>>,
 }
@@ -121,7 +129,7 @@ pub(super) struct Tags<'t> {
 pub(super) struct Definition<'t> {
     pub kind: SymbolKind,
     pub node: Node<'t>,
-    /// That of `node`, or of what wraps it.
+    /// That of `node`, or of what wraps or annotates it.
     pub start: usize,
     pub name: Range<usize>,
     /// `A` and `B` in `void A::B::name()`.
@@ -146,7 +154,7 @@ impl<'t> Tags<'t> {
                 "import" => import = Some(hull(import, node)),
                 "comment" => self.comments.push(node.byte_range()),
                 "decorator" => self.decorators.push(node.byte_range()),
-                "ignore" => self.ignored.push(node.start_byte()),
+                "ignore" => _ = self.ignored.insert(node.byte_range()),
                 "wrapper" => wrapper = Some(node),
                 "wrapped" => wrapped = Some(node.id()),
                 other => defined = kind_of(other).map(|kind| (kind, node)).or(defined),
@@ -178,17 +186,15 @@ impl<'t> Tags<'t> {
         }
     }
 
-    fn settle(&mut self) {
-        for name in &self.ignored {
-            self.definitions.remove(name);
-            self.calls.remove(name);
-        }
+    fn settle(&mut self, text: &str, repaired: &[u8]) {
+        self.definitions.retain(|_, definition| !self.ignored.contains(&definition.name));
+        self.calls.retain(|_, name| !self.ignored.contains(name));
         for definition in self.definitions.values_mut() {
             let mut outermost = definition.node;
             while let Some(&wrapper) = self.wrappers.get(&outermost.id()) {
                 outermost = wrapper;
             }
-            definition.start = outermost.start_byte();
+            definition.start = with_hidden_prefix(outermost.start_byte(), text, repaired);
         }
         for ranges in [&mut self.imports, &mut self.comments, &mut self.decorators] {
             ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
@@ -237,6 +243,13 @@ impl Name {
         }
         Self { range: Some(node.byte_range()), scopes, declares_function: Some(declares_function) }
     }
+}
+
+/// Moves `start` back over what a repair has hidden on its line, as `API` in `API int open()`.
+fn with_hidden_prefix(start: usize, text: &str, repaired: &[u8]) -> usize {
+    let gap = repaired[..start].iter().rev().take(MAX_PREFIX_BYTES).take_while(|&&it| it == b' ');
+    let prefix = text.get(start - gap.count()..start).unwrap_or_default();
+    start - prefix.trim_start().len()
 }
 
 fn kind_of(capture: &str) -> Option<SymbolKind> {

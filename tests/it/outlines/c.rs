@@ -93,6 +93,13 @@ static int __init probe(void __iomem *base) __acquires(lock)
 API_EXPORT BOOL WINAPI attach(HANDLE handle) { return TRUE; }
 struct POINT origin;
 EXPORT_SYMBOL(probe);
+/* Logs. */
+API_EXPORT void __printf(1, 2) say(const char *format, ...) {}
+#define STEP(x) do { \
+    if (x) { /* why */ \
+        x++; } \
+} while (0)
+int last(void) {}
 "#,
     );
     insta::assert_snapshot!(facts, @r"

@@ -1,5 +1,7 @@
 (comment) @comment
 
+(method name: (_) @name) @definition.method
+(singleton_method name: (_) @name) @definition.method
 (class name: (_) @declarator) @definition.class
 (module name: (_) @declarator) @definition.namespace
 (assignment left: (constant) @name) @definition.const

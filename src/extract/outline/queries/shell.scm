@@ -10,4 +10,6 @@
 
 (command name: (command_name (word) @ignore) . argument: (_) @import (#any-of? @ignore "source" "."))
 
-(command name: (command_name (word) @name)) @reference.call
+(command
+  name: (command_name (word) @name)
+  (#not-any-of? @name ":" "break" "continue" "exit" "false" "return" "set" "shift" "true")) @reference.call
