@@ -1,8 +1,9 @@
 //! Reads the index file by file, which is how most formats lay it out.
 
 use rusqlite::Row;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::extract::Language;
 use crate::extract::model::hook;
 use crate::{Index, Result};
 
@@ -66,18 +67,32 @@ pub(super) fn files(index: &Index) -> Result<Vec<File>> {
                  FROM files ORDER BY path";
     index.select(query, [], |row| {
         let id = row.get(0)?;
+        let path: String = row.get(1)?;
+        let mut symbols = symbols.remove(&id).unwrap_or_default();
+        if Language::is_outlined(&path) {
+            lift_out_of_namespaces(&mut symbols);
+        }
         Ok(File {
-            path: row.get(1)?,
+            path,
             language: row.get(2)?,
             role: row.get(3)?,
             system: row.get(4)?,
             lines: row.get(5)?,
             line_breaks: row.get(6)?,
-            symbols: symbols.remove(&id).unwrap_or_default(),
+            symbols,
             imports: imports.remove(&id).unwrap_or_default(),
             exports: exports.remove(&id).unwrap_or_default(),
         })
     })
+}
+
+/// Where a namespace wraps each whole file, what it holds is the file's top level.
+fn lift_out_of_namespaces(symbols: &mut [Symbol]) {
+    let namespaces = symbols.iter().filter(|symbol| symbol.kind == "namespace");
+    let namespaces: FxHashSet<_> = namespaces.map(|symbol| symbol.node_id.clone()).collect();
+    for symbol in symbols {
+        symbol.parent.take_if(|parent| namespaces.contains(parent.as_str()));
+    }
 }
 
 fn symbols(index: &Index) -> Result<FxHashMap<i64, Vec<Symbol>>> {

@@ -79,6 +79,11 @@ impl Language {
         }
     }
 
+    /// Whether the file at `path` has symbols, but no edges between them.
+    pub(crate) fn is_outlined(path: &str) -> bool {
+        matches!(Self::of(path), Some(Self::Outlined(_)))
+    }
+
     /// Whether a call in this language can run code in `other`.
     pub(crate) fn can_call(self, other: Self) -> bool {
         match (self, other) {

@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Key, Symbol};
-use crate::{Index, Result};
+use crate::extract::Language;
+use crate::{Index, Result, SymbolKind};
 
 const TOTAL_RANK: u64 = 1 << 44;
 const ROUNDS: usize = 8;
@@ -58,8 +59,13 @@ impl Index {
             }
         }
         symbols.sort_by_cached_key(|symbol| {
-            let is_member = symbol.name != symbol.qualified_name;
-            (Reverse(scores.get(&symbol.key).copied()), is_member, !symbol.exported)
+            // With no edges to go by, size says most. A namespace only wraps what matters.
+            let (is_minor, size) = if Language::is_outlined(&symbol.path) {
+                (symbol.kind == SymbolKind::Namespace, symbol.end_line.saturating_sub(symbol.line))
+            } else {
+                (symbol.name != symbol.qualified_name, 0)
+            };
+            (Reverse(scores.get(&symbol.key).copied()), is_minor, !symbol.exported, Reverse(size))
         });
         let mut symbols = spread_over_files(symbols, &scores);
         let symbol_count = symbols.len();

@@ -87,7 +87,7 @@ impl Index {
             Question::Callees => self.calls_in(&targets)?,
             _ => (self.uses(&targets, question)?, self.unresolved_namesakes(&targets[0])?),
         };
-        let is_outlined = matches!(Language::of(&targets[0].path), Some(Language::Outlined(_)));
+        let is_outlined = Language::is_outlined(&targets[0].path);
         Ok(References {
             outlined_language: is_outlined.then(|| targets[0].language.clone()),
             target: targets.swap_remove(0),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Outlined;
-use super::signature::Signature;
+use super::signature::{Signature, parameters};
 use super::tags::{Definition, Grammar, Tags};
 use crate::extract::build::{self, Builder, Declaration, Exports, Lowering, tidy};
 use crate::extract::facts::SyntaxError;
@@ -158,10 +158,11 @@ impl<'s> Extractor<'s> {
         let qualified_name =
             parts.filter(|part| !part.is_empty()).map(dotted).collect::<Vec<_>>().join(".");
 
+        let is_function = matches!(kind, SymbolKind::Function | SymbolKind::Method);
         let continues = self.previous.filter(|&previous| {
             let previous = self.out.symbols.get(previous);
             self.grammar.has_overloads
-                && matches!(kind, SymbolKind::Function | SymbolKind::Method)
+                && is_function
                 && (previous.kind, previous.parent) == (kind, parent)
                 && previous.qualified_name == qualified_name
         });
@@ -188,6 +189,9 @@ impl<'s> Extractor<'s> {
                 && !matches!(kind, SymbolKind::Method | SymbolKind::Test);
             symbol.qualified_name = qualified_name;
             symbol.signature = signature.text;
+            if is_function {
+                symbol.parameters = Some(parameters(definition, self.text).unwrap_or_default());
+            }
         }
         Some(id)
     }

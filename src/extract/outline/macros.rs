@@ -94,7 +94,7 @@ impl Code<'_> {
         let after = self.end_of_arguments(at + 1)?;
         let is_followed_by = |marks: &[u8], at| marks.iter().any(|&mark| self.is_mark(at, mark));
         let is_annotation = match seen {
-            Seen::Start => self.starts_declaration(after),
+            Seen::Start => self.is_mark(after, b'~') || self.starts_declaration(after),
             // `class API Db {`, but not `struct POINT origin;`
             Seen::TagWord => {
                 self.is_word(after)
@@ -123,7 +123,12 @@ impl Code<'_> {
     fn starts_declaration(&self, at: usize) -> bool {
         let mut rest = (at..at + MAX_ARGUMENT_TOKENS)
             .skip_while(|&at| self.keyword(at) == Some(Keyword::Qualifier));
-        let Some(first) = rest.next().filter(|&first| self.is_word(first)) else { return false };
+        let Some(mut first) = rest.next().filter(|&first| self.is_word(first)) else {
+            return false;
+        };
+        while self.is_mark(first + 1, b':') && self.is_mark(first + 2, b':') {
+            first += 3;
+        }
         matches!(
             self.keyword(first),
             Some(Keyword::BuiltInType | Keyword::Tag | Keyword::Declaration)

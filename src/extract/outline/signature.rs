@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::tags::{Definition, Tags};
 use crate::extract::SymbolKind;
 use crate::extract::build::tidy;
+use crate::extract::facts::Parameter;
 
 /// No signature is read further than this, however many names share one declaration.
 const MAX_BYTES: usize = 2000;
@@ -53,6 +54,17 @@ impl<'s> Signature<'s> {
         let head = first.into_iter().chain(later).collect::<Vec<_>>().join("\n");
         Self { decorators, range, text: tidy(head.trim_end_matches([' ', '\t', '\n', '=', '\\'])) }
     }
+}
+
+/// Each parameter whole, as written, if the definition has a list of them.
+pub(super) fn parameters(definition: &Definition<'_>, text: &str) -> Option<Vec<Parameter>> {
+    let mut declarators =
+        std::iter::successors(Some(definition.node), |node| node.child_by_field_name("declarator"));
+    let list = declarators.find_map(|node| node.child_by_field_name("parameters"))?;
+    let mut cursor = list.walk();
+    let written = list.named_children(&mut cursor).filter(|child| !child.is_extra());
+    let names = written.filter_map(|child| text.get(child.byte_range())).map(tidy);
+    Some(names.map(|name| Parameter { name, annotation: None, default: None }).collect())
 }
 
 fn end_of_head(definition: &Definition<'_>, text: &str) -> usize {

@@ -104,8 +104,11 @@ int last(void) {}
     );
     insta::assert_snapshot!(facts, @r"
     1-6 function probe: static int __init probe(void __iomem *base)
-    7-7 function* attach: WINAPI attach(HANDLE handle)
+    7-7 function* attach: API_EXPORT BOOL WINAPI attach(HANDLE handle)
     8-8 variable* origin: struct POINT origin
+    10-11 function* say: API_EXPORT void __printf(1, 2) say(const char *format, ...) // Logs.
+    12-15 macro* STEP: #define STEP(x) do
+    16-16 function* last: int last(void)
     3 probe calls list_for_each
     4 probe calls WARN_ON
     9 file:driver.c calls EXPORT_SYMBOL

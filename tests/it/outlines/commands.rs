@@ -58,3 +58,14 @@ fn deep_nesting_and_cut_off_files_are_ordinary_input() {
     assert_eq!(fixture.rows("SELECT * FROM v_diagnostics WHERE kind <> 'syntax'"), "");
     assert_eq!(fixture.stored_rows("SELECT name FROM v_symbols WHERE path = 'deep.c'"), "deep\n");
 }
+
+#[test]
+fn map_and_manifest_look_inside_a_namespace() {
+    let fixture = Fixture::new(
+        "--- cart.cc\nnamespace shop {\nint limit;\nclass Cart {\n};\nint total(int count) {}\n}",
+    );
+    assert!(fixture.run(&["map"]).contains("class Cart"));
+    fixture.run(&["export", "--format", "manifest"]);
+    let meta = fixture.read(".cairn/export/manifest/files/cart.cc.meta");
+    assert!(meta.contains("`Cart`") && meta.contains("`total(int count)`"), "{meta}");
+}

@@ -33,7 +33,7 @@ public class Cart extends Base {
     insta::assert_snapshot!(facts, @r"
     5-21 class* Cart: public class Cart extends Base // A basket.
     8-8 property Cart.sizes: private int[] sizes
-    8-8 property Cart.spare: private int[] sizes = {...} spare
+    8-8 property Cart.spare: private int[] sizes = {1, 2}, spare
     9-9 method Cart.Cart: public Cart()
     10-17 method Cart.add: public void add(Item item) throws Full // Adds one.
     18-18 enum Cart.State: enum State
@@ -78,7 +78,7 @@ namespace Shop.Sales {
     );
     insta::assert_snapshot!(facts, @r"
     3-20 namespace* Shop.Sales: namespace Shop.Sales
-    5-17 class* Shop.Sales.Cart: public class Cart : Base #if MODERN , IDisposable
+    5-17 class* Shop.Sales.Cart: public class Cart : Base , IDisposable
     11-11 property Shop.Sales.Cart.Count: public int Count
     12-12 property Shop.Sales.Cart.size: private int size = 1
     13-13 method Shop.Sales.Cart.Cart: public Cart()
@@ -137,6 +137,7 @@ def main; end
     8-8 property Shop.Cart.owner: attr_reader :items, :owner
     10-15 method Shop.Cart.add: def add(item, count = 1) // Adds one.
     17-17 method Shop.Cart.empty: def self.empty
+    18-18 method Shop.Cart.owner=: def owner=(name)
     19-20 method Shop.Cart.reset: private def reset
     24-24 class* Shop.Line: class Shop::Line
     25-25 function* main: def main
@@ -223,7 +224,6 @@ deploy
     import $HOME/env.sh
     10 deploy calls build
     10 deploy calls tee
-    12 clean-up calls :
     13 file:deploy.sh calls deploy
     ");
 }
