@@ -21,9 +21,11 @@ def truth_file(corpus: Corpus, cache: Path) -> Path:
         engine, script, install = TYPESCRIPT, "truth_ts.mjs", install_typescript
     elif corpus.pypi:
         engine, script, install = TY, "truth_py.py", install_ty
+    elif corpus.go_std:
+        engine, script, install = "go/types", "truth_go.go", use_go
     else:
         engine, script, install = "rust-analyzer", "truth_rust.py", use_rust_analyzer
-    source = corpus.npm or corpus.pypi or corpus.crate or corpus.revision
+    source = corpus.npm or corpus.pypi or corpus.crate or corpus.go_std or corpus.revision
     recipe = f"{source} {engine} ".encode() + (HERE / script).read_bytes()
     path = cache / "truth" / f"{corpus.name}-{hashlib.sha256(recipe).hexdigest()[:8]}.json.gz"
     if not path.exists():
@@ -52,6 +54,11 @@ def install_ty(script: Path, engines: Path) -> list[str | Path]:
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([python, *pip, TY], check=True)
     return [python, script]
+
+
+def use_go(script: Path, _engines: Path) -> list[str | Path]:
+    """Return the command that runs `script`. The engine comes with the toolchain."""
+    return ["go", "run", script]
 
 
 def use_rust_analyzer(script: Path, engines: Path) -> list[str | Path]:

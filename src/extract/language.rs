@@ -11,6 +11,7 @@ pub(crate) enum Language {
     Vue,
     Svelte,
     Python,
+    Go,
     Rust,
     Markdown,
     Css,
@@ -23,6 +24,7 @@ pub(crate) enum Language {
 pub(crate) enum Family {
     Node,
     Python,
+    Go,
     Rust,
 }
 
@@ -36,6 +38,7 @@ impl Language {
             "vue" => Self::Vue,
             "svelte" => Self::Svelte,
             "py" | "pyi" => Self::Python,
+            "go" => Self::Go,
             "rs" => Self::Rust,
             "md" | "markdown" | "mdx" => Self::Markdown,
             "css" => Self::Css,
@@ -60,6 +63,7 @@ impl Language {
             Self::Vue => "vue",
             Self::Svelte => "svelte",
             Self::Python => "python",
+            Self::Go => "go",
             Self::Rust => "rust",
             Self::Markdown => "markdown",
             Self::Css => "css",
@@ -74,6 +78,7 @@ impl Language {
                 Some(Family::Node)
             }
             Self::Python => Some(Family::Python),
+            Self::Go => Some(Family::Go),
             Self::Rust => Some(Family::Rust),
             Self::Markdown | Self::Css | Self::Html | Self::Outlined(_) => None,
         }

@@ -8,6 +8,7 @@ mod build;
 mod comments;
 mod embedded;
 mod facts;
+pub(crate) mod go;
 mod language;
 mod lines;
 mod markdown;
@@ -40,6 +41,7 @@ pub(crate) fn extract(language: Language, text: &str) -> Result<FileFacts, TooCo
         Language::JavaScript => typescript::extract(typescript::Dialect::JavaScript, text),
         Language::Vue | Language::Svelte => embedded::extract(text),
         Language::Python => python::extract(text),
+        Language::Go => go::extract(text),
         Language::Rust => rust::extract(text),
         Language::Markdown => Ok(markdown::extract(text)),
         Language::Outlined(language) => Ok(outline::extract(language, text)),
@@ -52,6 +54,7 @@ pub(crate) fn prelude(family: Family) -> model::Model {
     let (language, text) = match family {
         Family::Node => (Language::TypeScript, include_str!("typescript/prelude.d.ts")),
         Family::Python => (Language::Python, include_str!("python/prelude.pyi")),
+        Family::Go => (Language::Go, include_str!("go/prelude.go")),
         Family::Rust => (Language::Rust, include_str!("rust/prelude.rsi")),
     };
     let facts = extract(language, text).expect("the prelude is ordinary code");

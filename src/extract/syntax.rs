@@ -57,12 +57,15 @@ pub(super) enum Field {
     ModuleName,
     Name,
     Object,
+    Operand,
     Operator,
     Parameter,
     Parameters,
     Path,
     Pattern,
     Property,
+    Receiver,
+    Result,
     ReturnType,
     Right,
     Source,
@@ -100,13 +103,14 @@ impl<K: Kind> Grammar<K> {
         }
     }
 
-    /// Parses `repaired`, which has the offsets of `text`. The tree's nodes show `text`.
+    /// Parses `repaired`, which has the offsets of `text` and may add a final line break. The
+    /// tree's nodes show `text`.
     pub(super) fn parse<'s>(
         &self,
         text: &'s str,
         repaired: &[u8],
     ) -> Result<Tree<'s, K>, TooComplex> {
-        debug_assert_eq!(text.len(), repaired.len());
+        debug_assert!(matches!(repaired.get(text.len()..), Some([] | [b'\n'])));
         Ok(self.flatten(&parse_within_limit(&self.language, repaired)?, text))
     }
 

@@ -47,7 +47,8 @@ impl Index {
     fn bases(&self, derived: Key) -> Result<Vec<Symbol>> {
         let bases =
             "SELECT target FROM edges WHERE source = ?1 AND kind IN ('extends', 'implements')";
-        self.symbols_where(&format!("s.id IN ({bases})"), [derived])
+        // Embedding a struct overrides nothing: a call to its method never runs the outer one.
+        self.symbols_where(&format!("s.id IN ({bases}) AND s.kind <> 'struct'"), [derived])
     }
 
     fn members_named(&self, owner: &Symbol, name: &str) -> Result<Vec<Symbol>> {

@@ -47,11 +47,13 @@ pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collis
         owners.len() > 1
     });
     let repeats = Repeats::new(index, groups.values().map(Vec::as_slice));
-    let collision = |(&(name, ..), owners): (&(&String, &str, u8), &Vec<&Symbol>)| {
+    let collision = |(&(name, _, family), owners): (&(&String, &str, u8), &Vec<&Symbol>)| {
+        // Go code says `cart.New` and `order.New`, so its packages repeat names on purpose.
+        let is_qualified = family == Family::Go as u8;
         Ok(Collision {
             name: name.clone(),
             owners: owners.iter().copied().cloned().collect(),
-            is_conventional: repeats.is_meant(name, owners)?,
+            is_conventional: is_qualified || repeats.is_meant(name, owners)?,
         })
     };
     groups.iter().map(collision).collect()
@@ -105,6 +107,7 @@ impl<'a> Packages<'a> {
         let manifests: &[&str] = match family {
             Family::Node => &["package.json"],
             Family::Python => &["pyproject.toml", "setup.py", "setup.cfg"],
+            Family::Go => &["go.mod"],
             Family::Rust => &["Cargo.toml"],
         };
         self.by_folder.entry((folder, family as u8)).or_insert_with(|| {

@@ -28,6 +28,9 @@ impl Role {
         let is_test = folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
             || match language {
                 Some(Language::Python) => is_python_test(stem),
+                Some(Language::Go) => {
+                    stem.ends_with("_test") || folders.split('/').any(|folder| folder == "testdata")
+                }
                 Some(Language::Rust) => stem == "tests" || has_test_suffix(stem),
                 _ => has_test_suffix(stem),
             };

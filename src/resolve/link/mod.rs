@@ -4,6 +4,7 @@
 //! or without installed packages and build output.
 
 mod configs;
+mod go;
 mod node;
 mod paths;
 mod python;
@@ -26,6 +27,7 @@ use crate::extract::{Family, Language};
 pub(crate) struct Layout {
     node: node::Layout,
     python: python::Layout,
+    go: go::Layout,
     rust: rust::Layout,
 }
 
@@ -42,6 +44,7 @@ impl Layout {
     pub(crate) fn may_read(file_name: &str) -> bool {
         node::Layout::may_read(file_name)
             || python::Layout::may_read(file_name)
+            || go::Layout::may_read(file_name)
             || rust::Layout::may_read(file_name)
     }
 
@@ -54,8 +57,9 @@ impl Layout {
         let mut configs = Configs::new(candidates, read);
         let node = node::Layout::read(&mut configs);
         let python = python::Layout::read(&mut configs);
+        let go = go::Layout::read(&mut configs);
         let rust = rust::Layout::read(&mut configs);
-        (Self { node, python, rust }, configs.into_problems())
+        (Self { node, python, go, rust }, configs.into_problems())
     }
 }
 
@@ -96,6 +100,7 @@ pub(super) struct Linker<'a> {
     files: &'a Files,
     node: node::Linker<'a>,
     python: python::Linker<'a>,
+    go: go::Linker<'a>,
     rust: rust::Linker<'a>,
 }
 
@@ -105,17 +110,23 @@ impl<'a> Linker<'a> {
             files,
             node: node::Linker::new(files, &layout.node),
             python: python::Linker::new(files, &layout.python),
+            go: go::Linker::new(files, &layout.go),
             rust: rust::Linker::new(files, &layout.rust),
         }
     }
 
     pub(super) fn link(&self, from: FileId, specifier: &str) -> Link {
         let from = self.files.path(from);
-        Link::recording(|probes| match family(from)? {
+        let link = Link::recording(|probes| match family(from)? {
             Family::Node => self.node.link(from, specifier, probes).map(Module::File),
             Family::Python => self.python.link(from, specifier, probes),
+            Family::Go => self.go.link(from, specifier, probes),
             Family::Rust => self.rust.link(from, specifier, probes),
-        })
+        });
+        match &link.module {
+            Some(Module::Group(group)) => Link { face: self.go.face(group), ..link },
+            _ => link,
+        }
     }
 
     /// The module `name` inside `package`, in languages where modules nest.
@@ -125,7 +136,7 @@ impl<'a> Linker<'a> {
 
     /// The files of a [`Module::Group`] in the order of their paths, and what was looked at.
     pub(super) fn members(&self, group: &str) -> (Vec<FileId>, Vec<Key>) {
-        self.rust.members(group).unwrap_or_default()
+        self.go.members(group).or_else(|| self.rust.members(group)).unwrap_or_default()
     }
 }
 
@@ -134,6 +145,7 @@ pub(super) fn changed_keys(old: (&Files, &Layout), new: (&Files, &Layout)) -> Ve
     let moved: Vec<_> = only_in(old.0, new.0).chain(only_in(new.0, old.0)).collect();
     let mut keys = node::changed_keys(&moved, &old.1.node, &new.1.node);
     keys.extend(python::changed_keys(&moved, (old.0, &old.1.python), (new.0, &new.1.python)));
+    keys.extend(go::changed_keys(&moved, &old.1.go, &new.1.go));
     keys.extend(rust::changed_keys(&moved, &old.1.rust, &new.1.rust));
     keys
 }

@@ -23,10 +23,14 @@ pub(super) fn tokens(family: Family, text: &str) -> Vec<Token> {
     let mut follows_dot = false;
     while let [first, ..] = *rest {
         let (length, token) = match (family, rest) {
-            (Family::Python, [b'#', ..]) | (Family::Node | Family::Rust, [b'/', b'/', ..]) => {
+            (Family::Python, [b'#', ..])
+            | (Family::Node | Family::Go | Family::Rust, [b'/', b'/', ..]) => {
                 (through(rest, 1, b"\n"), None)
             }
-            (Family::Node | Family::Rust, [b'/', b'*', ..]) => (through(rest, 2, b"*/"), None),
+            (Family::Node | Family::Go | Family::Rust, [b'/', b'*', ..]) => {
+                (through(rest, 2, b"*/"), None)
+            }
+            (Family::Go, [b'`', ..]) => (through(rest, 1, b"`"), Some(LITERAL)),
             // The quote of a lifetime is never closed.
             (Family::Rust, [b'\'', b'a'..=b'z' | b'_', next, ..]) if *next != b'\'' => (1, None),
             (Family::Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
@@ -87,6 +91,11 @@ fn word(family: Family, word: &[u8], is_member: bool) -> Option<Token> {
     Some(match (family, word) {
         _ if is_member => name,
         (Family::Node, b"export" | b"default") => return None,
+        (Family::Go, b"true" | b"false" | b"nil") => LITERAL,
+        (
+            Family::Go,
+            b"func" | b"var" | b"range" | b"go" | b"defer" | b"switch" | b"select" | b"case",
+        ) => fixed(word),
         (Family::Rust, b"pub" | b"mut") => return None,
         (Family::Rust, b"true" | b"false") => LITERAL,
         (Family::Rust, b"fn" | b"let" | b"match" | b"loop" | b"move" | b"unsafe") => fixed(word),

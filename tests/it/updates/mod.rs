@@ -26,6 +26,11 @@ fn python() {
 }
 
 #[test]
+fn go() {
+    check_random_edits(variants::GO);
+}
+
+#[test]
 fn rust() {
     check_random_edits(variants::RUST);
 }

@@ -183,3 +183,48 @@ pub const RUST: &Variants = &[
         ],
     ),
 ];
+
+pub const GO: &Variants = &[
+    (
+        "cmd/app/main.go",
+        &["package main\nimport \"shop/shapes\"\nimport . \"kit/tools\"\n\
+           func main() { shapes.Make().Area(); forms.Make().Describe(); Run(); run(); min(1) }\n"],
+    ),
+    ("cmd/app/run.go", &["package main\nfunc run() {}\n", "package other\nfunc run() {}\n", "package main\nfunc min(int) {}\n"]),
+    (
+        "shapes/make.go",
+        &[
+            "package shapes\nfunc Make() *Circle { return nil }\n",
+            "package shapes\nfunc Make() Square { return Square{} }\n",
+            "package forms\nfunc Make() Circle { return Circle{} }\n",
+        ],
+    ),
+    (
+        "shapes/shapes.go",
+        &[
+            "package shapes\ntype Circle struct{ Shape }\ntype Square struct{ *Circle }\n",
+            "package shapes\ntype Circle = Shape\ntype Square interface{ Area() }\n",
+        ],
+    ),
+    (
+        "shapes/area.go",
+        &[
+            "package shapes\ntype Shape int\nfunc (Shape) Area() {}\nfunc (Shape) Describe() {}\n",
+            "package shapes\ntype Shape struct{ Square }\nfunc (*Circle) Area() {}\n",
+        ],
+    ),
+    ("shapes/area_windows.go", &["package shapes\n", "package shapes\nfunc (Circle) Area() {}\n"]),
+    ("shapes/export_test.go", &["package shapes\nfunc (Circle) Probe() {}\nvar New = Make\n", "package shapes_test\nfunc run() {}\n"]),
+    (
+        "shapes/shapes_test.go",
+        &["package shapes_test\nimport \"shop/shapes\"\nfunc TestRun(t *T) { shapes.New().Probe(); run() }\n"],
+    ),
+    ("go.mod", &["module shop\nreplace kit => ./kit\n", "module shop\nreplace kit => ./fork\n", "module shop\n", "module kit\n"]),
+    ("go.work", &["use .\n", "use (\n.\n./fork\n)\n"]),
+    ("kit/go.mod", &["module kit\n", "module shop\n"]),
+    ("kit/tools/tools.go", &["package tools\nfunc Run() {}\n", "package tools\nfunc Walk() {}\n"]),
+    ("fork/go.mod", &["module kit\n", "module fork\n"]),
+    ("fork/tools/run.go", &["package tools\nfunc Run() {}\n"]),
+    ("vendor/kit/tools/tools.go", &["package tools\nfunc Run() {}\n"]),
+    (".gitignore", &["", "vendor/\ngo.work\n", "kit/\narea.go\n"]),
+];
