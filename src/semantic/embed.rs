@@ -68,6 +68,8 @@ pub struct Summary {
 }
 
 /// Embeds what is new or has changed. Each batch is committed, so a run that was cut short resumes.
+///
+/// A local model runs on rayon's threads. Set `CANDLE_NUM_THREADS=1`, or its own compete with them.
 pub fn embed(index: &Index, options: &Options, progress: &mut dyn FnMut(Event)) -> Result<Summary> {
     backend::ensure_present()?;
     let source = options.choice.settle()?;

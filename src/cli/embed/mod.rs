@@ -3,8 +3,10 @@
 mod choice;
 mod progress;
 
+use std::env;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::thread;
 
 use cairn_index::semantic::{self, Summary};
 
@@ -51,6 +53,7 @@ impl Command {
         options.prune = arguments.prune;
         options.dry_run = arguments.dry_run;
 
+        keep_candle_to_one_thread()?;
         let index = session.open_fresh()?;
         let summary = {
             let mut progress = Progress::new(session);
@@ -63,6 +66,18 @@ impl Command {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Each core gets passages of its own, and candle's spinning threads would only compete with them.
+/// candle takes its thread counts from the environment alone, and shares one variable with rayon.
+fn keep_candle_to_one_thread() -> anyhow::Result<()> {
+    let asked_for = env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+    let threads: NonZeroUsize = asked_for.map_or_else(thread::available_parallelism, Ok)?;
+    for variable in ["CANDLE_NUM_THREADS", "RAYON_NUM_THREADS"] {
+        // SAFETY: the process has started no other thread yet.
+        unsafe { env::set_var(variable, "1") };
+    }
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?)
 }
 
 fn text(summary: &Summary, is_dry_run: bool) -> String {
