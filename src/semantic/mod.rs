@@ -19,6 +19,9 @@ pub use self::embed::{Event, Options, Summary, embed};
 pub(crate) use self::space::{Likeness, Space};
 use crate::{Index, Result};
 
+/// A node's id and its vector.
+type NodeVector = (String, Vec<i8>);
+
 /// The ids and cosines of the nodes that mean most nearly what `text` does, the nearest first.
 /// `None` if there are no local vectors, or they cannot be used.
 pub(crate) fn nearest(
@@ -35,9 +38,9 @@ pub(crate) fn nearest(
     Ok(Some(near))
 }
 
-/// Each node's id and vector, by id. The vectors differ in length, so compare them by cosine.
+/// Each node's vector, by id. They differ in magnitude, so compare them by cosine.
 /// `None` if there are no local vectors, or they cannot be used.
-pub(crate) fn vectors(index: &Index) -> Result<Option<Vec<(String, Vec<i8>)>>> {
+pub(crate) fn vectors(index: &Index) -> Result<Option<Vec<NodeVector>>> {
     let Ok(Some(space)) = Space::local(index) else { return Ok(None) };
     let mut vectors = space.vectors()?;
     vectors.sort();

@@ -3,7 +3,7 @@
 use super::choice::Source;
 use super::model::{Purpose, quantize};
 use super::store::Store;
-use super::{Choice, backend, passages};
+use super::{Choice, NodeVector, backend, passages};
 use crate::query::Key;
 use crate::text::one_line;
 use crate::{Error, Index, Result, SymbolKind};
@@ -92,7 +92,7 @@ impl<'a> Space<'a> {
         Ok(passages::of(self.index)?.into_iter().map(likeness).collect())
     }
 
-    pub(super) fn vectors(&self) -> Result<Vec<(String, Vec<i8>)>> {
+    pub(super) fn vectors(&self) -> Result<Vec<NodeVector>> {
         let stored = self.store.vectors(&self.model)?;
         let embedded = passages::of(self.index)?.into_iter().filter_map(|passage| {
             let bytes = stored.get(&passage.hash)?;

@@ -47,8 +47,8 @@ impl<'a> Progress<'a> {
 
     fn advance(&mut self, steps: u64) {
         self.bar.inc(steps);
-        if self.bar.is_hidden() && self.last_line.elapsed() > LINE_INTERVAL {
-            let percent = 100 * self.bar.position() / self.bar.length().unwrap_or(1);
+        let percent = 100 * self.bar.position() / self.bar.length().unwrap_or(1);
+        if self.bar.is_hidden() && percent < 100 && self.last_line.elapsed() > LINE_INTERVAL {
             self.session.note(format_args!("{percent}%, {} left", HumanDuration(self.bar.eta())));
             self.last_line = Instant::now();
         }

@@ -21,7 +21,7 @@ pub(super) enum Command {
   cairn search Cart.total
   cairn search retry --kind function --path src/net
   cairn search \"give a customer their money back\" --mode semantic")]
-    Search(options::Options),
+    Search(Box<options::Options>),
     /// Run one read-only SQL statement on the index
     #[command(after_help = "Examples:
   cairn sql --schema
