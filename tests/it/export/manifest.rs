@@ -290,3 +290,17 @@ impl crate::Till { pub fn count(&self) {} }
     assert_eq!(project.json(&["doctor"])["summary"]["symbols"], 3);
     assert_eq!(project.json(&["reuse", "find", "till"])["results"][0]["kind"], "struct");
 }
+
+#[test]
+fn systems_are_drawn() {
+    let project = Fixture::new("--- app/a.py\nimport lib.b\n--- lib/b.py\n--- README.md\n# Hello");
+    let view = ["view", "--level", "system", "--edge-style", "labeled", "--out", "-"];
+    assert_snapshot!(project.run(&view), @r#"
+    digraph CodeGraph {
+      rankdir=LR;
+      "system:system-app" [label="system-app", shape="component"];
+      "system:system-lib" [label="system-lib", shape="component"];
+      "system:system-app" -> "system:system-lib" [label="import"];
+    }
+    "#);
+}
