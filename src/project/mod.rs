@@ -49,6 +49,12 @@ impl Project {
     /// Keeps the index in `file`, so that nothing is written below the root.
     pub fn with_database(self, file: impl AsRef<Path>) -> Result<Self> {
         let file = file.as_ref();
+        if file.is_dir() {
+            return Err(Error::invalid(
+                format!("{} is a folder", file.display()),
+                "give --db a file",
+            ));
+        }
         Ok(Self { database: Some(path::absolute(file).map_err(Error::io("use", file))?), ..self })
     }
 

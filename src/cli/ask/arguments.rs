@@ -63,7 +63,7 @@ pub(super) fn target(text: &str) -> std::io::Result<String> {
 }
 
 /// 0 stands for no limit.
-pub(super) fn limit(text: &str) -> Result<usize, ParseIntError> {
+pub(in crate::cli) fn limit(text: &str) -> Result<usize, ParseIntError> {
     text.parse().map(|limit| if limit == 0 { usize::MAX } else { limit })
 }
 

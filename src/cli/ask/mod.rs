@@ -1,6 +1,6 @@
 //! The questions about symbols and the edges between them.
 
-mod arguments;
+pub(super) mod arguments;
 mod drawing;
 pub(crate) mod impact;
 pub(crate) mod map;

@@ -36,8 +36,8 @@ pub(super) enum Step {
     Plan {
         #[command(flatten)]
         work: Work,
-        /// Show at most N files in text
-        #[arg(long, value_name = "N", default_value_t = 40)]
+        /// Show at most N files in text; 0 shows all
+        #[arg(long, value_name = "N", default_value_t = 40, value_parser = super::ask::arguments::limit)]
         limit: usize,
     },
     /// Print the request for one file

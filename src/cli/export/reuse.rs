@@ -52,15 +52,15 @@ pub(in crate::cli) struct Find {
     /// A draft to compare with the project's code, or `-` for stdin
     #[arg(long, value_name = "DRAFT")]
     file: Option<PathBuf>,
-    /// The most owners to show
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
-    limit: u16,
+    /// The most owners to show; 0 shows all
+    #[arg(long, default_value_t = 8, value_parser = crate::cli::ask::arguments::limit)]
+    limit: usize,
 }
 
 impl Find {
     fn run(self, session: &Session) -> anyhow::Result<()> {
         let index = session.open()?;
-        let (text, limit) = (self.text.join(" "), self.limit.into());
+        let (text, limit) = (self.text.join(" "), self.limit);
         let found = match self.file.or_else(|| (text == "-").then(|| "-".into())) {
             Some(file) if file == Path::new("-") => {
                 let mut draft = Vec::new();
