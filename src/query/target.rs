@@ -195,9 +195,10 @@ fn is_prose(symbol: &Symbol) -> bool {
     matches!(symbol.kind, SymbolKind::Section | SymbolKind::Test)
 }
 
-/// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`.
+/// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`. In Go, the folder is the module.
 fn dotted_name(symbol: &Symbol) -> String {
-    let module = symbol.path.rsplit_once('.').map_or(&*symbol.path, |(stem, _)| stem);
+    let end = if symbol.language == "go" { '/' } else { '.' };
+    let module = symbol.path.rsplit_once(end).map_or(&*symbol.path, |(stem, _)| stem);
     let module = module.trim_end_matches("/__init__").replace('/', ".");
     format!("{module}.{}", symbol.qualified_name)
 }

@@ -3,7 +3,7 @@
 use super::Inference;
 use super::members::{Found, Purpose, Search};
 use super::value::{Bound, Place, Value};
-use crate::extract::model::Expr;
+use crate::extract::model::{Expr, ExprId};
 use crate::resolve::Confidence;
 
 /// The way in which a receiver leads to a class.
@@ -72,12 +72,20 @@ impl<'r> Inference<'r> {
         if !access.is_super && is_settled_by(self, &access.class) {
             return found;
         }
-        for written in self.ancestors(access.class.place).iter() {
+        let ancestors = self.ancestors(access.class.place);
+        for (position, written) in ancestors.iter().enumerate() {
             match (written, written.under(&access.class.bindings)) {
                 (Value::Instance(_), Value::Instance(ancestor))
                     if !self.is_for_other_arguments(ancestor.place, &access.class)
                         && is_settled_by(self, &ancestor) =>
                 {
+                    for variant in variants(&ancestors[position..]) {
+                        if let Value::Instance(block) = variant.under(&access.class.bindings)
+                            && !self.is_for_other_arguments(block.place, &access.class)
+                        {
+                            is_settled_by(self, &block);
+                        }
+                    }
                     break;
                 }
                 // A base from outside the project most likely has the method that `super` asks for.
@@ -104,4 +112,18 @@ impl<'r> Inference<'r> {
         matches!(member.expr(), Expr::Declared { symbol: None, .. } | Expr::Either(_))
             && !self.evaluate(member).is_known()
     }
+}
+
+/// If the first of `ancestors` is a plain block of members, the type's further ones in other files.
+/// Files for different platforms can each declare the same member.
+fn variants<'a, 'r>(ancestors: &'a [Value<'r>]) -> impl Iterator<Item = &'a Value<'r>> {
+    let mut blocks = ancestors.iter().map_while(|ancestor| {
+        let Value::Instance(Bound { place, .. }) = ancestor else { return None };
+        let Expr::Class(class) = place.expr() else { return None };
+        (class.subject != ExprId::UNKNOWN && class.bases.is_empty())
+            .then_some((place.unit, ancestor))
+    });
+    let first = blocks.next().map(|(unit, _)| unit);
+    let others = first.map(|first| blocks.filter(move |&(unit, _)| unit != first));
+    others.into_iter().flatten().map(|(_, block)| block)
 }

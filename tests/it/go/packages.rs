@@ -181,6 +181,7 @@ package file
 func open() *File
 func (*File) close() {}"), @r"
     file.go:3 close -> file_unix.go#File.close
+    file.go:3 close -> file_windows.go#File.close
     file.go:3 open -> file_unix.go#open
     file.go:3 open -> file_windows.go#open
     file_unix.go:3 open -> file_unix.go#open
