@@ -20,12 +20,34 @@ pub(crate) enum Language {
 }
 
 /// Languages that can import each other. No edge leaves its family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumCount)]
 pub(crate) enum Family {
     Node,
     Python,
     Go,
     Rust,
+}
+
+impl Family {
+    /// The files that make their folder a package.
+    pub(crate) fn manifests(self) -> &'static [&'static str] {
+        match self {
+            Self::Node => &["package.json"],
+            Self::Python => &["pyproject.toml", "setup.py", "setup.cfg"],
+            Self::Go => &["go.mod"],
+            Self::Rust => &["Cargo.toml"],
+        }
+    }
+
+    /// Whether code names a symbol after its folder, as in `cart.New`, rather than after its file.
+    pub(crate) fn names_by_folder(self) -> bool {
+        self == Self::Go
+    }
+
+    /// Whether a file's own code sees what its stars bring in. `export *` only passes names on.
+    pub(crate) fn binds_stars(self) -> bool {
+        self != Self::Node
+    }
 }
 
 impl Language {

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use super::{Scope, Symbol};
-use crate::extract::Language;
+use crate::extract::{Family, Language};
 use crate::project::normalize;
 use crate::text::clip;
 use crate::{Error, Index, Result, SymbolKind};
@@ -195,9 +195,10 @@ fn is_prose(symbol: &Symbol) -> bool {
     matches!(symbol.kind, SymbolKind::Section | SymbolKind::Test)
 }
 
-/// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`. In Go, the folder is the module.
+/// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`.
 fn dotted_name(symbol: &Symbol) -> String {
-    let end = if symbol.language == "go" { '/' } else { '.' };
+    let family = Language::of(&symbol.path).and_then(Language::family);
+    let end = if family.is_some_and(Family::names_by_folder) { '/' } else { '.' };
     let module = symbol.path.rsplit_once(end).map_or(&*symbol.path, |(stem, _)| stem);
     let module = module.trim_end_matches("/__init__").replace('/', ".");
     format!("{module}.{}", symbol.qualified_name)

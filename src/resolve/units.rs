@@ -93,11 +93,6 @@ impl Unit {
     fn offered(&self) -> impl Iterator<Item = u64> {
         self.model.offered.iter().map(|&name| stable_hash(self.model.name(name)))
     }
-
-    /// Whether the file's own code sees what its stars bring in. `export *` only passes names on.
-    pub(super) fn binds_stars(&self) -> bool {
-        self.family != Some(Family::Node)
-    }
 }
 
 impl PartialEq for Unit {

@@ -36,7 +36,7 @@ pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collis
         let names =
             aliases.get(&symbol.node_id).map_or(std::slice::from_ref(&symbol.name), Vec::as_slice);
         for name in names {
-            groups.entry((name, package, family as u8)).or_default().push(symbol);
+            groups.entry((name, package, family)).or_default().push(symbol);
         }
     }
 
@@ -47,9 +47,9 @@ pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collis
         owners.len() > 1
     });
     let repeats = Repeats::new(index, groups.values().map(Vec::as_slice));
-    let collision = |(&(name, _, family), owners): (&(&String, &str, u8), &Vec<&Symbol>)| {
-        // Go code says `cart.New` and `order.New`, so its packages repeat names on purpose.
-        let is_qualified = family == Family::Go as u8;
+    let collision = |(&(name, _, family), owners): (&(&String, &str, Family), &Vec<&Symbol>)| {
+        // Where code says `cart.New` and `order.New`, folders repeat names on purpose.
+        let is_qualified = family.names_by_folder();
         Ok(Collision {
             name: name.clone(),
             owners: owners.iter().copied().cloned().collect(),
@@ -99,18 +99,13 @@ fn module_of(path: &str) -> &str {
 /// Finds the nearest folder upward with a package's manifest.
 struct Packages<'a> {
     root: &'a Path,
-    by_folder: FxHashMap<(&'a str, u8), &'a str>,
+    by_folder: FxHashMap<(&'a str, Family), &'a str>,
 }
 
 impl<'a> Packages<'a> {
     fn of(&mut self, folder: &'a str, family: Family) -> &'a str {
-        let manifests: &[&str] = match family {
-            Family::Node => &["package.json"],
-            Family::Python => &["pyproject.toml", "setup.py", "setup.cfg"],
-            Family::Go => &["go.mod"],
-            Family::Rust => &["Cargo.toml"],
-        };
-        self.by_folder.entry((folder, family as u8)).or_insert_with(|| {
+        let manifests = family.manifests();
+        self.by_folder.entry((folder, family)).or_insert_with(|| {
             let upward =
                 std::iter::successors(Some(folder), |&at| (at != ".").then(|| folder_of(at)));
             let is_package =

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Inference;
 use super::members::{Found, Search};
 use super::value::{Place, Value};
+use crate::extract::Family;
 use crate::extract::model::{Expr, Import, Space, SpecifierId, hook};
 use crate::hash::stable_hash;
 use crate::resolve::FileId;
@@ -100,8 +101,11 @@ impl<'r> Inference<'r> {
         name: &str,
         space: Space,
     ) -> Vec<Found<'r>> {
-        let mut found =
-            if unit.binds_stars() { self.find_starred(unit, name, space) } else { Vec::new() };
+        let mut found = if unit.family.is_some_and(Family::binds_stars) {
+            self.find_starred(unit, name, space)
+        } else {
+            Vec::new()
+        };
         if found.is_empty() {
             found.extend(self.find_builtin(unit, name, space));
         }

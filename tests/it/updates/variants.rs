@@ -190,7 +190,14 @@ pub const GO: &Variants = &[
         &["package main\nimport \"shop/shapes\"\nimport . \"kit/tools\"\n\
            func main() { shapes.Make().Area(); forms.Make().Describe(); Run(); run(); min(1) }\n"],
     ),
-    ("cmd/app/run.go", &["package main\nfunc run() {}\n", "package other\nfunc run() {}\n", "package main\nfunc min(int) {}\n"]),
+    (
+        "cmd/app/run.go",
+        &[
+            "package main\nfunc run() {}\n",
+            "package other\nfunc run() {}\n",
+            "package main\nfunc min(int) {}\n",
+        ],
+    ),
     (
         "shapes/make.go",
         &[
@@ -214,12 +221,28 @@ pub const GO: &Variants = &[
         ],
     ),
     ("shapes/area_windows.go", &["package shapes\n", "package shapes\nfunc (Circle) Area() {}\n"]),
-    ("shapes/export_test.go", &["package shapes\nfunc (Circle) Probe() {}\nvar New = Make\n", "package shapes_test\nfunc run() {}\n"]),
+    (
+        "shapes/export_test.go",
+        &[
+            "package shapes\nfunc (Circle) Probe() {}\nvar New = Make\n",
+            "package shapes_test\nfunc run() {}\n",
+        ],
+    ),
     (
         "shapes/shapes_test.go",
-        &["package shapes_test\nimport \"shop/shapes\"\nfunc TestRun(t *T) { shapes.New().Probe(); run() }\n"],
+        &[
+            "package shapes_test\nimport \"shop/shapes\"\nfunc TestRun(t *T) { shapes.New().Probe(); run() }\n",
+        ],
     ),
-    ("go.mod", &["module shop\nreplace kit => ./kit\n", "module shop\nreplace kit => ./fork\n", "module shop\n", "module kit\n"]),
+    (
+        "go.mod",
+        &[
+            "module shop\nreplace kit => ./kit\n",
+            "module shop\nreplace kit => ./fork\n",
+            "module shop\n",
+            "module kit\n",
+        ],
+    ),
     ("go.work", &["use .\n", "use (\n.\n./fork\n)\n"]),
     ("kit/go.mod", &["module kit\n", "module shop\n"]),
     ("kit/tools/tools.go", &["package tools\nfunc Run() {}\n", "package tools\nfunc Walk() {}\n"]),
