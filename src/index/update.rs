@@ -177,13 +177,16 @@ impl<'a> Update<'a> {
                 }
             }
             if !self.has_readers && written >= next_commit {
-                self.store.commit_batch()?;
+                self.store.commit_batch(recipe.project)?;
                 next_commit = written + written.min(MAX_BATCH_BYTES);
             }
             let skipped = skipped.get(path).map(String::as_str);
             progress(Event::Passed { stage: Stage::Parse, path, skipped, error });
             Ok(())
         })?;
+        if !self.has_readers && written >= FIRST_BATCH_BYTES {
+            self.store.commit_batch(recipe.project)?;
+        }
         for position in to_retry {
             snapshot.sources[position].stamp = Stamp::Unsure;
         }

@@ -85,8 +85,8 @@ fn completed(old: &str, is_constitution: bool) -> String {
         add_base_branch(&mut new, line_end);
     }
     for section in SECTIONS {
-        let title = section.lines().next().and_then(heading).unwrap_or_default();
-        if !body.lines().filter_map(heading).any(|own| own.eq_ignore_ascii_case(title)) {
+        let title = headings(section).next().unwrap_or_default();
+        if !headings(body).any(|own| own.eq_ignore_ascii_case(title)) {
             while !new.is_empty() && !new.ends_with(&line_end.repeat(2)) {
                 new.push_str(line_end);
             }
@@ -96,8 +96,13 @@ fn completed(old: &str, is_constitution: bool) -> String {
     format!("{}{new}", &old[..old.len() - body.len()])
 }
 
-fn heading(line: &str) -> Option<&str> {
-    line.trim_start().starts_with('#').then(|| line.trim_matches(['#', ' ', '\t']))
+/// The titles of the headings outside code fences.
+fn headings(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_code = false;
+    text.lines().map(str::trim_start).filter_map(move |line| {
+        is_code ^= line.starts_with("```") || line.starts_with("~~~");
+        (!is_code && line.starts_with('#')).then(|| line.trim_matches(['#', ' ', '\t']))
+    })
 }
 
 fn add_base_branch(text: &mut String, line_end: &str) {

@@ -6,6 +6,8 @@ mod links;
 mod open;
 mod seal;
 
+use std::thread::JoinHandle;
+
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, OptionalExtension as _};
 use rustc_hash::FxHashMap;
@@ -27,6 +29,8 @@ pub(crate) struct Store {
     last_chunk: i64,
     /// The first id and the packed texts of each run of chunks that `fts` has yet to forget.
     dead_chunks: Vec<(i64, Vec<u8>)>,
+    /// Moves committed batches from the log into the database while later ones are written.
+    checkpoint: Option<JoinHandle<()>>,
 }
 
 /// The keys of `meta`.
@@ -74,12 +78,6 @@ impl Store {
 
     pub(crate) fn set_meta(&self, key: Meta, value: &impl Serialize) -> Result<()> {
         self.run("REPLACE INTO meta VALUES (?, ?)", (<&str>::from(key), blob::pack(value)))
-    }
-
-    /// Makes what was written so far last, and starts the next transaction.
-    pub(crate) fn commit_batch(&mut self) -> Result<()> {
-        self.bury_dead_chunks()?;
-        Ok(self.db.execute_batch("COMMIT; BEGIN IMMEDIATE")?)
     }
 
     /// Forgets all files. Readers see the old index until the next commit.

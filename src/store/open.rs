@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
@@ -75,7 +76,7 @@ impl Store {
             [],
             |row| row.try_into(),
         )?;
-        Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new() })
+        Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new(), checkpoint: None })
     }
 
     /// Empties the database in place, however damaged it is, as others may have it open.
@@ -87,10 +88,24 @@ impl Store {
         Ok(db.execute_batch("VACUUM")?)
     }
 
+    /// Makes what was written so far last, and starts the next transaction.
+    pub(crate) fn commit_batch(&mut self, project: &Project) -> Result<()> {
+        self.bury_dead_chunks()?;
+        self.db.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+        if self.checkpoint.as_ref().is_none_or(JoinHandle::is_finished) {
+            let db = connect(project, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            // This only waits for the disk early. What it fails to do, the last commit does.
+            let checkpoint = move || _ = db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+            self.checkpoint = thread::Builder::new().spawn(checkpoint).ok();
+        }
+        Ok(())
+    }
+
     /// Shows readers all that was written, at once.
     pub(crate) fn commit(mut self, project: &Project) -> Result<()> {
         self.bury_dead_chunks()?;
         self.db.execute_batch("COMMIT")?;
+        _ = self.checkpoint.take().map(JoinHandle::join);
         if log_bytes(project) > MAX_LOG_BYTES {
             self.db.busy_timeout(READER_PATIENCE)?;
             // The commit stands even if this fails, and the next one tries again.

@@ -67,5 +67,5 @@ fn map_and_manifest_look_inside_a_namespace() {
     assert!(fixture.run(&["map"]).contains("class Cart"));
     fixture.run(&["export", "--format", "manifest"]);
     let meta = fixture.read(".cairn/export/manifest/files/cart.cc.meta");
-    assert!(meta.contains("`Cart`") && meta.contains("`total(int count)`"), "{meta}");
+    assert!(meta.contains("`Cart`") && meta.contains("`shop.total(int count)`"), "{meta}");
 }

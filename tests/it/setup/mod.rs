@@ -40,7 +40,8 @@ fn every_setting_in_the_template_is_valid() {
 #[test]
 fn agents_get_the_missing_sections_once() {
     let project = Fixture::new("");
-    let original = "\u{FEFF}# Rules\r\n\r\n### file size policy\r\nOurs.";
+    let original =
+        "\u{FEFF}# Rules\r\n```\r\n# Using the cairn index\r\n```\r\n### file size policy\r\nOurs.";
     project.write("AGENTS.md", original);
     project.run(&["init", "--agents"]);
     let text = project.read("AGENTS.md");
