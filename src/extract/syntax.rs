@@ -144,7 +144,7 @@ impl<K: Kind> Grammar<K> {
                         parent,
                         after: index + 1,
                     });
-                    if cursor.goto_first_child() {
+                    if node.child_count() > 0 && cursor.goto_first_child() {
                         parent = index;
                         continue;
                     }

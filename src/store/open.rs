@@ -59,9 +59,10 @@ impl Store {
             schema_version(project, &db).map_err(|error| unless_foreign(project, error))?;
         db.set_prepared_statement_cache_capacity(64);
         db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF;
+            "PRAGMA page_size = 16384;
+             PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF;
              PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY;
-             PRAGMA wal_autocheckpoint = 8192",
+             PRAGMA wal_autocheckpoint = 2048",
         )?;
         if version < MIGRATIONS.len() {
             migrate(&mut db)?;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::extract::SymbolId;
 use crate::extract::model::{Call, Entry, Expr, ExprId, Name, Names, Object, Space, Table};
@@ -25,12 +25,15 @@ pub(in crate::extract) struct Exprs<'s, M> {
 }
 
 impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
-    pub(super) fn new() -> Self {
+    /// With room for what `bytes` of ordinary code need, since growing the tables is slow.
+    pub(super) fn for_text(bytes: usize) -> Self {
+        let mut drafts = Vec::with_capacity(bytes / 12);
+        drafts.push(Draft::Done(Expr::Unknown));
         Self {
-            drafts: vec![Draft::Done(Expr::Unknown)],
-            promised: FxHashMap::default(),
+            drafts,
+            promised: FxHashMap::with_capacity_and_hasher(bytes / 32, FxBuildHasher),
             names: Names::default(),
-            name_ids: FxHashMap::default(),
+            name_ids: FxHashMap::with_capacity_and_hasher(bytes / 128, FxBuildHasher),
         }
     }
 

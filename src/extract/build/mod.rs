@@ -39,14 +39,14 @@ pub(super) struct Builder<'s, M> {
 impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
     pub(super) fn new(text: &'s str, lines: &'s Lines) -> Self {
         Self {
-            exprs: Exprs::new(),
+            exprs: Exprs::for_text(text.len()),
             scopes: Scopes::new(),
             symbols: Symbols::new(text, lines),
             lines,
             specifiers: Vec::new(),
             specifier_ids: FxHashMap::default(),
             imports: Vec::new(),
-            sites: Vec::new(),
+            sites: Vec::with_capacity(text.len() / 40),
         }
     }
 

@@ -138,17 +138,18 @@ impl<'r> Inference<'r> {
     }
 
     fn find_export(&mut self, unit: &'r Unit, name: &str, space: Space) -> Vec<Found<'r>> {
-        if let Some(own) = self.own_export(unit, name, space)
-            && !self.imports_itself(own, name)
-        {
-            return vec![Found::by_scope(own)];
+        let own = self.own_export(unit, name, space);
+        let mut found = match own {
+            Some(own) if !self.imports_itself(own, name) => return vec![Found::by_scope(own)],
+            _ => self.find_starred(unit, name, space),
+        };
+        if let Some(file) = unit.file.filter(|_| found.is_empty()) {
+            found = self.find_in_package(&Module::File(file), name, space);
         }
-        match (self.find_starred(unit, name, space), unit.file) {
-            (found, Some(file)) if found.is_empty() => {
-                self.find_in_package(&Module::File(file), name, space)
-            }
-            (found, _) => found,
+        if found.is_empty() {
+            found.extend(own.map(Found::by_scope));
         }
+        found
     }
 
     /// What a module is as a whole, if it says so with the like of `module.exports = …`.
