@@ -78,8 +78,8 @@ fn indexed(index: &Index) -> Result<impl Iterator<Item = File> + use<>> {
 
     let query = "SELECT id, name, kind, exported AND name = qualified_name, decorators, returns
                  FROM symbols WHERE kind NOT IN ('file', 'section') ORDER BY position";
-    let rows: Vec<(i64, String, String, bool, Option<String>, Option<String>)> =
-        index.select(query, [], |row| row.try_into())?;
+    type Row = (i64, String, String, bool, Option<String>, Option<String>);
+    let rows: Vec<Row> = index.select(query, [], |row| row.try_into())?;
     for (id, name, kind, is_public, decorators, returns) in rows {
         let (Some(file), Ok(kind)) = (files.get_mut(&(id >> 32)), kind.parse()) else { continue };
         let decorators = decorators.and_then(|json| serde_json::from_str(&json).ok());
