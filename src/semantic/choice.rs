@@ -57,6 +57,7 @@ pub(super) enum Source {
 pub(super) struct Service {
     pub provider: Provider,
     pub model: String,
+    #[cfg_attr(not(feature = "embeddings"), expect(dead_code))]
     pub url: String,
     pub is_searched_by_default: bool,
 }
