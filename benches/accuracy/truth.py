@@ -56,7 +56,7 @@ def install_ty(script: Path, engines: Path) -> list[str | Path]:
     return [python, script]
 
 
-def use_go(script: Path, _engines: Path) -> list[str | Path]:
+def use_go(script: Path, engines: Path) -> list[str | Path]:
     """Return the command that runs `script`. The engine comes with the toolchain."""
     return ["go", "run", script]
 
