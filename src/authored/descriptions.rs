@@ -58,7 +58,10 @@ impl Descriptions {
     }
 
     /// Records `descriptions`, each in place of any earlier one, and below the comments of that.
-    pub(crate) fn replace(project: &Project, descriptions: &[Description]) -> Result<()> {
+    pub(crate) fn replace<'a>(
+        project: &Project,
+        descriptions: impl Iterator<Item = &'a Description>,
+    ) -> Result<()> {
         super::edit(project, PATH, |text| {
             let mut file = Self::parse(text)?;
             for new in descriptions {

@@ -49,11 +49,12 @@ impl Answer {
         }
         self
     }
+}
 
-    /// Writes the descriptions to `.cairn/descriptions.jsonl`, in place of any earlier ones.
-    pub fn save(&self, project: &Project) -> Result<()> {
-        Descriptions::replace(project, &self.descriptions)
-    }
+/// Writes what `answers` say to `.cairn/descriptions.jsonl`, in place of any earlier descriptions.
+/// Each call rewrites that whole file.
+pub fn save<'a>(project: &Project, answers: impl IntoIterator<Item = &'a Answer>) -> Result<()> {
+    Descriptions::replace(project, answers.into_iter().flat_map(|answer| &answer.descriptions))
 }
 
 /// Fails unless `reply` holds JSON of the shape that prompts ask for.

@@ -2,6 +2,7 @@
 
 mod model;
 mod run;
+mod saver;
 
 use std::io::Read as _;
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use cairn_index::Index;
-use cairn_index::describe::{Request, Selection, Task};
+use cairn_index::describe::{self, Request, Selection, Task};
 use serde::Serialize;
 use serde_json::json;
 
@@ -189,7 +190,7 @@ fn apply(
     }
     let answer = request.read_reply(&encoding_rs::UTF_8.decode(&reply).0)?;
     let answer = answer.written_against(hash.as_deref().unwrap_or(&request.hash));
-    answer.save(index.project())?;
+    describe::save(index.project(), [&answer])?;
     for id in answer.ignored() {
         session.warn(format_args!(
             "`{id}` is not a function that needs a description, and was left out"

@@ -1,4 +1,4 @@
-//! `cairn describe run`. Each reply is saved as it comes, so the next run continues this one.
+//! `cairn describe run`. Replies are saved along the way, so the next run continues this one.
 
 use std::fs::File;
 use std::io::{self, Write as _};
@@ -10,12 +10,12 @@ use std::thread;
 use anyhow::{Context as _, ensure};
 use cairn_index::Index;
 use cairn_index::describe::{Answer, Request, check_reply};
-use cairn_index::project::Project;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
 use super::model::Model;
+use super::saver::Saver;
 use super::{Estimate, Work, asked};
 use crate::cli::words::counted;
 use crate::cli::{Session, output};
@@ -58,7 +58,7 @@ impl Arguments {
     pub(super) fn run(self, session: &Session, index: Index) -> anyhow::Result<ExitCode> {
         let Self { work, model, batch_size, yes, skip_model_probe, log, resume: _ } = self;
         let (_, requests) = work.plan(&index)?;
-        let project = index.project().clone();
+        let saver = Saver::new(index.project().clone());
         // The run can take hours, and an open index would keep its write-ahead log from shrinking.
         drop(index);
         let open = |path: PathBuf| {
@@ -69,14 +69,16 @@ impl Arguments {
                 .with_context(|| format!("cannot write {}", path.display()))
         };
         let mut run =
-            Run { session, project, log: log.map(open).transpose()?, summary: Summary::default() };
+            Run { session, saver, log: log.map(open).transpose()?, summary: Summary::default() };
         if !requests.is_empty() {
             if !skip_model_probe {
                 (model.ask_once(PROBE).and_then(|reply| Ok(check_reply(&reply)?)))
                     .context("the probe failed (check --command, or give --skip-model-probe)")?;
             }
             confirm(session, &Estimate::of(&requests), yes)?;
-            run.ask_all(&model, &requests, batch_size.get())?;
+            let asked = run.ask_all(&model, &requests, batch_size.get());
+            run.saver.flush()?;
+            asked?;
         }
         run.report()
     }
@@ -97,7 +99,7 @@ fn confirm(session: &Session, estimate: &Estimate, yes: bool) -> anyhow::Result<
 
 struct Run<'a> {
     session: &'a Session,
-    project: Project,
+    saver: Saver,
     log: Option<File>,
     summary: Summary,
 }
@@ -130,7 +132,7 @@ impl Run<'_> {
                 batch.iter().zip(asking).try_for_each(|(request, asking)| {
                     let (outcome, retries) = asking.join().expect("asking does not panic");
                     bar.inc(1);
-                    bar.suspend(|| self.record(request, &outcome, batch_index, retries))
+                    bar.suspend(|| self.record(request, outcome, batch_index, retries))
                 })
             })?;
         }
@@ -141,7 +143,7 @@ impl Run<'_> {
     fn record(
         &mut self,
         request: &Request,
-        outcome: &anyhow::Result<Answer>,
+        outcome: anyhow::Result<Answer>,
         batch_index: usize,
         retries: u32,
     ) -> anyhow::Result<()> {
@@ -149,14 +151,6 @@ impl Run<'_> {
         self.summary.requests += 1;
         self.summary.described += described;
         self.summary.remaining += asked(&request.task) - described;
-        match outcome {
-            Ok(answer) => answer.save(&self.project)?,
-            Err(error) => {
-                self.summary.failed += 1;
-                self.session.warn(format_args!("{}: {error:#}", request.task.path));
-            }
-        }
-        let Some(log) = &mut self.log else { return Ok(()) };
         let of_file = outcome.as_ref().ok().and_then(Answer::of_file).unwrap_or_default();
         let line = json!({
             "item_id": request.task.path,
@@ -170,6 +164,14 @@ impl Run<'_> {
             "timestamp": format!("{:.3}", jiff::Timestamp::now()),
             "error": outcome.as_ref().err().map(|error| format!("{error:#}")),
         });
+        match outcome {
+            Ok(answer) => self.saver.add(answer)?,
+            Err(error) => {
+                self.summary.failed += 1;
+                self.session.warn(format_args!("{}: {error:#}", request.task.path));
+            }
+        }
+        let Some(log) = &mut self.log else { return Ok(()) };
         log.write_all(format!("{line}\n").as_bytes()).context("cannot write the log")
     }
 

@@ -53,3 +53,12 @@ fn an_interrupted_run_keeps_what_it_had() {
     project.command(&run(&interrupting, &["-y", "--skip-model-probe"])).assert().interrupted();
     assert!(!due(&project).contains("a.py") && due(&project).contains("till.py"));
 }
+
+#[test]
+fn a_long_run_saves_its_last_replies_too() {
+    let project = Fixture::new("");
+    project.write("a.py", String::from_iter((0..128).map(|n| format!("def f{n}(): pass\n"))));
+    let flags = ["-y", "--skip-model-probe", "--threshold=1", "--batch-size=8"];
+    assert_eq!(project.json(&run(MODEL, &flags))["described"], 129);
+    assert_eq!(project.read(DESCRIPTIONS).lines().count(), 1 + 129);
+}
