@@ -1,9 +1,8 @@
 //! The committed files in `.cairn/`, which hold what people and agents wrote.
 //!
 //! Nothing in them can be rebuilt. An edit is therefore atomic, holds the project's lock, keeps
-//! comments, and never touches a file that does not parse.
+//! comments and line ends, and never touches a file that does not parse.
 
-pub(crate) mod conventions;
 pub(crate) mod decisions;
 pub(crate) mod descriptions;
 
@@ -49,7 +48,10 @@ pub(crate) fn edit(
 ) -> Result<()> {
     let _lock = project.lock()?;
     if let Some(text) = change(&read(project, path)?)? {
-        write_atomically(&project.writable_path(path)?, text.as_bytes())?;
+        let file = project.writable_path(path)?;
+        let has_crlf = fs::read(&file).is_ok_and(|old| old.windows(2).any(|end| end == b"\r\n"));
+        let text = if has_crlf { text.replace('\n', "\r\n") } else { text };
+        write_atomically(&file, text.as_bytes())?;
     }
     Ok(())
 }

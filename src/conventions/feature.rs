@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::files::{Declaration, File, language_of};
 use super::style::words_of;
-pub(super) use crate::authored::conventions::{Feature, FeatureKind};
+pub(super) use crate::authored::decisions::{Feature, FeatureKind};
 
 /// The features of the file's name and imports, and those that a third of its main exports share.
 pub(super) fn of_file(file: &File) -> BTreeMap<Feature, Vec<usize>> {

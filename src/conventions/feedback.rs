@@ -5,8 +5,7 @@ use super::files::{File, split};
 use super::infer::stated;
 use super::survey::{Survey, inside};
 use super::{Feedback, Rule, Verdict};
-use crate::authored::conventions::{PathPattern, StatedRule};
-use crate::authored::decisions::Decisions;
+use crate::authored::decisions::{Decisions, PathPattern, StatedRule, required_reason};
 use crate::{Error, Index, Result};
 
 /// Records that advice was right, which raises the confidence of its rule.
@@ -45,7 +44,8 @@ pub fn reject(
 pub fn state(index: &Index, pattern: &str, subject: Option<&str>, reason: &str) -> Result<Rule> {
     let subject = subject.map(|it| Feature::try_from(it.to_owned())).transpose();
     let subject = subject.map_err(|problem| Error::invalid(problem, "try extends:BaseCommand"))?;
-    let rule = StatedRule { pattern: path_pattern(pattern)?, subject, reason: required(reason)? };
+    let (pattern, reason) = (path_pattern(pattern)?, required_reason(reason)?);
+    let rule = StatedRule { pattern, subject, reason };
     let survey = Survey::take(index, Vec::new())?;
     let shown = survey.rule(&stated::pattern(&survey.files, &rule));
     if survey.decisions.rules.iter().all(|known| stated::id(known) != shown.id) {
@@ -102,7 +102,8 @@ fn record(
     pattern: Option<PathPattern>,
     reason: &str,
 ) -> Result<Vec<Feedback>> {
-    let entry = Feedback { verdict, rule: String::new(), path, pattern, reason: required(reason)? };
+    let reason = required_reason(reason)?;
+    let entry = Feedback { verdict, rule: String::new(), path, pattern, reason };
     let feedback: Vec<_> =
         rules.into_iter().map(|rule| Feedback { rule, ..entry.clone() }).collect();
     Decisions { feedback: feedback.clone(), ..Decisions::default() }.record(index.project())?;
@@ -112,11 +113,4 @@ fn record(
 fn path_pattern(text: &str) -> Result<PathPattern> {
     PathPattern::try_from(text.to_owned())
         .map_err(|problem| Error::invalid(problem, "give one such as 'src/legacy/**'"))
-}
-
-fn required(reason: &str) -> Result<String> {
-    match reason.trim() {
-        "" => Err(Error::invalid("the reason is empty", "say why, for whoever reads it later")),
-        reason => Ok(reason.to_owned()),
-    }
 }

@@ -27,4 +27,4 @@ pub use self::list::{Exception, Rule, Strength, list};
 pub use self::locate::{Location, locate};
 pub use self::proposals::{Proposal, propose};
 pub use self::why::{Explanation, Mention, why};
-pub use crate::authored::conventions::{Feedback, Verdict};
+pub use crate::authored::decisions::{Feedback, Verdict};

@@ -6,7 +6,7 @@ use std::fmt;
 use super::feature::Feature;
 use super::files::{File, split};
 use super::style::Style;
-use crate::authored::conventions::PathPattern;
+use crate::authored::decisions::PathPattern;
 
 /// How many examples a person's word is worth.
 pub(super) const VOTE: usize = 3;

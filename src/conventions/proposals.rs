@@ -7,7 +7,7 @@ use super::Rule;
 use super::files::{language_of, split};
 use super::infer::stated;
 use super::survey::Survey;
-use crate::authored::conventions::{PathPattern, StatedRule};
+use crate::authored::decisions::{PathPattern, StatedRule};
 use crate::text::{decode, one_line};
 use crate::{Error, Index, Result};
 

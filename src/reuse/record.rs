@@ -2,7 +2,7 @@
 
 use super::inventory::Inventory;
 use super::{Canonical, Decision, Declaration, Disposition, Finding};
-use crate::authored::decisions::{Decisions, tidy};
+use crate::authored::decisions::{Decisions, required_reason, tidy};
 use crate::project::{Project, normalize};
 use crate::{Error, Index, Result, SymbolKind};
 
@@ -45,7 +45,7 @@ impl Decision {
 
 /// Records a decision, and returns it as recorded. Its paths need not exist.
 pub fn decide(project: &Project, mut decision: Decision) -> Result<Decision> {
-    require_reason(&decision.reason)?;
+    decision.reason = required_reason(&decision.reason)?;
     for path in &mut decision.paths {
         if normalize(path).is_none() {
             let problem = format!("{path} is outside the project");
@@ -59,14 +59,7 @@ pub fn decide(project: &Project, mut decision: Decision) -> Result<Decision> {
 
 /// Accepts `findings`, each for as long as it involves no further place.
 pub fn waive(project: &Project, findings: &[Finding], reason: &str) -> Result<()> {
-    require_reason(reason)?;
-    let waivers = findings.iter().map(|finding| finding.waiver(reason)).collect();
+    let reason = required_reason(reason)?;
+    let waivers = findings.iter().map(|finding| finding.waiver(&reason)).collect();
     Decisions { waivers, ..Decisions::default() }.record(project).map(drop)
-}
-
-fn require_reason(reason: &str) -> Result<()> {
-    if reason.trim().is_empty() {
-        return Err(Error::invalid("the reason is empty", "say why, for whoever reads it later"));
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Deviation;
 use super::lost::{self, BrokenImports};
-use crate::authored::conventions::PathPattern;
+use crate::authored::decisions::PathPattern;
 use crate::conventions::feature::Feature;
 use crate::conventions::files::{File, join, split};
 use crate::conventions::infer::stated::{WILDCARDS, fixed_folder};

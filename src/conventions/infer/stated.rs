@@ -1,6 +1,6 @@
 //! Holds the code against a rule that someone stated.
 
-use crate::authored::conventions::{PathPattern, StatedRule};
+use crate::authored::decisions::{PathPattern, StatedRule};
 use crate::conventions::feature;
 use crate::conventions::files::{File, split};
 use crate::conventions::pattern::{Case, Demand, Pattern};

@@ -60,7 +60,7 @@ fn a_waiver_must_name_one_finding() {
 }
 
 #[test]
-fn edits_keep_comments_and_add_nothing_twice() {
+fn edits_keep_comments_and_line_ends_and_add_nothing_twice() {
     let project = Fixture::new(SHOP);
     let text = "\u{FEFF}# Ours.\nversion = 1\n\n[[canonical]] # Agreed.\nkind = 'directory'\npath = './src/'\n\n\
                 # Later.\n[[waiver]]\ncode = 'PI001'\npaths = []\nreason = 'x'\n";
@@ -86,7 +86,9 @@ fn edits_keep_comments_and_add_nothing_twice() {
             "one rule",
         ]);
     }
-    assert_snapshot!(project.read(FILE), @r#"
+    let text = project.read(FILE);
+    assert!(!text.replace("\r\n", "").contains(['\r', '\n']), "{text:?}");
+    assert_snapshot!(text.replace("\r\n", "\n"), @r#"
     # Ours.
     version = 1
 

@@ -1,9 +1,9 @@
 //! The entries of `decisions.toml` that are about conventions.
 
-use std::hash::{Hash, Hasher};
-
-use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
+use super::PathPattern;
 
 /// What someone said about a rule, or about its advice on a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
@@ -72,17 +72,7 @@ pub(crate) struct Feature {
 
 /// In the order in which they describe code best.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantNames,
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub(crate) enum FeatureKind {
@@ -114,7 +104,7 @@ impl TryFrom<String> for Feature {
             Some(Self { kind, text: text.to_owned() })
         });
         feature.ok_or_else(|| {
-            let kinds = <FeatureKind as strum::VariantNames>::VARIANTS.join(", ");
+            let kinds = FeatureKind::VARIANTS.join(", ");
             format!("`{written}` is not KIND:NAME, where KIND is one of {kinds}")
         })
     }
@@ -123,64 +113,5 @@ impl TryFrom<String> for Feature {
 impl From<Feature> for String {
     fn from(feature: Feature) -> Self {
         format!("{}:{}", feature.kind, feature.text)
-    }
-}
-
-/// A glob from the root. One that names a folder covers all below it, and one with no `/` matches
-/// at any depth.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct PathPattern {
-    text: String,
-    matcher: GlobMatcher,
-}
-
-impl PathPattern {
-    pub(crate) fn as_str(&self) -> &str {
-        &self.text
-    }
-
-    pub(crate) fn matches(&self, path: &str) -> bool {
-        let names_folders = !self.text.ends_with('*');
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        self.matcher.is_match(path)
-            || names_folders && folders.any(|folder| self.matcher.is_match(folder))
-    }
-}
-
-impl TryFrom<String> for PathPattern {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let text = text.trim().replace('\\', "/");
-        let glob = text.trim_start_matches("./").trim_matches('/');
-        if glob.is_empty() || glob.split('/').any(|name| name == "..") {
-            return Err(format!("the pattern `{text}` names nothing inside the project"));
-        }
-        let glob = if text.contains('/') { glob.to_owned() } else { format!("**/{glob}") };
-        match GlobBuilder::new(&glob).literal_separator(true).build() {
-            Ok(glob) => Ok(Self { text, matcher: glob.compile_matcher() }),
-            Err(cause) => Err(format!("`{text}` is not a glob: {}", cause.kind())),
-        }
-    }
-}
-
-impl From<PathPattern> for String {
-    fn from(pattern: PathPattern) -> Self {
-        pattern.text
-    }
-}
-
-impl PartialEq for PathPattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-impl Eq for PathPattern {}
-
-impl Hash for PathPattern {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.text.hash(state);
     }
 }
