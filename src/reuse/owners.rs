@@ -46,7 +46,7 @@ pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collis
         owners.retain(|owner| modules.insert(module_of(&owner.path)));
         owners.len() > 1
     });
-    let repeats = Repeats::new(index, groups.values().map(Vec::as_slice));
+    let repeats = Repeats::new(index, &Vec::from_iter(groups.values().map(Vec::as_slice)))?;
     let collision = |(&(name, _, family), owners): (&(&String, &str, Family), &Vec<&Symbol>)| {
         // Where code says `cart.New` and `order.New`, folders repeat names on purpose.
         let is_qualified = family.names_by_folder();

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Kind, Symbol, family};
+use super::namespaces;
 use crate::extract::Family;
 use crate::{Index, Result};
 
@@ -40,18 +41,21 @@ pub(super) struct Repeats<'a> {
     index: &'a Index,
     /// By the paths of two files, the earlier first.
     shared_names: FxHashMap<(&'a str, &'a str), u32>,
+    /// The files whose names are written with a qualifier, as in `Option.map`.
+    namespaces: FxHashSet<String>,
 }
 
 impl<'a> Repeats<'a> {
     /// Each of `groups` has the owners of one name, by path.
-    pub(super) fn new(index: &'a Index, groups: impl Iterator<Item = &'a [&'a Symbol]>) -> Self {
+    pub(super) fn new(index: &'a Index, groups: &[&[&'a Symbol]]) -> Result<Self> {
         let mut shared_names = FxHashMap::default();
-        for pair in
-            groups.flat_map(|owners| (0..owners.len()).flat_map(move |at| pairs(owners, at)))
-        {
-            *shared_names.entry(pair).or_default() += 1;
+        for owners in groups {
+            for pair in (0..owners.len()).flat_map(|at| pairs(owners, at)) {
+                *shared_names.entry(pair).or_default() += 1;
+            }
         }
-        Self { index, shared_names }
+        let paths = groups.iter().copied().flatten().map(|owner| owner.path.as_str()).collect();
+        Ok(Self { index, shared_names, namespaces: namespaces::among(index, &paths)? })
     }
 
     pub(super) fn is_meant(&self, name: &str, owners: &[&Symbol]) -> Result<bool> {
@@ -61,7 +65,8 @@ impl<'a> Repeats<'a> {
         if is_of_ui(owners.iter().copied()) {
             return Ok(false);
         }
-        Ok(are_plug_ins(name, owners) || !self.have_rivals(owners)?)
+        let are_qualified = owners.iter().all(|owner| self.namespaces.contains(&owner.path));
+        Ok(are_qualified || are_plug_ins(name, owners) || !self.have_rivals(owners)?)
     }
 
     /// Whether two of the owners could each stand in for the other.

@@ -13,6 +13,8 @@ use crate::cli::{Session, output};
 
 /// Places that text shows for each finding. JSON has them all.
 const MAX_PLACES: usize = 8;
+/// Warnings of one code that text shows, unless they fail the gate.
+const MAX_WARNINGS: usize = 25;
 
 /// Find what the project has twice, and fail if that or a committed export is not in order
 ///
@@ -23,7 +25,7 @@ Examples:
   cairn doctor
   cairn doctor --strict --format github")]
 pub(in crate::cli) struct Arguments {
-    /// Fail on a warning too
+    /// Fail on a warning too, and show them all
     #[arg(long)]
     strict: bool,
     /// How to print the findings
@@ -55,7 +57,8 @@ impl Arguments {
         let report = Report { is_ready: failures == 0 && stale.is_empty(), review, stale };
         match self.format {
             _ if session.json => output::json(&report.json())?,
-            Format::Text => output::text(&report.text())?,
+            Format::Text if self.strict => output::text(&report.text(usize::MAX))?,
+            Format::Text => output::text(&report.text(MAX_WARNINGS))?,
             Format::Github => output::text(&report.annotations())?,
         }
         Ok(if report.is_ready { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -96,10 +99,10 @@ impl Report {
         })
     }
 
-    fn text(&self) -> String {
+    fn text(&self, max_warnings: usize) -> String {
         let mut text = String::new();
         if !self.review.findings.is_empty() {
-            text += &findings_text(&self.review.findings, usize::MAX);
+            text += &listed(&by_severity(&self.review.findings), max_warnings);
             text += "to accept a finding: cairn reuse waive CODE PATH --reason TEXT\n";
         }
         text.extend(self.stale.iter().map(|message| format!("stale: {message}\n")));
@@ -137,10 +140,9 @@ impl Report {
 
 /// The first `limit` findings, the errors before the warnings.
 pub(crate) fn findings_text(findings: &[Finding], limit: usize) -> String {
-    let mut shown: Vec<_> = findings.iter().collect();
-    shown.sort_by_key(|finding| finding.severity);
+    let mut shown = by_severity(findings);
     shown.truncate(limit);
-    let text = listed(&shown);
+    let text = listed(&shown, limit);
     match findings.len() - shown.len() {
         _ if shown.is_empty() => "no findings\n".to_owned(),
         0 => text,
@@ -148,11 +150,19 @@ pub(crate) fn findings_text(findings: &[Finding], limit: usize) -> String {
     }
 }
 
+fn by_severity(findings: &[Finding]) -> Vec<&Finding> {
+    let mut findings: Vec<_> = findings.iter().collect();
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
 /// Each finding with its places, and after each kind of finding the next step.
-fn listed(findings: &[&Finding]) -> String {
+fn listed(findings: &[&Finding], max_warnings: usize) -> String {
     let mut text = String::new();
     for kind in findings.chunk_by(|a, b| a.code == b.code) {
-        for Finding { severity, code, message, places, .. } in kind {
+        let errors = kind.partition_point(|finding| finding.severity == Severity::Error);
+        let (shown, rest) = kind.split_at(errors + max_warnings.min(kind.len() - errors));
+        for Finding { severity, code, message, places, .. } in shown {
             _ = writeln!(text, "{severity} {code}: {message}");
             text.extend(
                 places.iter().take(MAX_PLACES).map(|place| format!("  {}\n", location(place))),
@@ -160,6 +170,9 @@ fn listed(findings: &[&Finding]) -> String {
             if places.len() > MAX_PLACES {
                 _ = writeln!(text, "  and {} more, which --json lists", places.len() - MAX_PLACES);
             }
+        }
+        if !rest.is_empty() {
+            _ = writeln!(text, "and {} more, which --strict and --json list", rest.len());
         }
         _ = writeln!(text, "next step for {}: {}\n", kind[0].code, kind[0].next_step);
     }

@@ -254,6 +254,32 @@ fn two_forms_of_one_interface_count_as_one_owner() {
 }
 
 #[test]
+fn namespaces_may_repeat_each_others_names() {
+    let namespaces = "
+--- List.ts
+export const map = 1;
+--- Option.ts
+export const map = 2;
+--- index.ts
+export * as List from './List';
+import * as Option from './Option';
+";
+    assert_eq!(check(namespaces), "");
+    let plain = "--- mine.ts\nexport const map = 3;\n--- app.ts\nimport { map } from './mine';";
+    assert_snapshot!(check(&format!("{namespaces}{plain}")), @"warning PI002 3 files export the value `map` [List.ts,Option.ts,mine.ts]");
+}
+
+#[test]
+fn text_shows_only_the_first_warnings_unless_they_fail_the_gate() {
+    let file = |n| format!("--- m{n}.py\ndef f{}(): return {n}\n", n / 2);
+    let project = Fixture::new(&String::from_iter((0..60).map(file)));
+    let text = project.run(&["doctor"]);
+    assert_eq!(text.matches("warning PI002").count(), 25);
+    assert!(text.contains("\nand 5 more, which --strict and --json list\n"), "{text}");
+    assert_eq!(project.exits(1, &["doctor", "--strict"]).0.matches("warning PI002").count(), 30);
+}
+
+#[test]
 fn many_copies_are_one_finding() {
     let copies = (0..300).map(|n| TOTAL.replace("total", &format!("total{n}")));
     assert_snapshot!(check(&format!("--- a.js{}", copies.collect::<String>())), @"warning PI006 300 functions are near copies (100% alike) [a.js]");
@@ -308,6 +334,21 @@ fn find_knows_a_draft_by_its_shape_or_its_name() {
     let expected = from_stdin(RENAMED);
     project.write("draft.js", RENAMED);
     assert_eq!(project.run(&["reuse", "find", "--file", "draft.js"]), expected);
+}
+
+#[test]
+fn a_draft_on_stdin_may_be_in_go_or_rust() {
+    let go = "func total(rows []Row) int {\n sum := 0\n for _, row := range rows {\n  \
+              if row.free { continue }\n  sum += row.price * row.count\n }\n return sum\n}\n";
+    let rust = "fn total(rows: &[Row]) -> u32 {\n let mut sum = 0;\n for row in rows {\n  \
+                if row.free { continue }\n  sum += row.price * row.count;\n }\n sum\n}\n";
+    let project = Fixture::new(&format!("--- a.go\npackage a\n{go}--- b.rs\n{rust}"));
+    for (code, expected) in [(go, "a.go:2 total (100% like"), (rust, "b.rs:1 total (100% like")] {
+        let draft = code.replace("total", "cost");
+        let output = project.command(&["reuse", "find", "-"]).write_stdin(draft).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(text.starts_with(expected), "{text}");
+    }
 }
 
 #[test]
