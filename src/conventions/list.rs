@@ -70,14 +70,17 @@ pub struct Exception {
 /// The project's rules: stated ones, and then those that say the most.
 pub fn list(index: &Index) -> Result<Vec<Rule>> {
     let survey = Survey::take(index, Vec::new())?;
-    let rule = |(pattern, merged)| Rule { merged, ..survey.rule(pattern) };
+    let rule = |alike: Vec<&Pattern>| Rule {
+        merged: alike[1..].iter().map(|pattern| pattern.id.clone()).collect(),
+        ..survey.rule(alike[0])
+    };
     Ok(survey.distinct().into_iter().map(rule).collect())
 }
 
 impl Survey {
-    /// The patterns that no weightier one covers, each with the ids of those that it covers.
-    pub(super) fn distinct(&self) -> Vec<(&Pattern, Vec<String>)> {
-        let mut kept: Vec<(&Pattern, Vec<String>)> = Vec::new();
+    /// The patterns that no weightier one covers, each followed by those that it covers.
+    pub(super) fn distinct(&self) -> Vec<Vec<&Pattern>> {
+        let mut kept: Vec<Vec<&Pattern>> = Vec::new();
         let mut followed: Vec<Vec<usize>> = vec![Vec::new(); self.files.len()];
         for pattern in &self.patterns {
             let is_local = matches!(
@@ -92,13 +95,13 @@ impl Survey {
             }
             shared.retain(|_, count| 10 * *count >= 7 * pattern.followers.len());
             if let Some(&cover) = shared.keys().min() {
-                kept[cover].1.push(pattern.id.clone());
+                kept[cover].push(pattern);
                 continue;
             }
             if is_local {
                 pattern.followers.iter().for_each(|case| followed[case.file].push(kept.len()));
             }
-            kept.push((pattern, Vec::new()));
+            kept.push(vec![pattern]);
         }
         kept
     }
@@ -116,7 +119,7 @@ impl Survey {
         let confidence = pattern.confidence();
         Rule {
             id: pattern.id.clone(),
-            statement: pattern.statement(&self.files),
+            statement: pattern.statement(),
             confidence,
             strength: Strength::of(confidence),
             following: pattern.followers.len(),

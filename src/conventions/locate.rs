@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Verdict;
 use super::feature::{FeatureKind, name_ending};
-use super::files::{File, join, split};
+use super::files::{File, join, shown, split};
 use super::infer::stated::fixed_folder;
 use super::pattern::{Demand, Extent, Pattern, commonest};
 use super::similar::similar;
@@ -103,11 +104,11 @@ fn by_rule(files: &[File], pattern: &Pattern, words: &[&str], noun: usize) -> Lo
         _ => file_name(&followers, &words[..noun], words[noun]),
     };
     Location {
-        folder: shown(folder),
+        folder: shown(folder).to_owned(),
         suggested_path: name.map(|name| join(folder, &name)),
         rule: Some(pattern.id.clone()),
         confidence: Some(pattern.confidence()),
-        reason: pattern.statement(files),
+        reason: pattern.statement(),
         examples: pattern.examples(files, None),
     }
 }
@@ -141,7 +142,7 @@ fn by_similar_code(index: &Index, text: &str) -> Result<Option<Location>> {
         let there = found.iter().filter(|symbol| split(&symbol.path).0 == folder);
         let ids = there.filter_map(|symbol| symbol.node_id.split_once(':'));
         Location {
-            folder: shown(folder),
+            folder: shown(folder).to_owned(),
             suggested_path: None,
             rule: None,
             confidence: None,
@@ -167,15 +168,11 @@ fn before_extension(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-fn shown(folder: &str) -> String {
-    if folder.is_empty() { "." } else { folder }.to_owned()
-}
-
 impl Survey {
     /// Whether a rule was rejected as a whole.
     fn is_rejected(&self, rule: &str) -> bool {
-        self.decisions.feedback.iter().any(|it| {
-            it.rule == rule && it.path.is_none() && it.pattern.is_none() && it.excepts("")
-        })
+        let mut rejections =
+            self.decisions.feedback.iter().filter(|it| it.verdict == Verdict::Reject);
+        rejections.any(|it| it.rule == rule && it.path.is_none() && it.pattern.is_none())
     }
 }

@@ -6,10 +6,13 @@ use std::fmt;
 use super::feature::Feature;
 use super::files::{File, split};
 use super::style::Style;
+use crate::SymbolKind;
 use crate::authored::decisions::PathPattern;
 
 /// How many examples a person's word is worth.
 pub(super) const VOTE: usize = 3;
+/// How many followers a suggestion is modelled on, which keeps its cost apart from their number.
+const MAX_MODELS: usize = 500;
 
 pub(super) struct Pattern {
     pub id: String,
@@ -20,6 +23,8 @@ pub(super) struct Pattern {
     /// Both lists are in the order of the files.
     pub followers: Vec<Case>,
     pub breakers: Vec<Case>,
+    /// What each follower of a place is, if each is in a file named after it.
+    pub eponym: Option<SymbolKind>,
     /// How much it says. Only the order of weights has a meaning.
     pub weight: f64,
     /// Examples and counterexamples that people added by their feedback.
@@ -90,8 +95,18 @@ impl Pattern {
             if complies { &mut followers } else { &mut breakers }.push(case);
         }
         let weight = (followers.len() as f64).ln_1p();
-        let (feature, votes_for, votes_against) = (None, 0, 0);
-        Self { id, subject, feature, demand, followers, breakers, weight, votes_for, votes_against }
+        Self {
+            id,
+            subject,
+            feature: None,
+            demand,
+            followers,
+            breakers,
+            eponym: None,
+            weight,
+            votes_for: 0,
+            votes_against: 0,
+        }
     }
 
     pub(super) fn place(&self) -> Option<&Place> {
@@ -122,19 +137,17 @@ impl Pattern {
         !cases_of(&self.breakers, file).is_empty()
     }
 
-    pub(super) fn statement(&self, files: &[File]) -> String {
+    pub(super) fn statement(&self) -> String {
         let (following, total) = (self.followers.len(), self.followers.len() + self.breakers.len());
         let mut text = format!("{following} of {total} {} {}", self.subject, self.demand);
-        let is_eponymous =
-            |case: &&Case| case.declaration.is_some_and(|it| files[case.file].is_named_after(it));
-        if self.place().is_some_and(|place| place.extent != Extent::FileName)
-            && self.followers.iter().all(|case| is_eponymous(&case))
-            && let Some(declaration) = self.followers[0].declaration
-        {
-            let kind = files[self.followers[0].file].declarations[declaration].kind;
-            text += &format!(", in a file named after the {kind}");
-        }
+        text.extend(self.eponym.map(|kind| format!(", in a file named after the {kind}")));
         text
+    }
+
+    /// The files of the followers. Of very many, some from all over the list.
+    pub(super) fn models<'a>(&self, files: &'a [File]) -> Vec<&'a File> {
+        let step = self.followers.len().div_ceil(MAX_MODELS).max(1);
+        self.followers.iter().step_by(step).map(|case| &files[case.file]).collect()
     }
 
     /// A few followers other than `except`, from all over the list.

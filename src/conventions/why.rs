@@ -4,7 +4,7 @@ use std::fs;
 
 use serde::Serialize;
 
-use super::files::split;
+use super::files::{shown, split};
 use super::history::arrivals;
 use super::pattern::Pattern;
 use super::similar::similar;
@@ -69,7 +69,7 @@ pub fn why(index: &Index, target: &str) -> Result<Explanation> {
     let survey = Survey::take(index, Vec::new())?;
     let (path, name) = (symbol.path.as_str(), main_name(&survey, &symbol));
     let is_about = |it: &&Decision| it.paths.iter().any(|it| it == path) || it.subject == name;
-    let covers = |it: &&Declaration| it.path == path || it.path == split(path).0;
+    let covers = |it: &&Declaration| it.path == path || it.path == shown(split(path).0);
     let mut explanation = Explanation {
         node_id: symbol.node_id.clone(),
         path: path.to_owned(),
@@ -96,17 +96,13 @@ impl Explanation {
         };
         self.feedback = survey.decisions.feedback.iter().filter(concerns).cloned().collect();
 
-        for (leader, merged) in survey.distinct() {
-            // Of the rules that say the same, the first that is about this file speaks for all.
-            let merged = survey.patterns.iter().filter(|it| merged.contains(&it.id));
-            let is_about = |it: &&Pattern| it.is_broken_by(file) || it.is_followed_by(file);
-            match [leader].into_iter().chain(merged).find(is_about) {
-                Some(pattern) if pattern.is_broken_by(file) => {
-                    self.breaks.push(survey.rule(pattern))
-                }
-                Some(pattern) => self.follows.push(survey.rule(pattern)),
-                None => {}
-            }
+        // Of the rules that say the same, the first that is about this file speaks for all.
+        let is_about = |it: &&Pattern| it.is_broken_by(file) || it.is_followed_by(file);
+        for pattern in survey.distinct().into_iter().filter_map(|it| it.into_iter().find(is_about))
+        {
+            let rules =
+                if pattern.is_broken_by(file) { &mut self.breaks } else { &mut self.follows };
+            rules.push(survey.rule(pattern));
         }
     }
 }

@@ -1,51 +1,70 @@
 //! Finds files that nothing imports, while broken imports look for their name in another folder.
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conventions::files::{File, join, language_of, split};
-use crate::conventions::pattern::commonest;
 use crate::project::normalize;
 
 pub(in crate::conventions) const RULE: &str = "imports.broken";
 
-/// By the stem that they look for: the folder they look in, and the importing file.
-pub(super) struct BrokenImports<'a>(FxHashMap<String, Vec<(String, &'a File)>>);
+/// By the language and the stem that they look for, with the folder that most look in first.
+pub(super) struct BrokenImports<'a>(FxHashMap<(&'a str, String), Vec<Home<'a>>>);
+
+/// A folder that a file is looked for in, and the paths of the files that look there.
+pub(super) struct Home<'a> {
+    pub folder: String,
+    pub importers: Vec<&'a str>,
+}
 
 impl<'a> BrokenImports<'a> {
     pub(super) fn new(files: &'a [File]) -> Self {
-        let mut by_stem = FxHashMap::<_, Vec<_>>::default();
-        for file in files.iter().filter(|file| !file.is_draft) {
-            let broken = file.imports.iter().filter(|import| import.target.is_none());
-            let relative =
-                broken.filter(|it| it.specifier.starts_with('.') && it.specifier.contains('/'));
-            for path in relative.filter_map(|it| normalize(&join(file.folder(), &it.specifier))) {
-                let (folder, name) = split(&path);
-                let stem = match name.rsplit_once('.') {
-                    Some((stem, _)) if language_of(name) == Some(file.language) => stem,
-                    _ => name,
-                };
-                by_stem.entry(stem.to_owned()).or_default().push((folder.to_owned(), file));
+        let saved = || files.iter().filter(|file| !file.is_draft);
+        let sought_stems: FxHashSet<_> = saved().flat_map(sought).map(|(stem, _)| stem).collect();
+        // The imports of a file that has moved itself point nowhere in particular.
+        let has_moved = |file: &File| is_orphan(file) && sought_stems.contains(file.stem());
+        let mut importers = BTreeMap::<_, Vec<_>>::new();
+        for file in saved().filter(|file| !has_moved(file)) {
+            for (stem, folder) in sought(file) {
+                importers
+                    .entry((file.language, stem, folder))
+                    .or_default()
+                    .push(file.path.as_str());
             }
         }
-        Self(by_stem)
+        let mut commonest_first = Vec::from_iter(importers);
+        commonest_first.sort_by_key(|(_, importers)| Reverse(importers.len()));
+        let mut homes = FxHashMap::<_, Vec<_>>::default();
+        for ((language, stem, folder), mut importers) in commonest_first {
+            importers.dedup();
+            homes.entry((language, stem)).or_default().push(Home { folder, importers });
+        }
+        Self(homes)
     }
 
-    /// The folder where most importers look for `file`, and their paths.
-    pub(super) fn home_of(&self, file: &File) -> Option<(&str, Vec<String>)> {
-        // The imports of a file that has moved itself point nowhere in particular.
-        let seekers = self.seekers(file)?.iter().filter(|(folder, importer)| {
-            let is_settled = self.seekers(importer).is_none();
-            is_settled && importer.language == file.language && folder != file.folder()
-        });
-        let (home, _) = commonest(seekers.clone().map(|(folder, _)| folder.as_str()))?;
-        let there = seekers.filter(|(folder, _)| folder == home);
-        let mut importers: Vec<_> = there.map(|(_, importer)| importer.path.clone()).collect();
-        importers.dedup();
-        Some((home, importers))
+    /// The other folder where most importers look for `file`, if nothing imports it where it is.
+    pub(super) fn home_of(&self, file: &File) -> Option<&Home<'a>> {
+        let homes = self.0.get(&(file.language, file.stem().to_owned()))?;
+        homes.iter().find(|home| home.folder != file.folder()).filter(|_| is_orphan(file))
     }
+}
 
-    fn seekers(&self, file: &File) -> Option<&Vec<(String, &'a File)>> {
-        let is_orphan = file.importers.is_empty() && !file.is_draft && !file.stands_for_folder();
-        self.0.get(file.stem()).filter(|_| is_orphan)
-    }
+/// The stem and the folder that each broken relative import of `file` names.
+fn sought(file: &File) -> impl Iterator<Item = (String, String)> {
+    let broken = file.imports.iter().filter(|import| import.target.is_none());
+    let relative = broken.filter(|it| it.specifier.starts_with('.') && it.specifier.contains('/'));
+    relative.filter_map(|it| normalize(&join(file.folder(), &it.specifier))).map(|path| {
+        let (folder, name) = split(&path);
+        let stem = match name.rsplit_once('.') {
+            Some((stem, _)) if language_of(name) == Some(file.language) => stem,
+            _ => name,
+        };
+        (stem.to_owned(), folder.to_owned())
+    })
+}
+
+fn is_orphan(file: &File) -> bool {
+    file.importers.is_empty() && !file.is_draft && !file.stands_for_folder()
 }

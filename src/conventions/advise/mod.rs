@@ -3,6 +3,7 @@
 //! Not every exception to a rule is worth advice. A file is judged by the evidence of the other
 //! files, and left alone where that is thin or someone has excepted it.
 
+mod folders;
 mod lost;
 mod names;
 mod places;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 pub(super) use self::lost::RULE as BROKEN_IMPORTS;
+use self::names::Namer;
 use self::places::Placer;
 use super::Strength;
 use super::files::File;
@@ -125,11 +127,11 @@ impl Survey {
                 }
             }
         }
-        let placer = Placer::new(self);
+        let (placer, namer) = (Placer::new(self), Namer::new(self));
         let mut deviations = Vec::new();
         for file in files {
             let misplaced = placer.advise(file, &concerning[file]);
-            let misnamed = names::advise(self, file, &concerning[file], misplaced.is_some());
+            let misnamed = namer.advise(file, &concerning[file], misplaced.is_some());
             deviations.extend(misplaced.into_iter().chain(misnamed));
         }
         deviations
@@ -147,7 +149,7 @@ impl Survey {
         let (path, confidence) = (&self.files[file].path, pattern.confidence_without(file));
         Deviation {
             examples: pattern.examples(&self.files, Some(file)),
-            ..Deviation::new(path, &pattern.id, confidence, pattern.statement(&self.files))
+            ..Deviation::new(path, &pattern.id, confidence, pattern.statement())
         }
     }
 }

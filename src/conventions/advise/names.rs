@@ -1,5 +1,7 @@
 //! Advice on names, and on tests.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Deviation;
 use crate::conventions::files::{File, join, split};
 use crate::conventions::infer::suites::{split_stem, test_folder};
@@ -10,107 +12,138 @@ use crate::conventions::survey::Survey;
 /// Where more than one in this many other files differs too, the project does not mind.
 const FILES_PER_EXCEPTION: usize = 100;
 
-pub(super) fn advise(
-    survey: &Survey,
-    file: usize,
-    patterns: &[&Pattern],
-    is_misplaced: bool,
-) -> Vec<Deviation> {
-    let mut deviations: Vec<Deviation> = Vec::new();
-    for pattern in patterns.iter().filter(|it| it.is_broken_by(file)) {
-        let applies = match pattern.demand {
+pub(super) struct Namer<'a> {
+    survey: &'a Survey,
+    /// By the id of a rule.
+    tallies: FxHashMap<&'a str, Tally>,
+    /// The folder of the first source file with each stem.
+    folders_by_stem: FxHashMap<&'a str, &'a str>,
+}
+
+/// How many files follow a rule, and how many break it with no recorded exception.
+struct Tally {
+    following: usize,
+    breaking: usize,
+}
+
+impl<'a> Namer<'a> {
+    pub(super) fn new(survey: &'a Survey) -> Self {
+        let tally = |pattern: &'a Pattern| {
+            let by_file = |a: &Case, b: &Case| a.file == b.file;
+            let is_open = |cases: &&[Case]| survey.exception(&pattern.id, cases[0].file).is_none();
+            let following = pattern.followers.chunk_by(by_file).count();
+            let breaking = pattern.breakers.chunk_by(by_file).filter(is_open).count();
+            (pattern.id.as_str(), Tally { following, breaking })
+        };
+        let sources = survey.files.iter().filter(|file| !file.is_test);
+        Self {
+            survey,
+            tallies: survey.patterns.iter().map(tally).collect(),
+            folders_by_stem: sources.rev().map(|file| (file.stem(), file.folder())).collect(),
+        }
+    }
+
+    /// `patterns` are those that `file` follows or breaks.
+    pub(super) fn advise(
+        &self,
+        file: usize,
+        patterns: &[&Pattern],
+        is_misplaced: bool,
+    ) -> Vec<Deviation> {
+        let importers = &self.survey.files[file].importers;
+        let applies = |pattern: &Pattern| match pattern.demand {
             Demand::Place(_) | Demand::Stated { .. } => false,
             // The names in a folder do not bind a file that should leave it, or that they build on.
             Demand::FileEnding(_) => {
-                !is_misplaced
-                    && survey.files[file].importers.iter().all(|&it| !pattern.is_followed_by(it))
+                !is_misplaced && importers.iter().all(|&it| !pattern.is_followed_by(it))
             }
             _ => true,
         };
-        if !applies || !is_binding(survey, pattern, file) {
-            continue;
+        let mut deviations = Vec::new();
+        for &pattern in patterns {
+            if pattern.is_broken_by(file) && applies(pattern) && self.is_binding(pattern, file) {
+                let cases = cases_of(&pattern.breakers, file).iter();
+                deviations.extend(cases.map(|&case| self.suggest(pattern, case)));
+            }
         }
-        for &case in cases_of(&pattern.breakers, file) {
-            let deviation = suggest(survey, pattern, case);
-            let is_repeat = |it: &Deviation| {
-                (&it.suggested_path, &it.suggested_name)
-                    == (&deviation.suggested_path, &deviation.suggested_name)
-            };
-            if !deviations.iter().any(is_repeat) {
-                deviations.push(deviation);
+        let mut seen = FxHashSet::default();
+        deviations.retain(|it| seen.insert((it.suggested_path.clone(), it.suggested_name.clone())));
+        deviations
+    }
+
+    fn is_binding(&self, pattern: &Pattern, file: usize) -> bool {
+        let Tally { following, breaking } = self.tallies[pattern.id.as_str()];
+        let tolerated = following / FILES_PER_EXCEPTION;
+        // Code that nothing imports yet is new, and cheap to rename.
+        let is_new = self.survey.files[file].importers.is_empty();
+        let tolerated = if is_new { 3 * tolerated + 1 } else { tolerated };
+        let required_confidence = if self.survey.is_small() { 0.6 } else { 0.85 };
+        self.survey.exception(&pattern.id, file).is_none()
+            && pattern.confidence_without(file) >= required_confidence
+            && breaking <= tolerated + 1
+    }
+
+    fn suggest(&self, pattern: &Pattern, case: Case) -> Deviation {
+        let (files, file) = (&self.survey.files, &self.survey.files[case.file]);
+        let mut deviation = self.survey.deviation(pattern, case.file);
+        let stems = || pattern.models(files).into_iter().map(File::stem);
+        match (&pattern.demand, case.name(files)) {
+            (Demand::Style(style), Some(name)) => deviation.rename(name, style.apply(name)),
+            (Demand::NameEnding(word), Some(name)) => {
+                deviation.rename(name, format!("{name}{word}"))
+            }
+            (Demand::Style(style), None) => {
+                let (first, rest) =
+                    file.stem().split_at(file.stem().find('.').unwrap_or(file.stem().len()));
+                deviation.suggested_path = Some(file.renamed(&(style.apply(first) + rest)));
+            }
+            (Demand::FileNamedAfterExport, Some(name)) => {
+                let stem = match commonest(stems().filter_map(Style::of)) {
+                    Some((style @ (Style::Kebab | Style::Snake), _)) => style.apply(name),
+                    _ => name.to_owned(),
+                };
+                deviation.suggested_path = Some(file.renamed(&stem));
+            }
+            (Demand::FileEnding(word), _) => {
+                let before = stems().find_map(|stem| stem.strip_suffix(word.as_str()));
+                let separator =
+                    before.and_then(|it| it.chars().last()).filter(|&it| ".-_".contains(it));
+                let stem = format!("{}{}{word}", file.stem(), String::from_iter(separator));
+                deviation.suggested_path = Some(file.renamed(&stem));
+            }
+            (Demand::TestName(before, after), _) => {
+                let (_, subject, _) = split_stem(file.stem());
+                deviation.suggested_path = Some(file.renamed(&format!("{before}{subject}{after}")));
+            }
+            (Demand::TestPlace(place), _) => {
+                let folder = self.test_home(file, place);
+                deviation.suggested_path = folder.map(|folder| join(&folder, file.name()));
+            }
+            _ => {}
+        }
+        deviation
+    }
+
+    fn test_home(&self, test: &File, place: &TestPlace) -> Option<String> {
+        match place {
+            TestPlace::Tree(folder) => Some(folder.clone()),
+            TestPlace::Beside => self.tested_folder(test).map(str::to_owned),
+            TestPlace::Folders(name) => {
+                let outside = test_folder(test).map_or(test.folder(), |folder| split(folder).0);
+                Some(join(self.tested_folder(test).unwrap_or(outside), name))
             }
         }
     }
-    deviations
-}
 
-fn is_binding(survey: &Survey, pattern: &Pattern, file: usize) -> bool {
-    let by_file = |a: &Case, b: &Case| a.file == b.file;
-    let is_open = |file| survey.exception(&pattern.id, file).is_none();
-    let open = pattern.breakers.chunk_by(by_file).filter(|cases| is_open(cases[0].file));
-    let tolerated = pattern.followers.chunk_by(by_file).count() / FILES_PER_EXCEPTION;
-    // Code that nothing imports yet is new, and cheap to rename.
-    let is_new = survey.files[file].importers.is_empty();
-    let tolerated = if is_new { 3 * tolerated + 1 } else { tolerated };
-    let required_confidence = if survey.is_small() { 0.6 } else { 0.85 };
-    is_open(file)
-        && pattern.confidence_without(file) >= required_confidence
-        && open.take(tolerated + 2).count() <= tolerated + 1
-}
-
-fn suggest(survey: &Survey, pattern: &Pattern, case: Case) -> Deviation {
-    let (files, file) = (&survey.files, &survey.files[case.file]);
-    let mut deviation = survey.deviation(pattern, case.file);
-    let followers = || pattern.followers.iter().map(|case| &files[case.file]);
-    match (&pattern.demand, case.name(files)) {
-        (Demand::Style(style), Some(name)) => deviation.rename(name, style.apply(name)),
-        (Demand::NameEnding(word), Some(name)) => deviation.rename(name, format!("{name}{word}")),
-        (Demand::Style(style), None) => {
-            let (first, rest) =
-                file.stem().split_at(file.stem().find('.').unwrap_or(file.stem().len()));
-            deviation.suggested_path = Some(file.renamed(&(style.apply(first) + rest)));
-        }
-        (Demand::FileNamedAfterExport, Some(name)) => {
-            let stem = match commonest(followers().filter_map(|it| Style::of(it.stem()))) {
-                Some((style @ (Style::Kebab | Style::Snake), _)) => style.apply(name),
-                _ => name.to_owned(),
-            };
-            deviation.suggested_path = Some(file.renamed(&stem));
-        }
-        (Demand::FileEnding(word), _) => {
-            let before = followers().find_map(|it| it.stem().strip_suffix(word.as_str()));
-            let separator = before.and_then(|it| {
-                it.matches(['.', '-', '_']).next_back().filter(|mark| it.ends_with(mark))
-            });
-            let stem = format!("{}{}{word}", file.stem(), separator.unwrap_or_default());
-            deviation.suggested_path = Some(file.renamed(&stem));
-        }
-        (Demand::TestName(before, after), _) => {
-            let (_, subject, _) = split_stem(file.stem());
-            deviation.suggested_path = Some(file.renamed(&format!("{before}{subject}{after}")));
-        }
-        (Demand::TestPlace(place), _) => {
-            let folder = test_home(files, file, place);
-            deviation.suggested_path = folder.map(|folder| join(&folder, file.name()));
-        }
-        _ => {}
-    }
-    deviation
-}
-
-fn test_home(files: &[File], test: &File, place: &TestPlace) -> Option<String> {
-    let (_, subject, _) = split_stem(test.stem());
-    let tested = files.iter().filter(|file| !file.is_test && file.stem() == subject);
-    let is_imported =
-        |file: &File| test.imports.iter().any(|it| it.target.as_ref() == Some(&file.path));
-    let tested = tested.min_by_key(|file| !is_imported(file)).map(File::folder);
-    match place {
-        TestPlace::Tree(folder) => Some(folder.clone()),
-        TestPlace::Beside => tested.map(str::to_owned),
-        TestPlace::Folders(name) => {
-            let outside = test_folder(test).map_or(test.folder(), |folder| split(folder).0);
-            Some(join(tested.unwrap_or(outside), name))
-        }
+    /// Where the source is that `test` is named after. Of several, one that it imports comes first.
+    fn tested_folder(&self, test: &File) -> Option<&str> {
+        let (_, subject, _) = split_stem(test.stem());
+        let imported =
+            test.imports.iter().filter_map(|it| self.survey.position(it.target.as_ref()?));
+        let imported = imported.map(|at| &self.survey.files[at]);
+        let tested = imported.filter(|file| !file.is_test && file.stem() == subject);
+        let first = tested.min_by_key(|&file| &file.path).map(File::folder);
+        first.or_else(|| self.folders_by_stem.get(subject).copied())
     }
 }
 

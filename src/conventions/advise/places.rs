@@ -1,9 +1,10 @@
 //! Decides whether a file is in the wrong place, and which is the right one.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Deviation;
-use super::lost::{self, BrokenImports};
+use super::folders::Folders;
+use super::lost::{self, BrokenImports, Home};
 use crate::authored::decisions::PathPattern;
 use crate::conventions::feature::Feature;
 use crate::conventions::files::{File, join, split};
@@ -17,11 +18,26 @@ const ANCHORING_CONFIDENCE: f64 = 0.7;
 pub(super) struct Placer<'a> {
     survey: &'a Survey,
     broken_imports: BrokenImports<'a>,
+    folders: Folders<'a>,
+    /// How many break each rule in each folder, by the rule's id and the folder.
+    breakers: FxHashMap<(&'a str, &'a str), usize>,
 }
 
 impl<'a> Placer<'a> {
     pub(super) fn new(survey: &'a Survey) -> Self {
-        Self { survey, broken_imports: BrokenImports::new(&survey.files) }
+        let files = &survey.files;
+        let mut breakers = FxHashMap::default();
+        for pattern in &survey.patterns {
+            for case in &pattern.breakers {
+                *breakers.entry((pattern.id.as_str(), files[case.file].folder())).or_default() += 1;
+            }
+        }
+        Self {
+            survey,
+            broken_imports: BrokenImports::new(files),
+            folders: Folders::new(files),
+            breakers,
+        }
     }
 
     /// `patterns` are those that `file` follows or breaks.
@@ -34,10 +50,12 @@ impl<'a> Placer<'a> {
             }
             is_stated = true;
         }
-        if is_stated || self.is_excepted(file) {
+        if is_stated {
             return None;
         }
-        self.by_inference(file, patterns).or_else(|| self.by_importers(file, patterns))
+        let advice =
+            self.by_inference(file, patterns).or_else(|| self.by_importers(file, patterns));
+        advice.filter(|_| !self.is_excepted(file))
     }
 
     /// Once advice to move a file is rejected, no other rule may repeat it.
@@ -63,7 +81,7 @@ impl<'a> Placer<'a> {
     ) -> Deviation {
         let files = &self.survey.files;
         let (file, text) = (&files[at], glob.as_str());
-        let usual = commonest(pattern.followers.iter().map(|case| files[case.file].folder()));
+        let usual = commonest(pattern.models(files).into_iter().map(File::folder));
         let folders =
             [Some(fixed_folder(text)), usual.map(|(folder, _)| folder), Some(file.folder())];
         // `*.service.ts` makes `cart.service.ts` of `cart.ts`.
@@ -98,8 +116,8 @@ impl<'a> Placer<'a> {
 
     fn by_importers(&self, at: usize, patterns: &[&Pattern]) -> Option<Deviation> {
         let file = &self.survey.files[at];
-        let (home, mut importers) = self.broken_imports.home_of(file)?;
-        let path = join(home, file.name());
+        let Home { folder, importers } = self.broken_imports.home_of(file)?;
+        let path = join(folder, file.name());
         // Then the move was right, and it is the imports that are behind.
         if is_anchored(at, patterns, &path, 0.5) || self.survey.exception(lost::RULE, at).is_some()
         {
@@ -107,10 +125,9 @@ impl<'a> Placer<'a> {
         }
         let reason = format!("nothing imports it here, but broken imports look for it as `{path}`");
         let confidence = confidence(VOTE * importers.len(), 0);
-        importers.truncate(3);
         Some(Deviation {
             suggested_path: Some(path),
-            examples: importers,
+            examples: importers.iter().take(3).map(|&path| path.to_owned()).collect(),
             ..Deviation::new(&file.path, lost::RULE, confidence, reason)
         })
     }
@@ -119,13 +136,11 @@ impl<'a> Placer<'a> {
     fn has_excuse(&self, at: usize, pattern: &Pattern) -> bool {
         let files = &self.survey.files;
         let dependants = files[at].importers.iter().filter(|&&it| pattern.is_followed_by(it));
-        let neighbours =
-            pattern.breakers.iter().filter(|it| files[it.file].folder() == files[at].folder());
+        let neighbours = self.breakers[&(pattern.id.as_str(), files[at].folder())] - 1;
         let followers_per_neighbour = if self.survey.is_small() { 2 } else { 8 };
         dependants.count() >= 2
             || self.is_settled(&files[at], pattern)
-            || neighbours.count().saturating_sub(1) * followers_per_neighbour
-                >= pattern.followers.len()
+            || neighbours * followers_per_neighbour >= pattern.followers.len()
     }
 
     /// Whether the file is in use where it is, and only a weak feature or a subfolder sets it apart.
@@ -154,12 +169,9 @@ impl<'a> Placer<'a> {
 
     /// One of the folders in a place.
     fn folder_for(&self, file: &File, pattern: &Pattern, place: &Place) -> Option<&str> {
-        let files = &self.survey.files;
-        let followers: Vec<_> = pattern.followers.iter().map(|case| &files[case.file]).collect();
-        let sought = self.broken_imports.home_of(file).map(|(folder, _)| folder);
+        let sought = self.broken_imports.home_of(file).map(|home| home.folder.as_str());
         (sought.filter(|folder| place.holds(&join(folder, file.name()))))
-            .or_else(|| by_package(files, file, &followers, place))
-            .or_else(|| by_likeness(file, &followers))
+            .or_else(|| self.folders.choose(file, place, &pattern.models(&self.survey.files)))
     }
 }
 
@@ -176,42 +188,4 @@ fn is_anchored(file: usize, patterns: &[&Pattern], path: &str, rival: f64) -> bo
             && pattern.place().is_some_and(|place| !place.holds(path))
             && trust(pattern, file) >= rival.min(ANCHORING_CONFIDENCE)
     })
-}
-
-/// Where many packages each have such a folder: that of the package which the file imports from
-/// and the fewest others do, or else that of the package which it is in.
-fn by_package<'a>(
-    files: &'a [File],
-    file: &File,
-    followers: &[&File],
-    place: &Place,
-) -> Option<&'a str> {
-    if place.extent != Extent::FolderEnding {
-        return None;
-    }
-    let uses = |file: &File, package: &str| {
-        file.imports.iter().any(|import| match &import.target {
-            Some(target) => target.starts_with(package),
-            None => (import.specifier.replace('.', "/") + "/").starts_with(package),
-        })
-    };
-    let inside = files.iter().filter(|other| place.holds(&other.path));
-    let packages: BTreeMap<_, _> = inside
-        .filter_map(|it| Some((it.folder().strip_suffix(&place.text)?, it.folder())))
-        .collect();
-    let users = |package: &str| followers.iter().filter(|other| uses(other, package)).count();
-    let used = packages.iter().filter(|(package, _)| uses(file, package));
-    let around = || packages.iter().rfind(|(package, _)| file.path.starts_with(**package));
-    used.min_by_key(|(package, _)| users(package)).or_else(around).map(|(_, &folder)| folder)
-}
-
-/// The folder with the most of what the file has, where each feature has one vote to share out.
-fn by_likeness<'a>(file: &File, followers: &[&'a File]) -> Option<&'a str> {
-    let mut votes = BTreeMap::<&str, f64>::new();
-    for feature in file.features.keys() {
-        let alike = followers.iter().filter(|other| other.features.contains_key(feature));
-        let share = 1.0 / alike.clone().count() as f64;
-        alike.for_each(|other| *votes.entry(other.folder()).or_default() += share);
-    }
-    votes.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(folder, _)| folder)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Group, Holders, case_of, consensus, subject};
 use crate::SymbolKind;
 use crate::conventions::feature::{FeatureKind, name_ending};
+use crate::conventions::files::shown;
 use crate::conventions::pattern::{Case, Demand, Pattern};
 use crate::conventions::style::{Style, words_of};
 
@@ -108,7 +109,7 @@ fn file_endings(language: &str, group: &Group<'_>) -> Vec<Pattern> {
     }
     let pattern = |(folder, cases): (&str, Vec<(Case, Option<&str>)>)| {
         let (word, cases) = consensus(&cases, LEAST_EXAMPLES)?;
-        let folder = if folder.is_empty() { "." } else { folder };
+        let folder = shown(folder);
         let (id, subject) =
             (format!("{language}.folder.{folder}"), format!("files in `{folder}/`"));
         Some(Pattern::new(id, subject, Demand::FileEnding(word.to_owned()), cases))

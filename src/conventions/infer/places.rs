@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Group, Holders, case_of, subject};
+use crate::SymbolKind;
 use crate::conventions::Feedback;
 use crate::conventions::feature::{Feature, FeatureKind};
 use crate::conventions::files::File;
@@ -33,11 +34,21 @@ pub(super) fn infer(
         let cases: Vec<_> = cases.collect();
         Some(Pattern {
             feature: Some(feature.clone()),
+            eponym: eponym(feature, holders, &place),
             weight: surprise * clarity(feature),
             ..Pattern::new(id, subject(feature, holders), Demand::Place(place), cases)
         })
     };
     holders.iter().filter_map(pattern).collect()
+}
+
+/// The kind of what has the feature, if in a folder each such file is named after it.
+fn eponym(feature: &Feature, holders: &Group<'_>, place: &Place) -> Option<SymbolKind> {
+    let mut kinds = holders.iter().filter(|(_, file)| place.holds(&file.path)).map(|&(_, file)| {
+        let &declaration = file.features[feature].first()?;
+        file.is_named_after(declaration).then(|| file.declarations[declaration].kind)
+    });
+    kinds.next()?.filter(|_| place.extent != Extent::FileName && kinds.all(|kind| kind.is_some()))
 }
 
 /// The place that the holders are least likely to share by chance, and how unlikely that is.
