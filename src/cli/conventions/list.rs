@@ -7,6 +7,8 @@ use serde_json::json;
 
 use super::{answer, some_of};
 use crate::cli::Session;
+use crate::cli::ask::arguments;
+use crate::cli::words::left_out;
 
 /// Show the rules that the code follows, those that say the most first
 #[derive(clap::Args)]
@@ -18,15 +20,15 @@ pub(in crate::cli) struct Arguments {
     /// Show groups of functions that do alike things instead; needs `cairn embed`
     #[arg(long)]
     clusters: bool,
-    /// The most rules or groups to show
-    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..))]
-    limit: u32,
+    /// The most rules or groups to show; 0 shows all
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = arguments::limit)]
+    limit: usize,
 }
 
 impl Arguments {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
         let index = session.open()?;
-        let limit = self.limit as usize;
+        let limit = self.limit;
         if self.clusters {
             let mut clusters = conventions::clusters(&index)?;
             let omitted = clusters.drain(limit.min(clusters.len())..).count();
@@ -49,8 +51,7 @@ impl Arguments {
 fn listing(entries: impl Iterator<Item = String>, omitted: usize, if_empty: &str) -> String {
     match entries.collect::<String>() {
         text if text.is_empty() => format!("{if_empty}\n"),
-        text if omitted > 0 => format!("{text}... {omitted} more; raise --limit\n"),
-        text => text,
+        text => text + &left_out(omitted),
     }
 }
 

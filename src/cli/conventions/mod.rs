@@ -12,6 +12,7 @@ use serde::Serialize;
 
 pub(crate) use self::advise::{advice_text, location_text};
 pub(crate) use self::feedback::{feedback_text, stated_text};
+pub(super) use self::why::decision_text;
 pub(crate) use self::why::explanation_text;
 use super::{Session, output};
 

@@ -63,9 +63,11 @@ fn declaration_text(Declaration { kind, path, reason, .. }: &Declaration) -> Str
     format!("{path} is a canonical {kind}{reason}")
 }
 
-fn decision_text(Decision { disposition, subject, reason, .. }: &Decision) -> String {
+pub(in crate::cli) fn decision_text(decision: &Decision) -> String {
+    let Decision { disposition, subject, reason, record, .. } = decision;
     let disposition = disposition.map(|it| format!(" to {it}")).unwrap_or_default();
-    format!("decided{disposition} {subject}: {reason}")
+    let record = record.as_ref().map(|record| format!(" ({record})")).unwrap_or_default();
+    format!("decided{disposition} {subject}: {reason}{record}\n")
 }
 
 fn commit_text(Commit { id, date, subject, path, moved_from, .. }: &Commit) -> String {

@@ -13,6 +13,7 @@ use serde_json::json;
 use strum::VariantNames;
 
 use super::{counted, one_of, sample};
+use crate::cli::conventions::decision_text;
 use crate::cli::{Session, output};
 
 /// Find what exists before writing it again, and record what was settled
@@ -99,11 +100,7 @@ pub(crate) fn found_text(found: &Found) -> String {
     if found.results.is_empty() {
         text += "nothing like it exists under these words\n";
     }
-    for Decision { disposition, subject, reason, record, .. } in &found.decisions {
-        let disposition = disposition.map(|it| format!(" to {it}")).unwrap_or_default();
-        let record = record.as_ref().map(|record| format!(" ({record})")).unwrap_or_default();
-        _ = writeln!(text, "decided{disposition} {subject}: {reason}{record}");
-    }
+    text.extend(found.decisions.iter().map(decision_text));
     text
 }
 

@@ -28,6 +28,14 @@ fn rules_that_say_the_same_are_listed_once() {
 }
 
 #[test]
+fn a_limit_of_zero_lists_all() {
+    let shop = shop();
+    let list = |limit| shop.run(&["conventions", "list", "--limit", limit]);
+    assert!(list("1").ends_with("... 3 more; raise --limit\n"));
+    assert_eq!(list("0"), list("4"));
+}
+
+#[test]
 fn confidence_grows_with_evidence_under_the_same_id() {
     let project = Fixture::new("--- main.ts\n--- lib/a.ts\n--- lib/b.ts");
     let mut strengths = Vec::new();
