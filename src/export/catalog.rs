@@ -1,10 +1,11 @@
-//! Reads the index file by file, which is how most formats lay it out.
+//! Reads the index one file at a time, which is how most formats lay it out.
 
 use rusqlite::Row;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::extract::Language;
 use crate::extract::model::hook;
+use crate::query::Key;
 use crate::{Index, Result};
 
 pub(super) struct File {
@@ -14,19 +15,18 @@ pub(super) struct File {
     pub system: String,
     pub lines: u32,
     pub line_breaks: u32,
-    /// Each list is in source order.
-    pub symbols: Vec<Symbol>,
-    pub imports: Vec<Import>,
-    pub exports: Vec<Export>,
+    pub symbol_count: i64,
+    key: Key,
 }
 
 pub(super) struct Symbol {
+    pub key: Key,
     pub node_id: String,
     pub name: String,
     pub qualified_name: String,
     pub kind: String,
-    /// The id of the symbol around this one.
-    pub parent: Option<String>,
+    /// The symbol around this one.
+    pub parent: Option<Key>,
     pub line: u32,
     pub exported: bool,
     pub opening: String,
@@ -61,98 +61,91 @@ impl Export {
 
 /// Every file, by path.
 pub(super) fn files(index: &Index) -> Result<Vec<File>> {
-    let (mut symbols, mut imports, mut exports) =
-        (symbols(index)?, imports(index)?, exports(index)?);
-    let query = "SELECT id, path, language, role, system, lines, line_breaks
+    let query = "SELECT path, language, role, system, lines, line_breaks, symbol_count, id << 32
                  FROM files ORDER BY path";
     index.select(query, [], |row| {
-        let id = row.get(0)?;
-        let path: String = row.get(1)?;
-        let mut symbols = symbols.remove(&id).unwrap_or_default();
-        if Language::is_outlined(&path) {
+        let (path, language, role, system, lines, line_breaks, symbol_count, key) =
+            row.try_into()?;
+        Ok(File { path, language, role, system, lines, line_breaks, symbol_count, key })
+    })
+}
+
+/// Every file but the documents, by path.
+pub(super) fn code_files(index: &Index) -> Result<Vec<File>> {
+    Ok(files(index)?.into_iter().filter(|file| file.role != "doc").collect())
+}
+
+/// Each list is in source order.
+impl File {
+    /// The lowest and the highest key that a node of this file can have.
+    pub(super) fn keys(&self) -> (Key, Key) {
+        self.key.whole_file().into_inner()
+    }
+
+    pub(super) fn symbols(&self, index: &Index) -> Result<Vec<Symbol>> {
+        let query = "SELECT id, node_id, name, qualified_name, kind, nullif(parent, ?1), line,
+                            exported, opening, parameters, returns
+                     FROM symbols WHERE id > ?1 AND id <= ?2 ORDER BY position";
+        let mut symbols = index.select(query, self.keys(), |row| {
+            Ok(Symbol {
+                key: row.get(0)?,
+                node_id: row.get(1)?,
+                name: row.get(2)?,
+                qualified_name: row.get(3)?,
+                kind: row.get(4)?,
+                parent: row.get(5)?,
+                line: row.get(6)?,
+                exported: row.get(7)?,
+                opening: row.get(8)?,
+                parameters: row.get(9)?,
+                returns: row.get(10)?,
+            })
+        })?;
+        if Language::is_outlined(&self.path) {
             lift_out_of_namespaces(&mut symbols);
         }
-        Ok(File {
-            path,
-            language: row.get(2)?,
-            role: row.get(3)?,
-            system: row.get(4)?,
-            lines: row.get(5)?,
-            line_breaks: row.get(6)?,
-            symbols,
-            imports: imports.remove(&id).unwrap_or_default(),
-            exports: exports.remove(&id).unwrap_or_default(),
+        Ok(symbols)
+    }
+
+    pub(super) fn imports(&self, index: &Index) -> Result<Vec<Import>> {
+        let query = "SELECT i.specifier, i.member, i.kind, i.line, t.path
+                     FROM imports i LEFT JOIN files t ON t.id = i.target
+                     WHERE i.file = ?1 >> 32 ORDER BY i.line, i.position";
+        index.select(query, [self.key], |row| {
+            let (specifier, member, kind, line, target) = row.try_into()?;
+            Ok(Import { specifier, member, kind, line, target })
         })
-    })
+    }
+
+    pub(super) fn exports(&self, index: &Index) -> Result<Vec<Export>> {
+        let query = "SELECT e.name, min(s.name), min(e.line),
+                            coalesce(min(s.kind IN ('interface', 'type', 'enum')), false)
+                     FROM edges e LEFT JOIN symbols s ON s.id = e.target AND s.kind <> 'file'
+                     WHERE e.source = ?1 AND e.kind = 'exports' AND e.name IS NOT NULL
+                     GROUP BY e.name ORDER BY min(e.line), min(e.position)";
+        index.select(query, [self.key], |row| {
+            let (name, declared_name, line, is_type) = row.try_into()?;
+            Ok(Export { name, declared_name, is_type, line })
+        })
+    }
 }
 
 /// Where a namespace wraps each whole file, what it holds is the file's top level.
 fn lift_out_of_namespaces(symbols: &mut [Symbol]) {
     let namespaces = symbols.iter().filter(|symbol| symbol.kind == "namespace");
-    let namespaces: FxHashSet<_> = namespaces.map(|symbol| symbol.node_id.clone()).collect();
+    let namespaces: FxHashSet<_> = namespaces.map(|symbol| symbol.key).collect();
     for symbol in symbols {
-        symbol.parent.take_if(|parent| namespaces.contains(parent.as_str()));
+        symbol.parent.take_if(|parent| namespaces.contains(parent));
     }
 }
 
-fn symbols(index: &Index) -> Result<FxHashMap<i64, Vec<Symbol>>> {
-    let query = "SELECT s.id >> 32, s.node_id, s.name, s.qualified_name, s.kind, p.node_id, s.line,
-                        s.exported, s.opening, s.parameters, s.returns
-                 FROM symbols s LEFT JOIN symbols p ON p.id = s.parent AND p.kind <> 'file'
-                 WHERE s.kind <> 'file' ORDER BY s.position";
-    grouped(index, query, |row| {
-        Ok(Symbol {
-            node_id: row.get(1)?,
-            name: row.get(2)?,
-            qualified_name: row.get(3)?,
-            kind: row.get(4)?,
-            parent: row.get(5)?,
-            line: row.get(6)?,
-            exported: row.get(7)?,
-            opening: row.get(8)?,
-            parameters: row.get(9)?,
-            returns: row.get(10)?,
-        })
-    })
-}
-
-fn imports(index: &Index) -> Result<FxHashMap<i64, Vec<Import>>> {
-    let query = "SELECT i.file, i.specifier, i.member, i.kind, i.line, t.path
-                 FROM imports i LEFT JOIN files t ON t.id = i.target ORDER BY i.line, i.position";
-    grouped(index, query, |row| {
-        Ok(Import {
-            specifier: row.get(1)?,
-            member: row.get(2)?,
-            kind: row.get(3)?,
-            line: row.get(4)?,
-            target: row.get(5)?,
-        })
-    })
-}
-
-fn exports(index: &Index) -> Result<FxHashMap<i64, Vec<Export>>> {
-    let query = "SELECT e.source >> 32, e.name, min(s.name), min(e.line),
-                        coalesce(min(s.kind IN ('interface', 'type', 'enum')), false)
-                 FROM edges e LEFT JOIN symbols s ON s.id = e.target AND s.kind <> 'file'
-                 WHERE e.kind = 'exports' AND e.name IS NOT NULL AND e.source & 0xFFFFFFFF = 0
-                 GROUP BY e.source, e.name ORDER BY min(e.line), min(e.position)";
-    grouped(index, query, |row| {
-        Ok(Export {
-            name: row.get(1)?,
-            declared_name: row.get(2)?,
-            line: row.get(3)?,
-            is_type: row.get(4)?,
-        })
-    })
-}
-
 /// The rows of `query` in their order, by the value of their first column.
-pub(super) fn grouped<K: rusqlite::types::FromSql + Eq + std::hash::Hash, T>(
+pub(super) fn grouped<T>(
     index: &Index,
     query: &str,
     read: impl Fn(&Row) -> rusqlite::Result<T>,
-) -> Result<FxHashMap<K, Vec<T>>> {
-    let mut groups: FxHashMap<K, Vec<T>> = FxHashMap::default();
+) -> Result<FxHashMap<String, Vec<T>>> {
+    let mut groups: FxHashMap<String, Vec<T>> = FxHashMap::default();
     for (key, item) in index.select(query, [], |row| Ok((row.get(0)?, read(row)?)))? {
         groups.entry(key).or_default().push(item);
     }

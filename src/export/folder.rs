@@ -7,11 +7,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Existing, Job, Layout, Output, read_if_present};
-use crate::project::write_atomically;
+use super::{Job, Layout, Output, read_if_present};
 use crate::{Error, Result};
 
 const LISTING: &str = ".cairn-export";
@@ -46,8 +44,19 @@ pub(super) struct Folder<'a> {
     listed: BTreeSet<String>,
 }
 
-/// An output that the folder does not have as it is, and the text that is there instead.
-type Outdated<'o> = (&'o Output, Option<String>);
+/// A file that an export is about to replace.
+pub(super) struct Existing<'a> {
+    pub path: &'a str,
+    /// Whether cairn wrote it, though it may have been edited since.
+    pub is_listed: bool,
+    folder: &'a Path,
+}
+
+impl Existing<'_> {
+    pub(super) fn read(&self) -> Result<String> {
+        Ok(read_if_present(&self.folder.join(self.path))?.unwrap_or_default())
+    }
+}
 
 impl<'a> Folder<'a> {
     pub(super) fn open(job: &'a Job<'a>) -> Result<Self> {
@@ -58,24 +67,17 @@ impl<'a> Folder<'a> {
         Ok(Self { job, layout: job.export.format.layout(), path, listed })
     }
 
-    pub(super) fn check(&self, outputs: &[Output]) -> Result<Changes> {
-        let stamps = self.layout.stamped_lines;
-        let stamp = |line: &str| stamps.iter().position(|start| line.starts_with(start));
-        let same_line = |(a, b): (&str, &str)| a == b || stamp(a).is_some() && stamp(a) == stamp(b);
-        let mut outdated = self.outdated(outputs)?;
-        outdated.retain(|(output, text)| {
-            let Some(text) = text else { return !output.is_seed };
-            let (ours, theirs) = (output.text.split('\n'), text.split('\n'));
-            ours.clone().count() != theirs.clone().count() || !ours.zip(theirs).all(same_line)
-        });
-        self.changes(outputs, &outdated)
+    pub(super) fn check(&self) -> Result<Changes> {
+        let outputs = (self.layout.render)(self.job)?;
+        let (seeds, ours): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|it| it.is_seed);
+        let changes = self.changes(&ours, self.layout.stamped_lines)?;
+        Ok(Changes { unchanged: changes.unchanged + seeds.len(), ..changes })
     }
 
-    pub(super) fn write(&self, outputs: &[Output]) -> Result<Changes> {
-        let outdated = self.outdated(outputs)?;
-        let changes = self.changes(outputs, &outdated)?;
-        let pending: Vec<_> = outdated.iter().map(|&(output, _)| output).collect();
-        self.refuse_losses(outdated)?;
+    pub(super) fn write(&self) -> Result<Changes> {
+        let outputs = (self.layout.render)(self.job)?;
+        let changes = self.changes(&outputs, &[])?;
+        self.refuse_losses(&changes.changed)?;
 
         // The list covers a file for as long as it exists, wherever the run is interrupted.
         let ours = outputs.iter().filter(|output| !output.is_seed);
@@ -84,31 +86,25 @@ impl<'a> Folder<'a> {
         self.write_listing(listed.clone().chain(ours.clone()))?;
         // First, because where case is ignored a renamed file has its old path still.
         changes.removed.iter().try_for_each(|path| self.remove(path))?;
-        let folder = &self.path;
-        pending.par_iter().try_for_each(|output| {
-            write_atomically(&folder.join(&output.path), output.text.as_bytes()).map(drop)
-        })?;
+        let outdated: BTreeSet<_> = changes.added.iter().chain(&changes.changed).collect();
+        for output in outputs.iter().filter(|output| outdated.contains(&output.path)) {
+            output.save(&self.path.join(&output.path))?;
+        }
         self.write_listing(listed.filter(|path| !(self.layout.owns)(path)).chain(ours))?;
         Ok(changes)
     }
 
-    fn outdated<'o>(&self, outputs: &'o [Output]) -> Result<Vec<Outdated<'o>>> {
-        let folder = &self.path;
-        let compare = |output: &'o Output| {
-            let text = read_if_present(&below(folder, &output.path)?)?;
-            let is_current =
-                text.as_ref().is_some_and(|text| output.is_seed || *text == output.text);
-            Ok((!is_current).then_some((output, text)))
-        };
-        outputs.par_iter().map(compare).filter_map(Result::transpose).collect()
-    }
-
-    fn changes(&self, outputs: &[Output], outdated: &[Outdated]) -> Result<Changes> {
-        let mut changes =
-            Changes { unchanged: outputs.len() - outdated.len(), ..Changes::default() };
-        for (output, text) in outdated {
-            let list = if text.is_some() { &mut changes.changed } else { &mut changes.added };
-            list.push(output.path.clone());
+    fn changes(&self, outputs: &[Output], ignored_lines: &[&str]) -> Result<Changes> {
+        let mut changes = Changes::default();
+        for output in outputs {
+            let file = below(&self.path, &output.path)?;
+            if !is_present(&file)? {
+                changes.added.push(output.path.clone());
+            } else if output.is_seed || output.matches(&file, ignored_lines)? {
+                changes.unchanged += 1;
+            } else {
+                changes.changed.push(output.path.clone());
+            }
         }
         changes.added.sort();
         changes.changed.sort();
@@ -126,9 +122,11 @@ impl<'a> Folder<'a> {
     }
 
     /// Fails if writing would destroy something that cairn cannot write again.
-    fn refuse_losses(&self, outdated: Vec<Outdated>) -> Result<()> {
-        let existing = outdated.into_iter().filter_map(|(Output { path, .. }, text)| {
-            Some(Existing { path, text: text?, is_listed: self.listed.contains(path) })
+    fn refuse_losses(&self, changed: &[String]) -> Result<()> {
+        let existing = changed.iter().map(|path| Existing {
+            path,
+            is_listed: self.listed.contains(path),
+            folder: &self.path,
         });
         let existing: Vec<_> = existing.collect();
         let (folder, format) = (&self.job.export.folder, self.job.export.format);
@@ -141,17 +139,16 @@ impl<'a> Folder<'a> {
                 format!("run `cairn import {}` to keep them", folder.display()),
             ));
         }
-        match existing.iter().find(|file| !file.is_listed && !(self.layout.recognizes)(&file.text))
-        {
-            Some(file) => Err(Error::invalid(
-                format!(
-                    "{} exists, and is not of the format {format}",
-                    folder.join(file.path).display()
-                ),
-                "move it away, or choose another folder with --out",
-            )),
-            None => Ok(()),
+        for file in existing.iter().filter(|file| !file.is_listed) {
+            if !(self.layout.recognizes)(&file.read()?) {
+                let path = folder.join(file.path);
+                return Err(Error::invalid(
+                    format!("{} exists, and is not of the format {format}", path.display()),
+                    "move it away, or choose another folder with --out",
+                ));
+            }
         }
+        Ok(())
     }
 
     fn write_listing<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<()> {
@@ -160,7 +157,7 @@ impl<'a> Folder<'a> {
             [LISTING_HEADER].into_iter().chain(paths).flat_map(|line| [line, "\n"]).collect();
         let file = self.path.join(LISTING);
         if read_if_present(&file)?.as_ref() != Some(&text) {
-            write_atomically(&file, text.as_bytes())?;
+            Output::text(LISTING, text).save(&file)?;
         }
         Ok(())
     }
@@ -216,6 +213,17 @@ pub(super) fn below(base: &Path, path: impl AsRef<Path>) -> Result<PathBuf> {
         }
     }
     Ok(joined)
+}
+
+fn is_present(file: &Path) -> Result<bool> {
+    if file.is_file() {
+        return Ok(true);
+    }
+    if file.try_exists().map_err(Error::io("read", file))? {
+        let problem = format!("{} is not a regular file", file.display());
+        return Err(Error::invalid(problem, "move it away"));
+    }
+    Ok(false)
 }
 
 fn is_plain(path: &str) -> bool {

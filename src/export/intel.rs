@@ -2,15 +2,19 @@
 
 use serde_json::{Value, json};
 
+use super::json::Json;
 use super::{Job, Layout, Output, catalog, has_keys};
-use crate::Result;
 use crate::conventions::{self, Exception, Rule};
+use crate::{Index, Result};
 
-const FILES: [&str; 4] = ["symbols.json", "patterns.json", "conventions.json", "meta.json"];
+const SYMBOLS: &str = "symbols.json";
+const PATTERNS: &str = "patterns.json";
+const CONVENTIONS: &str = "conventions.json";
+const META: &str = "meta.json";
 
 pub(super) const LAYOUT: Layout = Layout {
     render,
-    owns: |path| FILES.contains(&path),
+    owns: |path| [SYMBOLS, PATTERNS, CONVENTIONS, META].contains(&path),
     recognizes: |text| {
         has_keys(text, &["lastCommit", "lastUpdate", "stats"])
             || ["files", "patterns", "conventions"]
@@ -21,44 +25,53 @@ pub(super) const LAYOUT: Layout = Layout {
     stamped_lines: &["  \"lastCommit\":", "  \"lastUpdate\":"],
 };
 
-fn render(job: &Job) -> Result<Vec<Output>> {
-    let mut files = catalog::files(job.index)?;
-    files.retain(|file| file.role != "doc");
-    let rules = conventions::list(job.index)?;
-    let symbols: usize = files.iter().map(|file| file.symbols.len()).sum();
-    let contents = [
-        json!({ "version": 1, "files": files.iter().map(file).collect::<Value>() }),
-        json!({ "version": 1, "patterns": rules.iter().map(pattern).collect::<Value>() }),
-        json!({ "version": 1, "conventions": rules.iter().map(convention).collect::<Value>() }),
-        json!({
-            "version": 1,
-            "lastCommit": job.stamp.commit.as_ref().map(|commit| &commit.revision),
-            "lastUpdate": job.stamp.time(),
-            "stats": { "files": files.len(), "symbols": symbols, "conventions": rules.len() },
-        }),
-    ];
-    Ok(FILES.iter().zip(&contents).map(|(path, content)| Output::json(path, content)).collect())
+fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
+    let (files, rules) = (catalog::code_files(job.index)?, conventions::list(job.index)?);
+    let symbol_count: i64 = files.iter().map(|file| file.symbol_count).sum();
+    let patterns = json!({ "version": 1, "patterns": Value::from_iter(rules.iter().map(pattern)) });
+    let conventions =
+        json!({ "version": 1, "conventions": Value::from_iter(rules.iter().map(convention)) });
+    let meta = json!({
+        "version": 1,
+        "lastCommit": job.stamp.commit.as_ref().map(|commit| &commit.revision),
+        "lastUpdate": job.stamp.time(),
+        "stats": { "files": files.len(), "symbols": symbol_count, "conventions": rules.len() },
+    });
+    let symbols = Output::new(SYMBOLS, move |sink| {
+        Json::write(sink, |json| {
+            json.keys(json!({ "version": 1 }))?;
+            json.list("files", |json| {
+                files.iter().try_for_each(|file| json.item(entry(job.index, file)?))
+            })
+        })
+    });
+    Ok(vec![
+        symbols,
+        Output::json(PATTERNS, &patterns),
+        Output::json(CONVENTIONS, &conventions),
+        Output::json(META, &meta),
+    ])
 }
 
-fn file(file: &catalog::File) -> Value {
+fn entry(index: &Index, file: &catalog::File) -> Result<Value> {
+    let symbols = file.symbols(index)?;
     let top_level = |kind: &str| {
-        let symbols = file.symbols.iter().filter(|it| it.parent.is_none() && it.kind == kind);
+        let symbols = symbols.iter().filter(|it| it.parent.is_none() && it.kind == kind);
         symbols
             .map(|it| json!({ "name": it.name, "line": it.line, "exported": it.exported }))
             .collect::<Value>()
     };
-    let imports =
-        file.imports.iter().map(|it| json!({ "specifier": it.specifier, "path": it.target }));
-    let mut imports: Vec<_> = imports.collect();
+    let import = |it: catalog::Import| json!({ "specifier": it.specifier, "path": it.target });
+    let mut imports: Vec<_> = file.imports(index)?.into_iter().map(import).collect();
     imports.dedup();
-    json!({
+    Ok(json!({
         "path": file.path,
         "language": file.language,
-        "exports": file.exports.iter().map(|export| export.name.as_str()).collect::<Value>(),
+        "exports": file.exports(index)?.into_iter().map(|export| export.name).collect::<Value>(),
         "imports": imports,
         "classes": top_level("class"),
         "functions": top_level("function"),
-    })
+    }))
 }
 
 fn pattern(rule: &Rule) -> Value {

@@ -50,7 +50,7 @@ pub fn inventory(index: &Index) -> Result<Inventory> {
             }
             "test" => inventory.tests.push(file.path.clone()),
             _ => {
-                let named = file.exports.into_iter().filter(|export| !export.is_default());
+                let named = file.exports(index)?.into_iter().filter(|export| !export.is_default());
                 let entry = |name| NamedExport { file: file.path.clone(), name };
                 inventory.exports.extend(named.map(|export| entry(export.name)));
             }

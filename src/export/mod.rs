@@ -1,7 +1,7 @@
 //! Files that are made to be committed, one module for each format.
 //!
-//! A format only turns the index into texts. Comparing them with the disk, and writing them there
-//! without harm to anything else, is the same for all formats.
+//! A format only says how to turn the index into texts. Comparing them with the disk, and writing
+//! them there without harm to anything else, is the same for all formats.
 
 mod catalog;
 mod folder;
@@ -9,7 +9,9 @@ mod graph;
 mod import;
 mod intel;
 mod inventory;
+mod json;
 mod manifest;
+mod output;
 mod reuse;
 mod stamp;
 mod systems;
@@ -21,10 +23,11 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use self::folder::Changes;
-use self::folder::Folder;
+use self::folder::{Existing, Folder};
 pub use self::graph::source_roots;
 pub use self::import::{Imported, import};
 pub use self::inventory::{Inventory, NamedExport, inventory};
+use self::output::Output;
 use self::stamp::Stamp;
 pub use self::systems::{System, SystemDependency, declare_systems, systems};
 use crate::authored::read_regular_file;
@@ -157,13 +160,13 @@ impl Export {
             None => Stamp::neutral()?,
         };
         let job = Job { export: self, index, stamp };
-        Folder::open(&job)?.write(&(self.format.layout().render)(&job)?)
+        Folder::open(&job)?.write()
     }
 
     /// What [`Self::write`] would change, stamps aside.
     pub fn check(&self, index: &Index) -> Result<Changes> {
         let job = Job { export: self, index, stamp: Stamp::neutral()? };
-        Folder::open(&job)?.check(&(self.format.layout().render)(&job)?)
+        Folder::open(&job)?.check()
     }
 }
 
@@ -180,7 +183,8 @@ pub fn untracked_files(index: &Index) -> Result<Vec<String>> {
 
 /// All that sets one format apart. Paths are relative to the export's folder.
 struct Layout {
-    render: fn(&Job) -> Result<Vec<Output>>,
+    /// The files, in the order in which they are written.
+    render: for<'a> fn(&'a Job<'a>) -> Result<Vec<Output<'a>>>,
     /// Whether the format has files with such a path. No other is ever removed.
     owns: fn(path: &str) -> bool,
     /// Whether a file that cairn did not write is of this format all the same, and may be replaced.
@@ -196,32 +200,6 @@ struct Job<'a> {
     export: &'a Export,
     index: &'a Index,
     stamp: Stamp,
-}
-
-struct Output {
-    path: String,
-    text: String,
-    /// A starting point for users to edit: written if absent, and then no longer cairn's.
-    is_seed: bool,
-}
-
-impl Output {
-    fn new(path: impl Into<String>, text: String) -> Self {
-        Self { path: path.into(), text, is_seed: false }
-    }
-
-    fn json(path: &str, value: &impl Serialize) -> Self {
-        let text = serde_json::to_string_pretty(value).expect("every key is a string");
-        Self::new(path, text + "\n")
-    }
-}
-
-/// A file that an export is about to replace.
-struct Existing<'a> {
-    path: &'a str,
-    text: String,
-    /// Whether cairn wrote it, though it may have been edited since.
-    is_listed: bool,
 }
 
 /// Whether `text` is a JSON object with all of `keys`.

@@ -47,13 +47,11 @@ pub fn systems(index: &Index) -> Result<Vec<System>> {
                  FROM (SELECT DISTINCT file, target FROM imports) i
                  CROSS JOIN files f ON f.id = i.file CROSS JOIN files t ON t.id = i.target
                  WHERE f.system <> t.system GROUP BY 1, 2 ORDER BY 3 DESC, 2";
-    let mut dependencies: FxHashMap<String, _> = grouped(index, query, |row| {
+    let mut dependencies = grouped(index, query, |row| {
         Ok(SystemDependency { system: row.get(1)?, imports: row.get(2)? })
     })?;
-    let query = "SELECT system, count(*), sum(lines),
-                        sum((SELECT count(*) FROM symbols
-                             WHERE id BETWEEN (f.id << 32) + 1 AND (f.id << 32) + 0xFFFFFFFF))
-                 FROM files f WHERE role <> 'doc' GROUP BY system ORDER BY system = ?1, system";
+    let query = "SELECT system, count(*), sum(lines), sum(symbol_count)
+                 FROM files WHERE role <> 'doc' GROUP BY system ORDER BY system = ?1, system";
     let declared = Systems::read(index.project());
     index.select(query, [UNASSIGNED], |row| {
         let name: String = row.get(0)?;

@@ -1,6 +1,8 @@
 //! The index as nodes and edges, in the shape of my-dev-kit's `code-graph.json`.
 
-use rusqlite::params_from_iter;
+use std::collections::BTreeMap;
+
+use rusqlite::{OptionalExtension, params_from_iter};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -144,14 +146,48 @@ impl Graph {
 }
 
 impl Index {
-    /// Every node and every edge.
-    pub(crate) fn graph(&self) -> Result<Graph> {
-        Ok(Graph::new(&self.symbols_where("true", [])?, self.links(Links::All)?))
+    /// Hands `visit` the nodes of the whole graph, by id.
+    pub(crate) fn each_node(&self, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
+        self.each_symbol(|symbol| visit(Node::from(&symbol)))
+    }
+
+    /// Hands `visit` the edges of the whole graph, by id, and counts them.
+    ///
+    /// An edge's id starts with its source's. So as the sources go by in order, an edge has to wait
+    /// only until one of them sorts after it.
+    pub(crate) fn each_edge(&self, mut visit: impl FnMut(Edge) -> Result<()>) -> Result<usize> {
+        let mut id_of = self.db().prepare_cached("SELECT node_id FROM symbols WHERE id = ?1")?;
+        let mut waiting = BTreeMap::<String, Edge>::new();
+        let mut count = 0;
+        self.each_row("SELECT id, node_id FROM symbols ORDER BY node_id", [], |row| {
+            let (key, source): (Key, String) = row.try_into()?;
+            while let Some(first) = waiting.first_entry().filter(|first| *first.key() < source) {
+                count += 1;
+                visit(first.remove())?;
+            }
+            let mut links = self.links(Links::From(key))?;
+            links.sort_by_key(|link| link.relation);
+            for link in links {
+                let target = id_of.query_row([link.target], |row| row.get::<_, String>(0));
+                if let Some(edge) = target.optional()?.map(|target| link.edge(&source, &target)) {
+                    waiting.entry(edge.id.clone()).or_insert(edge);
+                }
+            }
+            Ok(())
+        })?;
+        count += waiting.len();
+        waiting.into_values().try_for_each(visit)?;
+        Ok(count)
     }
 
     pub(super) fn links(&self, wanted: Links) -> Result<Vec<Link>> {
+        let tables = match wanted {
+            Links::From(key) if !key.is_file() => &LINK_TABLES[..1],
+            Links::To(key) if !key.is_file() => &LINK_TABLES[..2],
+            _ => &LINK_TABLES,
+        };
         let mut links = Vec::new();
-        for table in &LINK_TABLES {
+        for table in tables {
             let (condition, key) = match wanted {
                 Links::All => ("true", None),
                 Links::From(key) => (table.from, Some(key)),
@@ -236,9 +272,7 @@ struct LinkTable {
     to: &'static str,
 }
 
-const IMPORTS_FROM: &str = "i.file = ?1 >> 32 AND ?1 & 0xFFFFFFFF = 0";
-const IMPORTS_TO: &str = "i.target = ?1 >> 32 AND ?1 & 0xFFFFFFFF = 0";
-
+/// Only links of the first leave a symbol, and only those of the first two enter one.
 const LINK_TABLES: [LinkTable; 4] = [
     LinkTable {
         select: "SELECT source, target, kind, line FROM edges WHERE target IS NOT NULL",
@@ -247,21 +281,21 @@ const LINK_TABLES: [LinkTable; 4] = [
     },
     LinkTable {
         select: "SELECT id >> 32 << 32, id, 'defines', line FROM symbols WHERE kind <> 'file'",
-        from: "id BETWEEN ?1 AND ?1 + 0xFFFFFFFF AND ?1 & 0xFFFFFFFF = 0",
+        from: "id BETWEEN ?1 AND ?1 + 0xFFFFFFFF",
         to: "id = ?1",
     },
     LinkTable {
         select: "SELECT i.file << 32, i.target << 32,
                         iif(i.kind IN ('re-export', 'export-all'), i.kind, 'import'), i.line
                  FROM imports i WHERE i.target <> i.file",
-        from: IMPORTS_FROM,
-        to: IMPORTS_TO,
+        from: "i.file = ?1 >> 32",
+        to: "i.target = ?1 >> 32",
     },
     LinkTable {
         select: "SELECT i.file << 32, i.target << 32, 'related-to', i.line
                  FROM imports i CROSS JOIN files f CROSS JOIN files t
                  WHERE f.id = i.file AND f.role = 'test' AND t.id = i.target AND t.role = 'source'",
-        from: IMPORTS_FROM,
-        to: IMPORTS_TO,
+        from: "i.file = ?1 >> 32",
+        to: "i.target = ?1 >> 32",
     },
 ];

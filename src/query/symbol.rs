@@ -10,6 +10,12 @@ use serde::Serialize;
 use crate::describe::Description;
 use crate::{Index, Result, SymbolKind};
 
+/// The columns that [`Symbol::from_row`] reads.
+const SYMBOLS: &str = "
+    SELECT s.node_id, f.path, s.name, s.qualified_name, s.kind, s.line, s.start_line, s.end_line,
+           s.exported, s.signature, s.id, s.parent, f.language, f.role = 'test'
+    FROM symbols s CROSS JOIN files f ON f.id = s.id >> 32";
+
 /// A declaration, or a whole file.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -152,14 +158,14 @@ impl Index {
         condition: &str,
         parameters: impl Params,
     ) -> Result<Vec<Symbol>> {
-        let query = format!(
-            "SELECT s.node_id, f.path, s.name, s.qualified_name, s.kind, s.line, s.start_line,
-                    s.end_line, s.exported, s.signature, s.id, s.parent, f.language, f.role = 'test'
-             FROM symbols s CROSS JOIN files f ON f.id = s.id >> 32
-             WHERE {condition}
-             ORDER BY f.path, s.position"
-        );
+        let query = format!("{SYMBOLS} WHERE {condition} ORDER BY f.path, s.position");
         self.select(&query, parameters, Symbol::from_row)
+    }
+
+    /// Every symbol and file, by id.
+    pub(super) fn each_symbol(&self, mut visit: impl FnMut(Symbol) -> Result<()>) -> Result<()> {
+        let query = format!("{SYMBOLS} ORDER BY s.node_id");
+        self.each_row(&query, [], |row| visit(Symbol::from_row(row)?))
     }
 
     pub(crate) fn select<T>(
@@ -171,5 +177,15 @@ impl Index {
         let mut statement = self.db().prepare_cached(query)?;
         let rows = statement.query_map(parameters, read)?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Like [`Self::select`], for rows that are too many to hold.
+    pub(crate) fn each_row(
+        &self,
+        query: &str,
+        parameters: impl Params,
+        visit: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
+        self.db().prepare_cached(query)?.query_and_then(parameters, visit)?.collect()
     }
 }

@@ -1,17 +1,19 @@
 //! The format `graph`: my-dev-kit's manifest, symbol index, code graph and call graph.
 
+mod calls;
 mod symbol_index;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 
-use self::symbol_index::SymbolIndex;
 use super::catalog::{self, File};
+use super::json::Json;
 use super::{Job, Layout, Output, has_keys, read_if_present};
-use crate::query::graph::{Edge, Graph, Node, NodeKind};
 use crate::{Error, Index, Result};
 
 const MANIFEST: &str = "manifest.json";
@@ -57,39 +59,82 @@ pub fn source_roots(folder: &Path) -> Result<Vec<String>> {
     Err(Error::invalid(problem, next_step))
 }
 
-fn render(job: &Job) -> Result<Vec<Output>> {
-    let (files, calls) = (catalog::files(job.index)?, calls(job.index)?);
-    let graph = job.index.graph()?;
-    let time = job.stamp.time_with_milliseconds();
-    let mut outputs = vec![
-        Output::json(MANIFEST, &manifest(job, &files, &graph)?),
-        Output::json(SYMBOL_INDEX, &SymbolIndex::new(job, roots(job)?, &files, &calls)),
-        Output::json(CODE_GRAPH, &CodeGraph::new(&time, &graph)),
-    ];
-    if job.export.call_graph {
-        let graph = CallGraph {
-            schema_version: "2",
-            build_time: &time,
-            edge_count: calls.len(),
-            edges: &calls,
-        };
-        outputs.push(Output::json(CALL_GRAPH, &graph));
-    }
+fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
+    let graph = Rc::new(Graph::read(job)?);
+    let output = |path, write: fn(&Graph, &mut Json) -> Result<()>| {
+        let graph = Rc::clone(&graph);
+        Output::new(path, move |sink| Json::write(sink, |json| write(&graph, json)))
+    };
+    let mut outputs =
+        vec![output(SYMBOL_INDEX, symbol_index::write), output(CODE_GRAPH, write_code_graph)];
+    outputs.extend(job.export.call_graph.then(|| output(CALL_GRAPH, calls::write)));
+    outputs.push(output(MANIFEST, write_manifest));
     Ok(outputs)
 }
 
-fn manifest(job: &Job, files: &[File], graph: &Graph) -> Result<Value> {
+/// What the files of the format share.
+struct Graph<'a> {
+    job: &'a Job<'a>,
+    source_roots: Vec<String>,
+    files: Vec<File>,
+    /// Of each of `files`.
+    call_counts: Vec<i64>,
+    symbol_count: i64,
+    /// Known once the code graph has been rendered.
+    edge_count: Cell<Option<usize>>,
+}
+
+impl<'a> Graph<'a> {
+    fn read(job: &'a Job) -> Result<Self> {
+        let files = catalog::files(job.index)?;
+        let call_counts = files.iter().map(|file| calls::count(job.index, file));
+        Ok(Self {
+            job,
+            source_roots: roots(job)?,
+            call_counts: call_counts.collect::<Result<_>>()?,
+            symbol_count: files.iter().map(|file| file.symbol_count).sum(),
+            edge_count: Cell::new(None),
+            files,
+        })
+    }
+}
+
+fn write_code_graph(graph: &Graph, json: &mut Json) -> Result<()> {
+    let Graph { job, files, symbol_count, .. } = graph;
+    json.keys(json!({
+        "artifactKind": "code-graph",
+        "schemaVersion": "1.0.0",
+        "createdAt": job.stamp.time_with_milliseconds(),
+    }))?;
+    json.list("nodes", |json| job.index.each_node(|node| json.item(node)))?;
+    json.list("edges", |json| {
+        graph.edge_count.set(Some(job.index.each_edge(|edge| json.item(edge))?));
+        Ok(())
+    })?;
+    json.keys(json!({
+        "summary": {
+            "nodeCount": files.len() as i64 + symbol_count,
+            "edgeCount": graph.edge_count.get(),
+            "fileNodeCount": files.len(),
+            "symbolNodeCount": symbol_count,
+        },
+    }))
+}
+
+fn write_manifest(graph: &Graph, json: &mut Json) -> Result<()> {
+    let Graph { job, files, .. } = graph;
     let languages: BTreeSet<_> = match &job.export.language {
         Some(language) => [language].into(),
         None => files.iter().map(|file| &file.language).collect(),
     };
+    let edge_count = graph.edge_count.get().map_or_else(|| job.index.each_edge(|_| Ok(())), Ok)?;
     let (warnings, errors) = (diagnostics(job.index, false)?, diagnostics(job.index, true)?);
-    Ok(json!({
+    json.keys(json!({
         "artifactKind": MANIFEST_KIND,
         "version": "1.0.0",
         "createdAt": job.stamp.time_with_milliseconds(),
         "projectRoot": job.stamp.root,
-        "sourceRoots": roots(job)?,
+        "sourceRoots": graph.source_roots,
         "languages": languages,
         "callGraphEnabled": job.export.call_graph,
         "artifacts": {
@@ -99,8 +144,8 @@ fn manifest(job: &Job, files: &[File], graph: &Graph) -> Result<Value> {
         },
         "summary": {
             "fileCount": files.len(),
-            "symbolCount": graph.nodes.len() - files.len(),
-            "edgeCount": graph.edges.len(),
+            "symbolCount": graph.symbol_count,
+            "edgeCount": edge_count,
             "warningCount": warnings.len(),
             "errorCount": errors.len(),
         },
@@ -120,85 +165,4 @@ fn diagnostics(index: &Index, of_syntax: bool) -> Result<Vec<String>> {
     let query = "SELECT path || coalesce(':' || line, '') || ': ' || message FROM v_diagnostics
                  WHERE (kind = 'syntax') = ?1 ORDER BY path, line, message";
     index.select(query, [of_syntax], |row| row.get(0))
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct CodeGraph<'a> {
-    artifact_kind: &'static str,
-    schema_version: &'static str,
-    created_at: &'a str,
-    nodes: &'a [Node],
-    edges: &'a [Edge],
-    summary: Value,
-}
-
-impl<'a> CodeGraph<'a> {
-    fn new(created_at: &'a str, Graph { nodes, edges }: &'a Graph) -> Self {
-        let files = nodes.iter().filter(|node| node.kind == NodeKind::File).count();
-        let summary = json!({
-            "nodeCount": nodes.len(),
-            "edgeCount": edges.len(),
-            "fileNodeCount": files,
-            "symbolNodeCount": nodes.len() - files,
-        });
-        Self {
-            artifact_kind: "code-graph",
-            schema_version: "1.0.0",
-            created_at,
-            nodes,
-            edges,
-            summary,
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct CallGraph<'a> {
-    schema_version: &'static str,
-    build_time: &'a str,
-    edge_count: usize,
-    edges: &'a [Call],
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Call {
-    caller: Caller,
-    callee: Callee,
-    call_line: u32,
-}
-
-#[derive(Serialize)]
-struct Caller {
-    file: String,
-    name: String,
-    line: u32,
-}
-
-#[derive(Serialize)]
-struct Callee {
-    /// `None` if the call is not resolved.
-    file: Option<String>,
-    name: String,
-}
-
-fn calls(index: &Index) -> Result<Vec<Call>> {
-    let query = "SELECT DISTINCT f.path, iif(s.kind = 'file', '<module>', s.qualified_name), s.line,
-                        tf.path, coalesce(nullif(t.qualified_name, ''), e.name, '') AS callee, e.line
-                 FROM edges e
-                 CROSS JOIN symbols s ON s.id = e.source
-                 CROSS JOIN files f ON f.id = e.source >> 32
-                 LEFT JOIN symbols t ON t.id = e.target
-                 LEFT JOIN files tf ON tf.id = e.target >> 32
-                 WHERE e.kind = 'calls' AND callee <> ''
-                 ORDER BY 1, 6, 3, 2, 5, 4";
-    index.select(query, [], |row| {
-        Ok(Call {
-            caller: Caller { file: row.get(0)?, name: row.get(1)?, line: row.get(2)? },
-            callee: Callee { file: row.get(3)?, name: row.get(4)? },
-            call_line: row.get(5)?,
-        })
-    })
 }

@@ -4,51 +4,75 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use serde_json::json;
 
-use super::Call;
-use crate::export::Job;
-use crate::export::catalog::{File, Symbol};
+use super::Graph;
+use crate::export::catalog::{File, Import, Symbol};
+use crate::export::json::Json;
+use crate::{Index, Result};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct SymbolIndex<'a> {
-    schema_version: &'static str,
-    build_time: String,
-    repo_root: &'a str,
-    source_roots: Vec<String>,
-    file_count: usize,
-    symbol_count: usize,
-    files: Vec<FileEntry<'a>>,
-    graph: Tables<'a>,
+pub(super) fn write(graph: &Graph, json: &mut Json) -> Result<()> {
+    let Graph { job, files, .. } = graph;
+    json.keys(json!({
+        "schemaVersion": "2",
+        "buildTime": job.stamp.time_with_milliseconds(),
+        "repoRoot": job.stamp.root,
+        "sourceRoots": graph.source_roots,
+        "fileCount": files.len(),
+        "symbolCount": graph.symbol_count,
+    }))?;
+    json.list("files", |json| {
+        let mut files = files.iter().zip(&graph.call_counts);
+        files.try_for_each(|(file, &calls)| write_entry(job.index, file, calls > 0, json))
+    })?;
+    json.object("graph", |json| {
+        json.list("fileDeps", |json| {
+            files.iter().try_for_each(|file| write_dependencies(job.index, file, json))
+        })?;
+        json.list("symbols", |json| {
+            files.iter().try_for_each(|file| write_symbol_rows(job.index, file, json))
+        })
+    })
 }
 
-impl<'a> SymbolIndex<'a> {
-    pub(super) fn new(
-        job: &'a Job,
-        source_roots: Vec<String>,
-        files: &'a [File],
-        calls: &[Call],
-    ) -> Self {
-        let calling: FxHashSet<_> = calls.iter().map(|call| &call.caller.file).collect();
-        let mut symbols: Vec<_> = files.iter().flat_map(SymbolRow::all_in).collect();
-        symbols.sort_by_key(|row| (row.file, row.name));
-        Self {
-            schema_version: "2",
-            build_time: job.stamp.time_with_milliseconds(),
-            repo_root: &job.stamp.root,
-            source_roots,
-            file_count: files.len(),
-            symbol_count: symbols.len(),
-            files: files
-                .iter()
-                .map(|file| FileEntry::new(file, calling.contains(&file.path)))
-                .collect(),
-            graph: Tables {
-                file_deps: files.iter().flat_map(Dependency::all_of).collect(),
-                symbols,
-            },
-        }
-    }
+fn write_entry(index: &Index, file: &File, has_calls: bool, json: &mut Json) -> Result<()> {
+    let (imports, symbols) = (file.imports(index)?, file.symbols(index)?);
+    let mut seen = FxHashSet::default();
+    let specifiers = imports.iter().map(|import| import.specifier.as_str());
+    json.item(FileEntry {
+        path: &file.path,
+        language: &file.language,
+        line_count: file.line_breaks + 1,
+        imports: specifiers.filter(|&specifier| seen.insert(specifier)).collect(),
+        exports: file.exports(index)?.into_iter().map(|export| export.name).collect(),
+        symbols: symbols.iter().map(|symbol| SymbolEntry::new(file, symbol)).collect(),
+        has_call_graph_entries: has_calls,
+        dependencies: dependencies(file, &imports).iter().map(|it| it.to).collect(),
+    })
+}
+
+fn write_dependencies(index: &Index, file: &File, json: &mut Json) -> Result<()> {
+    dependencies(file, &file.imports(index)?).iter().try_for_each(|it| json.item(it))
+}
+
+fn write_symbol_rows(index: &Index, file: &File, json: &mut Json) -> Result<()> {
+    let mut symbols = file.symbols(index)?;
+    symbols.sort_by(|a, b| a.name.cmp(&b.name));
+    symbols.iter().try_for_each(|&Symbol { ref name, ref kind, exported, line, .. }| {
+        json.item(SymbolRow { file: &file.path, name, kind, exported, line })
+    })
+}
+
+fn dependencies<'a>(file: &'a File, imports: &'a [Import]) -> BTreeSet<Dependency<'a>> {
+    let dependency = |import: &'a Import| {
+        let to = import.target.as_deref().filter(|&target| target != file.path)?;
+        let kind = match import.kind.as_str() {
+            kind @ ("re-export" | "export-all") => kind,
+            _ => "import",
+        };
+        Some(Dependency { from: &file.path, to, kind })
+    };
+    imports.iter().filter_map(dependency).collect()
 }
 
 #[derive(Serialize)]
@@ -58,27 +82,10 @@ struct FileEntry<'a> {
     language: &'a str,
     line_count: u32,
     imports: Vec<&'a str>,
-    exports: Vec<&'a str>,
+    exports: Vec<String>,
     symbols: Vec<SymbolEntry<'a>>,
     has_call_graph_entries: bool,
     dependencies: BTreeSet<&'a str>,
-}
-
-impl<'a> FileEntry<'a> {
-    fn new(file: &'a File, has_call_graph_entries: bool) -> Self {
-        let mut seen = FxHashSet::default();
-        let specifiers = file.imports.iter().map(|import| import.specifier.as_str());
-        Self {
-            path: &file.path,
-            language: &file.language,
-            line_count: file.line_breaks + 1,
-            imports: specifiers.filter(|&specifier| seen.insert(specifier)).collect(),
-            exports: file.exports.iter().map(|export| export.name.as_str()).collect(),
-            symbols: file.symbols.iter().map(|symbol| SymbolEntry::new(file, symbol)).collect(),
-            has_call_graph_entries,
-            dependencies: Dependency::all_of(file).map(|dependency| dependency.to).collect(),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -113,31 +120,11 @@ impl<'a> SymbolEntry<'a> {
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Tables<'a> {
-    file_deps: BTreeSet<Dependency<'a>>,
-    symbols: Vec<SymbolRow<'a>>,
-}
-
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct Dependency<'a> {
     from: &'a str,
     to: &'a str,
     kind: &'a str,
-}
-
-impl<'a> Dependency<'a> {
-    fn all_of(file: &'a File) -> impl Iterator<Item = Self> {
-        file.imports.iter().filter_map(|import| {
-            let to = import.target.as_deref().filter(|&target| target != file.path)?;
-            let kind = match import.kind.as_str() {
-                kind @ ("re-export" | "export-all") => kind,
-                _ => "import",
-            };
-            Some(Self { from: &file.path, to, kind })
-        })
-    }
 }
 
 #[derive(Serialize)]
@@ -147,16 +134,4 @@ struct SymbolRow<'a> {
     kind: &'a str,
     exported: bool,
     line: u32,
-}
-
-impl<'a> SymbolRow<'a> {
-    fn all_in(file: &'a File) -> impl Iterator<Item = Self> {
-        file.symbols.iter().map(|symbol| Self {
-            file: &file.path,
-            name: &symbol.name,
-            kind: &symbol.kind,
-            exported: symbol.exported,
-            line: symbol.line,
-        })
-    }
 }

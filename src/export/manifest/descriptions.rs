@@ -39,7 +39,7 @@ pub(in crate::export) fn read_descriptions(
 pub(super) fn holds_unimported(job: &Job, existing: &[Existing]) -> Result<Option<String>> {
     let known = Descriptions::load(job.index.project())?;
     for file in existing.iter().filter(|file| file.path.ends_with(".meta")) {
-        for Description { id, .. } in parse(&file.text) {
+        for Description { id, .. } in parse(&file.read()?) {
             // In cairn's own file, the description of a symbol that is gone may go too.
             if known.get(&id).is_none()
                 && (!file.is_listed || job.index.symbol_by_id(&id)?.is_some())

@@ -3,10 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::method_id::{Method, Parameter, parameters};
-use super::{Described, LONG_FILE, folded, head_hash};
+use super::{Described, LONG_FILE, folded, head_hash, offered};
 use crate::authored::descriptions::Descriptions;
-use crate::export::catalog::{Export, File, Import, Symbol};
+use crate::export::Job;
+use crate::export::catalog::{Export, File, Import, Symbol, grouped};
 use crate::hash::digest;
+use crate::query::Key;
+use crate::{Index, Result};
 
 const MAX_IMPORTS: usize = 60;
 const MAX_IMPORTED_NAMES: usize = 8;
@@ -15,27 +18,69 @@ const MAX_METHODS: usize = 30;
 const MAX_EXPORTS: usize = 40;
 const MAX_ERRORS: usize = 10;
 
-pub(super) struct Meta<'a> {
-    pub file: &'a File,
-    pub text: &'a str,
-    pub time: &'a str,
-    pub recorded: &'a Descriptions,
-    pub described: &'a Described,
-    pub routes: &'a [Route],
-    /// Syntax errors, as a line and a message.
-    pub errors: &'a [(u32, String)],
+pub(super) fn render(job: &Job, file: &File, notes: &Notes) -> Result<String> {
+    let meta = Meta {
+        file,
+        text: job.index.project().read_text(&file.path)?,
+        time: job.stamp.time(),
+        symbols: file.symbols(job.index)?,
+        imports: file.imports(job.index)?,
+        exports: offered(job.index, file)?,
+        notes,
+    };
+    Ok(meta.render())
 }
 
-pub(super) struct Route {
-    pub method: String,
-    pub path: String,
-    pub line: u32,
-    pub handler: Option<String>,
+/// What few files have, and so is read for all at once.
+pub(super) struct Notes {
+    pub described: Described,
+    recorded: Descriptions,
+    /// By path.
+    routes: FxHashMap<String, Vec<Route>>,
+    /// Syntax errors by path, as a line and a message.
+    errors: FxHashMap<String, Vec<(u32, String)>>,
+}
+
+struct Route {
+    method: String,
+    path: String,
+    line: u32,
+    handler: Option<String>,
+}
+
+impl Notes {
+    pub(super) fn read(index: &Index) -> Result<Self> {
+        let routes = "SELECT f.path, r.method, r.path, r.line, r.handler
+                      FROM routes r JOIN files f ON f.id = r.file ORDER BY r.line, r.position";
+        let errors = "SELECT path, line, message FROM diagnostics
+                      WHERE kind = 'syntax' ORDER BY line, message";
+        Ok(Self {
+            described: index.descriptions()?,
+            recorded: Descriptions::load(index.project())?,
+            routes: grouped(index, routes, |row| {
+                let (method, path) = (row.get(1)?, row.get(2)?);
+                Ok(Route { method, path, line: row.get(3)?, handler: row.get(4)? })
+            })?,
+            errors: grouped(index, errors, |row| Ok((row.get(1)?, row.get(2)?)))?,
+        })
+    }
+}
+
+struct Meta<'a> {
+    file: &'a File,
+    text: String,
+    time: String,
+    symbols: Vec<Symbol>,
+    imports: Vec<Import>,
+    exports: Vec<Export>,
+    notes: &'a Notes,
 }
 
 impl Meta<'_> {
-    pub(super) fn render(&self) -> String {
-        let errors = self.errors.iter().map(|(line, message)| {
+    fn render(&self) -> String {
+        let exports = self.exports.iter().map(|export| self.export(export));
+        let errors = self.notes.errors.get(&self.file.path).into_iter().flatten();
+        let errors = errors.map(|(line, message)| {
             format!("- line {line}, col {}: {}\n", self.column(*line, message), folded(message))
         });
         let sections = [
@@ -43,14 +88,7 @@ impl Meta<'_> {
             ("Routes", self.routes()),
             ("Classes", self.classes()),
             ("Functions", self.functions()),
-            (
-                "Exports",
-                capped(
-                    self.file.offered().iter().map(|export| self.export(export)),
-                    MAX_EXPORTS,
-                    "- ",
-                ),
-            ),
+            ("Exports", capped(exports, MAX_EXPORTS, "- ")),
             ("Parse Errors", capped(errors, MAX_ERRORS, "- ")),
         ];
         let mut text = self.header();
@@ -61,19 +99,20 @@ impl Meta<'_> {
     }
 
     fn header(&self) -> String {
-        let File { path, language, lines, symbols, .. } = self.file;
-        let hash = head_hash(self.text);
+        let File { path, language, lines, .. } = self.file;
+        let recorded = &self.notes.recorded;
+        let hash = head_hash(&self.text);
         let mut text = format!(
             "# {}\nLast Updated: {}\nLanguage: {language}\nLines: {lines}\nHash: {hash}\n",
             folded(path),
             self.time
         );
-        let own = self.recorded.get(&format!("file:{path}"));
+        let own = recorded.get(&format!("file:{path}"));
         text.extend(own.map(|own| format!("**Description:** {}\n", folded(&own.text))));
-        let of_a_symbol = || symbols.iter().find_map(|symbol| self.recorded.get(&symbol.node_id));
+        let of_a_symbol = || self.symbols.iter().find_map(|symbol| recorded.get(&symbol.node_id));
         if let Some(description) = own.or_else(of_a_symbol) {
             // Readers compare this with `Hash:`, which covers only the head of the file.
-            let whole = hex::encode(digest(self.text));
+            let whole = hex::encode(digest(&self.text));
             let against =
                 description.hash.as_ref().map(|old| if *old == whole { &hash } else { old });
             text.extend(against.map(|hash| format!("Described-Against-Hash: {}\n", folded(hash))));
@@ -88,7 +127,7 @@ impl Meta<'_> {
     }
 
     fn imports(&self) -> String {
-        let statements = self.file.imports.chunk_by(|a, b| {
+        let statements = self.imports.chunk_by(|a, b| {
             a.specifier == b.specifier
                 && (a.line == b.line || a.member.is_some() && b.member.is_some())
         });
@@ -96,10 +135,8 @@ impl Meta<'_> {
     }
 
     fn routes(&self) -> String {
-        if self.routes.is_empty() {
-            return String::new();
-        }
-        let rows = self.routes.iter().map(|Route { method, path, line, handler }| {
+        let Some(routes) = self.notes.routes.get(&self.file.path) else { return String::new() };
+        let rows = routes.iter().map(|Route { method, path, line, handler }| {
             let cell = |text: &str| folded(text).replace('|', "\\|");
             let handler = cell(handler.as_deref().unwrap_or_default());
             format!("| {} | {} | {line} | {handler} |\n", cell(method), cell(path))
@@ -109,12 +146,12 @@ impl Meta<'_> {
     }
 
     fn classes(&self) -> String {
-        let mut methods: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
-        for method in self.file.symbols.iter().filter(|symbol| symbol.kind == "method") {
-            methods.entry(method.parent.as_deref().unwrap_or_default()).or_default().push(method);
+        let mut methods: FxHashMap<Option<Key>, Vec<&Symbol>> = FxHashMap::default();
+        for method in self.symbols.iter().filter(|symbol| symbol.kind == "method") {
+            methods.entry(method.parent).or_default().push(method);
         }
         let class = |class: &Symbol| {
-            let methods = methods.get(class.node_id.as_str()).map_or(&[][..], Vec::as_slice);
+            let methods = methods.get(&Some(class.key)).map_or(&[][..], Vec::as_slice);
             let rows = methods.iter().map(|method| {
                 let details = self.details("    ", method);
                 format!("  - {} (line {})\n{details}", code(&method.name), method.line)
@@ -129,7 +166,7 @@ impl Meta<'_> {
         let is_class = |symbol: &&Symbol| {
             symbol.is_class()
                 || matches!(&*symbol.kind, "enum" | "type")
-                    && methods.contains_key(&*symbol.node_id)
+                    && methods.contains_key(&Some(symbol.key))
         };
         self.top_level().filter(is_class).map(class).collect()
     }
@@ -162,7 +199,7 @@ impl Meta<'_> {
             returns: function.returns.as_deref(),
         };
         let mut text = format!("{indent}Id: {}\n", method.id());
-        if let Some(description) = self.described.get(&function.node_id) {
+        if let Some(description) = self.notes.described.get(&function.node_id) {
             text += &format!("{indent}Description: {}\n", description.text);
             text.extend(description.outdated.then(|| format!("{indent}Outdated: true\n")));
         }
@@ -192,7 +229,7 @@ impl Meta<'_> {
     }
 
     fn top_level(&self) -> impl Iterator<Item = &Symbol> {
-        self.file.symbols.iter().filter(|symbol| symbol.parent.is_none())
+        self.symbols.iter().filter(|symbol| symbol.parent.is_none())
     }
 }
 
@@ -200,13 +237,6 @@ impl Symbol {
     /// Whether the format, which knows no structs or traits, calls this a class.
     pub(super) fn is_class(&self) -> bool {
         matches!(&*self.kind, "class" | "struct" | "trait")
-    }
-}
-
-impl File {
-    /// The exports as the format knows them, which gives Python none.
-    pub(super) fn offered(&self) -> &[Export] {
-        if self.language == "python" { &[] } else { &self.exports }
     }
 }
 

@@ -5,18 +5,18 @@ mod meta;
 mod method_id;
 mod tables;
 
-use rayon::prelude::*;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 pub(super) use self::descriptions::read_descriptions;
-use self::meta::{Meta, Route};
-use super::catalog::{self, File, grouped};
+use self::meta::Notes;
+use super::catalog::{self, Export, File};
 use super::{Job, Layout, Output};
-use crate::Result;
-use crate::authored::descriptions::Descriptions;
 use crate::describe::Description;
+use crate::{Index, Result};
 
 const MANIFEST: &str = "manifest.md";
 const SCHEMA_VERSION: &str = ".schema-version";
@@ -39,52 +39,28 @@ pub(super) const LAYOUT: Layout = Layout {
     stamped_lines: &["Last Updated:", "- Last full index:"],
 };
 
-fn render(job: &Job) -> Result<Vec<Output>> {
-    let mut files = catalog::files(job.index)?;
-    files.retain(|file| file.role != "doc");
-    let described = job.index.descriptions()?;
-    let mut outputs = metas(job, &files, &described)?;
-    outputs.extend(tables::render(job, &files, &described)?);
-    outputs.push(Output::new(SCHEMA_VERSION, "2\n".to_owned()));
-    outputs.push(Output {
-        is_seed: true,
-        ..Output::json("config/context-manifest.json", &context_manifest())
-    });
-    Ok(outputs)
-}
-
-fn metas(job: &Job, files: &[File], described: &Described) -> Result<Vec<Output>> {
-    let recorded = &Descriptions::load(job.index.project())?;
-    let query = "SELECT f.path, r.method, r.path, r.line, r.handler
-                 FROM routes r JOIN files f ON f.id = r.file ORDER BY r.line, r.position";
-    let routes: FxHashMap<String, _> = grouped(job.index, query, |row| {
-        Ok(Route {
-            method: row.get(1)?,
-            path: row.get(2)?,
-            line: row.get(3)?,
-            handler: row.get(4)?,
-        })
-    })?;
-    let query =
-        "SELECT path, line, message FROM diagnostics WHERE kind = 'syntax' ORDER BY line, message";
-    let errors: FxHashMap<String, _> =
-        grouped(job.index, query, |row| Ok((row.get(1)?, row.get(2)?)))?;
-    let (project, time) = (job.index.project(), job.stamp.time());
-    let output = |file: &File| {
-        let meta = Meta {
-            file,
-            text: &project.read_text(&file.path)?,
-            time: &time,
-            recorded,
-            described,
-            routes: routes.get(&file.path).map_or(&[], Vec::as_slice),
-            errors: errors.get(&file.path).map_or(&[], Vec::as_slice),
-        };
+fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
+    let files = catalog::code_files(job.index)?;
+    let notes = Rc::new(Notes::read(job.index)?);
+    let tables = tables::render(job, &files, &notes.described)?;
+    let meta = |file: File| {
         // The list of an export's files has one path a line.
         let name = file.path.replace('\n', "%0A").replace('\r', "%0D");
-        Ok(Output::new(format!("{META_FOLDER}/{name}.meta"), meta.render()))
+        let notes = Rc::clone(&notes);
+        Output::new(format!("{META_FOLDER}/{name}.meta"), move |sink| {
+            sink(&meta::render(job, &file, &notes)?)
+        })
     };
-    files.par_iter().map(output).collect()
+    let constants = [
+        Output::text(SCHEMA_VERSION, "2\n".to_owned()),
+        Output::json("config/context-manifest.json", &context_manifest()).into_seed(),
+    ];
+    Ok(files.into_iter().map(meta).chain(constants).chain(tables).collect())
+}
+
+/// The exports as the format knows them, which gives Python none.
+fn offered(index: &Index, file: &File) -> Result<Vec<Export>> {
+    if file.language == "python" { Ok(Vec::new()) } else { file.exports(index) }
 }
 
 /// What the format calls a file's hash: that of its first 4096 bytes.

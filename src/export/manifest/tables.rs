@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Described, LONG_FILE, MANIFEST, plain};
-use crate::Result;
+use super::{Described, LONG_FILE, MANIFEST, offered, plain};
 use crate::export::catalog::{Export, File};
 use crate::export::{Job, Output, System, systems};
 use crate::hash::stable_hash;
 use crate::text::clip;
+use crate::{Index, Result};
 
 const MAX_SYSTEMS: usize = 25;
 const MAX_FILES: usize = 60;
@@ -17,23 +17,28 @@ const MAX_NAMES: usize = 20;
 const MAX_NAMES_CHARS: usize = 80;
 const MAX_DESCRIPTION_CHARS: usize = 120;
 
-pub(super) fn render(job: &Job, files: &[File], descriptions: &Described) -> Result<Vec<Output>> {
+pub(super) fn render<'a>(
+    job: &'a Job,
+    files: &[File],
+    descriptions: &Described,
+) -> Result<Vec<Output<'a>>> {
     let systems = systems(job.index)?;
     let mut by_system: FxHashMap<&str, Vec<&File>> = FxHashMap::default();
     for file in files {
         by_system.entry(&file.system).or_default().push(file);
     }
-    let mut outputs = vec![Output::new(MANIFEST, manifest(job, &systems, files))];
+    let mut outputs = Vec::new();
     let mut taken = FxHashSet::default();
     for system in &systems {
         let files = by_system.remove(system.name.as_str()).unwrap_or_default();
         let path = format!("systems/{}.md", file_stem(&system.name, &mut taken));
-        outputs.push(Output::new(path, system_page(job, system, files, descriptions)));
+        outputs.push(Output::text(path, system_page(job, system, files, descriptions)?));
     }
+    outputs.push(manifest(job, &systems, files));
     Ok(outputs)
 }
 
-fn manifest(job: &Job, systems: &[System], files: &[File]) -> String {
+fn manifest<'a>(job: &'a Job, systems: &[System], files: &[File]) -> Output<'a> {
     let time = job.stamp.time();
     let mut text = format!(
         "# Project Manifest\nLast Updated: {time}\n\n## Systems\n\n\
@@ -49,7 +54,11 @@ fn manifest(job: &Job, systems: &[System], files: &[File]) -> String {
         let count = files.iter().filter(|file| file.lines > lines).count();
         text += &format!("\n- Files over {lines} lines: {count}");
     }
-    text + &format!("\n- Last full index: {:.1}s ({time})", job.stamp.duration().as_secs_f64())
+    // The duration is taken as late as it can be.
+    Output::new(MANIFEST, move |sink| {
+        let seconds = job.stamp.duration().as_secs_f64();
+        sink(&format!("{text}\n- Last full index: {seconds:.1}s ({time})"))
+    })
 }
 
 fn system_page(
@@ -57,7 +66,7 @@ fn system_page(
     system: &System,
     mut files: Vec<&File>,
     descriptions: &Described,
-) -> String {
+) -> Result<String> {
     let mut text = format!(
         "# System: {}\nLast Updated: {}\n\n## Description\n{}\n\n## Files\n\n\
          | File | Lines | Description | Exports |\n|------|-------|-------------|---------|",
@@ -74,27 +83,28 @@ fn system_page(
             file.lines,
             if file.lines > LONG_FILE { " ⚠️" } else { "" },
             plain(&description.unwrap_or_default()),
-            plain(&names(file)),
+            plain(&names(job.index, file)?),
         );
     }
-    text + &left_out(files.len(), MAX_FILES, "files")
+    Ok(text + &left_out(files.len(), MAX_FILES, "files"))
 }
 
 /// What a file exports, or else its functions and classes.
-fn names(file: &File) -> String {
-    let mut names: Vec<_> = file.offered().iter().map(Export::shown_name).collect();
+fn names(index: &Index, file: &File) -> Result<String> {
+    let (exports, symbols) = (offered(index, file)?, file.symbols(index)?);
+    let mut names: Vec<_> = exports.iter().map(Export::shown_name).collect();
     if names.is_empty() {
-        let defined = file.symbols.iter().filter(|symbol| {
+        let defined = symbols.iter().filter(|symbol| {
             symbol.parent.is_none() && (symbol.kind == "function" || symbol.is_class())
         });
         names.extend(defined.map(|symbol| symbol.name.as_str()));
     }
     names.truncate(MAX_NAMES);
-    match names.join(", ") {
+    Ok(match names.join(", ") {
         list if list.is_empty() => "(none)".to_owned(),
         list if list.chars().count() <= MAX_NAMES_CHARS => list,
         list => list.chars().take(MAX_NAMES_CHARS - 3).chain(['…']).collect(),
-    }
+    })
 }
 
 fn left_out(count: usize, limit: usize, what: &str) -> String {

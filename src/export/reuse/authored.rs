@@ -37,7 +37,7 @@ pub(in crate::export) fn read_authored(path: &Path, text: &str) -> Result<Decisi
 
 pub(super) fn holds_unimported(job: &Job, existing: &[Existing]) -> Result<Option<String>> {
     for file in existing {
-        let authored = Authored::parse(&job.export.folder.join(file.path), &file.text)?;
+        let authored = Authored::parse(&job.export.folder.join(file.path), &file.read()?)?;
         // What cairn wrote came from decisions.toml, and may since have been removed there.
         if file.is_listed && authored.authored_sha256 == Some(authored.seal()) {
             continue;

@@ -29,11 +29,11 @@ pub(super) const LAYOUT: Layout = Layout {
     ],
 };
 
-fn render(job: &Job) -> Result<Vec<Output>> {
+fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
     let decisions = Decisions::load(job.index.project())?;
     let inventory = Inventory::load(job.index)?;
     let review = Review::new(&inventory, &decisions, reuse::findings(&inventory, &decisions));
-    let (listed, authored) = (listed(&inventory), Authored::of(&decisions));
+    let authored = Authored::of(&decisions);
     let commit = job.stamp.commit.as_ref();
     let mut index = json!({
         "schema_version": 1,
@@ -43,14 +43,16 @@ fn render(job: &Job) -> Result<Vec<Output>> {
             "kind": if commit.is_some() { "git" } else { "directory" },
             "revision": commit.map(|commit| &commit.revision),
             "dirty": commit.map(|commit| commit.is_dirty),
-            "inventory_sha256": sha256(listed.clone()),
+            "inventory_sha256": sha256(listed(&inventory)),
         },
-        "inventory": listed,
+        "inventory": null,
         "canonical": authored.canonical,
         "reuse_decisions": authored.reuse_decisions,
         "findings": review.findings.iter().map(finding).collect::<Value>(),
         "summary": review.summary,
     });
+    // Moved in, as `json!` would copy it.
+    index["inventory"] = listed(&inventory);
     if let Some(seal) = authored.authored_sha256 {
         index["authored_sha256"] = seal.into();
     }

@@ -22,6 +22,31 @@ fn graph() {
 }
 
 #[test]
+fn edges_are_sorted_by_id_where_their_sources_sort_otherwise() {
+    let project = Fixture::new(
+        "
+--- a.test.ts
+function f() { z(); z(); }
+function f$() { z(); }
+function z() {}
+class Base {}
+class Leaf extends Base { other = Base; }
+test('f ', () => z());
+test('f--x', () => z());
+",
+    );
+    project.run(&["export", "--out", "out"]);
+    let exported = read_json(&project, "out/code-graph.json");
+    let sorted_whole = project.json(&["slice", "a.test.ts"]);
+    assert_eq!(exported["nodes"], sorted_whole["nodes"]);
+    assert_eq!(exported["edges"], sorted_whole["edges"]);
+    assert_eq!(exported["summary"]["edgeCount"], sorted_whole["summary"]["edgeCount"]);
+
+    project.remove("out/code-graph.json");
+    assert_eq!(project.json(&["export", "--out", "out"])["exports"][0]["unchanged"], 3);
+}
+
+#[test]
 fn index_with_out_writes_the_graph_of_its_source_roots() {
     let project = Fixture::new(&format!("{SHOP}--- other/a.ts\nlet a;\n--- src/bad.ts\nlet = ;"));
     let answer = project.json(&["index", "--src", "./src/", "--out", ".my-dev-kit"]);

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::fixture::Fixture;
 
-const FORMATS: [&str; 4] = ["graph", "inventory", "reuse", "manifest"];
+const FORMATS: [&str; 5] = ["graph", "inventory", "reuse", "manifest", "intel"];
 
 const SHOP: &str = r#"
 --- src/money.ts

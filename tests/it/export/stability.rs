@@ -89,6 +89,7 @@ fn an_appended_function_changes_only_its_file_totals_and_digests() {
     graph/manifest.json: "edgeCount"
     graph/symbol-index.json: "symbolCount"
     graph/symbol-index.json: "lineCount"
+    intel/meta.json: "symbols"
     manifest/files/src/money.ts.meta: Lines
     manifest/files/src/money.ts.meta: Hash
     manifest/systems/system-src.md: | src/money.ts | 3 |  | addTax |
