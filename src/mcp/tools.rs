@@ -35,7 +35,7 @@ impl Server {
     fn search(&self, Parameters(call): Parameters<SearchCall>) -> Answer {
         self.answer(call.limit.is_some(), |index| {
             let mut search = Search::new(call.query);
-            search.limit = call.limit.map_or(SEARCH_HITS, usize::from);
+            search.limit = limit(call.limit, SEARCH_HITS);
             search.kinds.extend(call.kind.map(|kind| kind.parse::<Kind>()).transpose()?);
             search.paths.extend(call.path);
             search.roles.extend(call.role);
@@ -48,11 +48,10 @@ impl Server {
     fn source(&self, Parameters(call): Parameters<SourceCall>) -> Answer {
         self.answer(call.limit.is_some(), |index| {
             if call.outline {
-                let limit = call.limit.map_or(outline::DEFAULT_LIMIT, usize::from);
+                let limit = limit(call.limit, outline::DEFAULT_LIMIT);
                 return Ok(outline::text(&index.outline(&call.target, limit)?));
             }
-            let max_lines = call.limit.map_or(source::DEFAULT_MAX_LINES as usize, usize::from);
-            let max_lines = u32::try_from(max_lines).unwrap_or(u32::MAX);
+            let max_lines = limit(call.limit, source::DEFAULT_MAX_LINES);
             Ok(source::text(&index.source(&call.target, max_lines, &Scope::default())?))
         })
     }
@@ -66,7 +65,7 @@ impl Server {
             ReferenceKind::Refs => Question::Refs,
         };
         self.answer(call.limit.is_some(), |index| {
-            let limit = call.limit.map_or(references::DEFAULT_LIMIT, usize::from);
+            let limit = limit(call.limit, references::DEFAULT_LIMIT);
             let answer = index.references(&call.target, question, limit, call.possible)?;
             Ok(references::text(&answer, question))
         })
@@ -81,7 +80,7 @@ impl Server {
                 (None, Some(revisions)) => Subject::Diff(revisions),
                 _ => bail!("give either `target` or `diff`"),
             };
-            let limit = call.limit.map_or(impact::DEFAULT_LIMIT, usize::from);
+            let limit = limit(call.limit, impact::DEFAULT_LIMIT);
             Ok(if call.tests {
                 impact::tests_text(&index.tests(subject, u32::MAX, limit)?)
             } else {
@@ -103,7 +102,7 @@ impl Server {
     #[tool(annotations(read_only_hint = true))]
     fn reuse(&self, Parameters(call): Parameters<ReuseCall>) -> Answer {
         self.answer(call.limit.is_some(), |index| {
-            let limit = call.limit.map_or(SEARCH_HITS, usize::from);
+            let limit = limit(call.limit, SEARCH_HITS);
             Ok(match (&call.text, &call.draft) {
                 (Some(text), None) => found_text(&reuse::find(index, text, limit)?),
                 (None, Some(draft)) => {
@@ -147,11 +146,16 @@ impl Server {
         let Some(query) = call.query else { return Ok(schema_text().to_owned()) };
         self.answer(call.limit.is_some(), |index| {
             let mut limits = Limits::default();
-            limits.rows = Some(call.limit.map_or(SQL_ROWS, usize::from));
+            limits.rows = Some(limit(call.limit, SQL_ROWS));
             limits.time = Some(SQL_TIME);
             Ok(table_text(&index.sql(&query, limits)?))
         })
     }
+}
+
+/// As on the command line, 0 stands for no limit.
+fn limit(given: Option<usize>, default: usize) -> usize {
+    given.map_or(default, |limit| if limit == 0 { usize::MAX } else { limit })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -164,7 +168,7 @@ struct SearchCall {
     path: Option<String>,
     /// source, test or doc
     role: Option<String>,
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -176,7 +180,7 @@ struct SourceCall {
     #[serde(default)]
     outline: bool,
     /// Lines
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -189,7 +193,7 @@ struct ReferencesCall {
     /// Also list unresolved calls
     #[serde(default)]
     possible: bool,
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -211,7 +215,7 @@ struct ImpactCall {
     /// Only tests
     #[serde(default)]
     tests: bool,
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -230,7 +234,7 @@ struct ReuseCall {
     text: Option<String>,
     /// Or its code
     draft: Option<String>,
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -265,5 +269,5 @@ enum Action {
 #[serde(deny_unknown_fields)]
 struct SqlCall {
     query: Option<String>,
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }

@@ -33,11 +33,7 @@ impl Index {
     /// The outline of a folder or a target, in at most `limit` entries. The most deeply nested ones
     /// are the first to be left out.
     pub fn outline(&self, target: &str, limit: usize) -> Result<Outline> {
-        let mut roots = self.files_below(target)?;
-        if roots.is_empty() {
-            roots = self.resolve_target(target)?;
-        }
-        let symbols = self.with_members(&roots)?;
+        let symbols = self.with_members(&self.resolve_target_or_folder(target)?)?;
         let total = symbols.len();
         let mut shown = shallowest(with_depths(symbols), limit);
         self.add_descriptions(shown.iter_mut().map(|(_, symbol)| symbol))?;

@@ -34,7 +34,7 @@ impl Index {
     ///
     /// Never empty. A name that a value and a type share gives an excerpt for each, and each has at
     /// most `max_lines` lines.
-    pub fn source(&self, target: &str, max_lines: u32, scope: &Scope) -> Result<Vec<Excerpt>> {
+    pub fn source(&self, target: &str, max_lines: usize, scope: &Scope) -> Result<Vec<Excerpt>> {
         if let Some((path, lines)) = split_range(target)
             && self.symbol_by_id(target)?.is_none()
         {
@@ -45,7 +45,7 @@ impl Index {
         let lines: Vec<_> = text.lines().collect();
         let excerpt = |symbol: Symbol| {
             let extent = within(&lines, symbol.start_line..=symbol.end_line);
-            let shown = &extent[..extent.len().min(max_lines as usize)];
+            let shown = &extent[..extent.len().min(max_lines)];
             Excerpt {
                 path: symbol.path.clone(),
                 start_line: symbol.start_line,
@@ -58,11 +58,11 @@ impl Index {
     }
 
     /// Some lines of any file below the root. A range may run past the end, but not start there.
-    pub fn source_lines(
+    fn source_lines(
         &self,
         path: &str,
         range: RangeInclusive<u32>,
-        max_lines: u32,
+        max_lines: usize,
         scope: &Scope,
     ) -> Result<Excerpt> {
         let (start_line, end_line) = range.clone().into_inner();
@@ -83,7 +83,7 @@ impl Index {
             let problem = format!("{path} has no line {start_line}");
             return Err(Error::invalid(problem, format!("it ends at line {}", all.len())));
         }
-        if lines.len() > max_lines as usize {
+        if lines.len() > max_lines {
             let problem = format!("{} lines are more than the limit of {max_lines}", lines.len());
             return Err(Error::invalid(problem, "ask for fewer, or raise --max-lines"));
         }
@@ -99,7 +99,7 @@ fn split_range(target: &str) -> Option<(&str, RangeInclusive<u32>)> {
 }
 
 /// Those of the numbered lines that exist.
-fn within<'l, 't>(lines: &'l [&'t str], range: RangeInclusive<u32>) -> &'l [&'t str] {
+pub(super) fn within<'l, 't>(lines: &'l [&'t str], range: RangeInclusive<u32>) -> &'l [&'t str] {
     let end = lines.len().min(*range.end() as usize);
     lines.get(range.start().saturating_sub(1) as usize..end).unwrap_or_default()
 }

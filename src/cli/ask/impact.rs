@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use cairn_index::query::impact::{Dependant, Impact, Subject};
 
 use super::arguments::{self, TARGET_HELP};
+use super::line;
 use crate::cli::words::{counted, left_out, name_in, short_id};
 use crate::cli::{Session, output};
 
@@ -71,9 +72,11 @@ impl TestArguments {
             return Ok(output::json_answer(&index, &serde_json::json!({ "paths": tests.paths }))?);
         }
         // A runner would take a path that starts with a dash for an option.
-        let line =
-            |path: &String| format!("{}{path}\n", if path.starts_with('-') { "./" } else { "" });
-        Ok(output::text(&tests.paths.iter().map(line).collect::<String>())?)
+        let argument = |path: &String| match path.starts_with('-') {
+            true => line(format!("./{path}")),
+            false => line(path),
+        };
+        Ok(output::text(&tests.paths.iter().map(argument).collect::<String>())?)
     }
 }
 
@@ -85,14 +88,14 @@ pub(crate) fn impact_text(impact: &Impact) -> String {
             depth = dependant.depth;
             text += &format!("depth {depth}\n");
         }
-        text += &format!("{}{}\n", place(dependant), chain(dependant));
+        text += &row(dependant);
     }
     text + &left_out(impact.omitted) + &unindexed(impact)
 }
 
 pub(crate) fn tests_text(tests: &Impact) -> String {
     let mut text = heading(tests, "test");
-    text.extend(tests.results.iter().map(|test| format!("{}{}\n", place(test), chain(test))));
+    text.extend(tests.results.iter().map(row));
     if tests.omitted > 0 {
         let shown: HashSet<_> = tests.results.iter().map(|test| &test.path).collect();
         text += &format!("... {} more", tests.omitted);
@@ -106,27 +109,32 @@ pub(crate) fn tests_text(tests: &Impact) -> String {
 
 fn heading(impact: &Impact, noun: &str) -> String {
     let subjects = abridged(impact.subjects.iter().map(|id| short_id(id)));
-    match impact.results.len() + impact.omitted {
-        _ if impact.subjects.is_empty() => "the diff changes no indexed code\n".to_owned(),
-        0 => format!("no {noun} is known to reach {subjects}; `callers` counts unresolved calls\n"),
+    line(match impact.results.len() + impact.omitted {
+        _ if impact.subjects.is_empty() => "the diff changes no indexed code".to_owned(),
+        0 => format!("no {noun} is known to reach {subjects}; `callers` counts unresolved calls"),
         count => {
             let files = counted(impact.paths.len(), "file");
-            format!("{} in {files} for {subjects}\n", counted(count, noun))
+            format!("{} in {files} for {subjects}", counted(count, noun))
         }
-    }
+    })
 }
 
 fn unindexed(impact: &Impact) -> String {
     if impact.unindexed.is_empty() {
         return String::new();
     }
-    format!("changed, but not indexed: {}\n", abridged(impact.unindexed.iter().map(String::as_str)))
+    let paths = abridged(impact.unindexed.iter().map(String::as_str));
+    line(format!("changed, but not indexed: {paths}"))
 }
 
 fn abridged<'a>(items: impl ExactSizeIterator<Item = &'a str>) -> String {
     let more = items.len().saturating_sub(MAX_LISTED);
     let listed = items.take(MAX_LISTED).collect::<Vec<_>>().join(", ");
     if more == 0 { listed } else { format!("{listed} and {more} more") }
+}
+
+fn row(dependant: &Dependant) -> String {
+    line(place(dependant) + &chain(dependant))
 }
 
 fn place(dependant: &Dependant) -> String {

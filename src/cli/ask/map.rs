@@ -7,7 +7,7 @@ use cairn_index::describe::Description;
 use cairn_index::query::Symbol;
 use serde::Serialize;
 
-use super::arguments;
+use super::{arguments, line};
 use crate::cli::words::{clipped, counted, declaration, described};
 use crate::cli::{Session, output};
 
@@ -96,7 +96,7 @@ impl Map {
 }
 
 fn heading(file: &Symbol) -> String {
-    output::printable(&format!("{}{}\n", file.path, described(file)))
+    output::printable(&line(format!("{}{}", file.path, described(file))))
 }
 
 fn row(symbol: &Symbol) -> String {

@@ -11,6 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::arguments::{self, IndexFolder, TargetOrNode};
+use super::line;
 use crate::cli::words::{clipped, counted, left_out, short_id};
 use crate::cli::{Session, output};
 
@@ -91,7 +92,7 @@ impl Lookup {
     fn section<T>(&self, items: &[T], noun: &str, row: impl Fn(&T) -> String) -> String {
         let limit = self.limit.unwrap_or(DEFAULT_TEXT_LIMIT);
         let rows: String =
-            items.iter().take(limit).map(|item| format!("  {}\n", row(item))).collect();
+            items.iter().take(limit).map(|item| line(format!("  {}", row(item)))).collect();
         format!(
             "{}\n{rows}{}",
             counted(items.len(), noun),
@@ -156,7 +157,7 @@ impl Slice {
 fn description(symbol: &Symbol) -> String {
     let Symbol { node_id, path, start_line, end_line, kind, signature, .. } = symbol;
     let exported = if symbol.exported { "exported " } else { "" };
-    let text = format!("{node_id}\n{path}:{start_line}-{end_line} {exported}{kind}\n");
+    let text = line(node_id) + &line(format!("{path}:{start_line}-{end_line} {exported}{kind}"));
     if *kind == SymbolKind::File { text } else { format!("{text}{signature}\n") }
 }
 

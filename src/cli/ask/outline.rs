@@ -3,7 +3,7 @@
 use cairn_index::SymbolKind;
 use cairn_index::query::outline::{Entry, Outline};
 
-use super::arguments;
+use super::{arguments, line};
 use crate::cli::Session;
 use crate::cli::words::{clipped, counted, declaration, described};
 
@@ -30,20 +30,15 @@ impl Arguments {
 pub(crate) fn text(outline: &Outline) -> String {
     let mut text = String::new();
     for Entry { symbol, children, .. } in &outline.results {
-        text += &match symbol.kind {
+        let (path, length) = (&symbol.path, counted(symbol.end_line as usize, "line"));
+        let heading = match symbol.kind {
             SymbolKind::File if children.is_empty() && outline.omitted == 0 => {
-                format!(
-                    "{} ({}, no symbols)",
-                    symbol.path,
-                    counted(symbol.end_line as usize, "line")
-                )
+                format!("{path} ({length}, no symbols)")
             }
-            SymbolKind::File => {
-                format!("{} ({})", symbol.path, counted(symbol.end_line as usize, "line"))
-            }
-            _ => format!("{}:{} {}", symbol.path, symbol.line, declaration(symbol)),
+            SymbolKind::File => format!("{path} ({length})"),
+            _ => format!("{path}:{} {}", symbol.line, declaration(symbol)),
         };
-        text += &format!("{}\n", described(symbol));
+        text += &line(heading + &described(symbol));
         push_entries(&mut text, children, 1);
     }
     if outline.omitted > 0 {

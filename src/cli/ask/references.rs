@@ -3,6 +3,7 @@
 use cairn_index::query::references::{Question, References, Site};
 
 use super::arguments::{self, TARGET_HELP};
+use super::line;
 use crate::cli::Session;
 use crate::cli::words::{counted, left_out, name_in, short_id};
 
@@ -32,19 +33,20 @@ impl Arguments {
 pub(crate) fn text(answer: &References, question: Question) -> String {
     let References { target, results, omitted, unresolved, possible, .. } = answer;
     let id = short_id(&target.node_id);
-    let mut text = match (question, results.len() + omitted) {
+    let heading = match (question, results.len() + omitted) {
         _ if let Some(language) = &answer.outlined_language => {
-            format!("{id} is in {language}, whose calls cairn lists by name but does not resolve\n")
+            format!("{id} is in {language}, whose calls cairn lists by name but does not resolve")
         }
         (Question::Callers, 0) => {
-            format!("no call is known to run {id}; `refs` lists other uses\n")
+            format!("no call is known to run {id}; `refs` lists other uses")
         }
-        (Question::Callers, count) => format!("{} to {id}\n", counted(count, "call")),
-        (Question::Callees, 0) => format!("{id} calls nothing in this project\n"),
-        (Question::Callees, count) => format!("{} from {id}\n", counted(count, "call")),
-        (_, 0) => format!("nothing in this project is known to use {id}\n"),
-        (_, count) => format!("{} of {id}\n", counted(count, "use")),
+        (Question::Callers, count) => format!("{} to {id}", counted(count, "call")),
+        (Question::Callees, 0) => format!("{id} calls nothing in this project"),
+        (Question::Callees, count) => format!("{} from {id}", counted(count, "call")),
+        (_, 0) => format!("nothing in this project is known to use {id}"),
+        (_, count) => format!("{} of {id}", counted(count, "use")),
     };
+    let mut text = line(heading);
     text.extend(results.iter().map(|site| row(site, question)));
     text += &left_out(*omitted);
 
@@ -79,5 +81,5 @@ fn row(site: &Site, question: Question) -> String {
     if let Some(through) = &site.through {
         row += &format!(" [through {}]", name_in(through));
     }
-    format!("{row}: {}\n", site.text)
+    line(format!("{row}: {}", site.text))
 }

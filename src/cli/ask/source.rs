@@ -8,10 +8,11 @@ use cairn_index::query::source::Excerpt;
 use serde::Serialize;
 
 use super::arguments::{self, IndexFolder, TARGET_HELP};
+use super::line;
 use crate::cli::words::counted;
 use crate::cli::{Session, output};
 
-pub(crate) const DEFAULT_MAX_LINES: u32 = 160;
+pub(crate) const DEFAULT_MAX_LINES: usize = 160;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,10 +33,10 @@ pub(crate) struct Arguments {
     /// The last line of --file
     #[arg(long, value_name = "LINE")]
     end: Option<u32>,
-    /// Cut a symbol or a file after N lines, and refuse a longer range
+    /// Cut a symbol or a file after N lines, and refuse a longer range; 0 shows all
     #[arg(long, alias = "limit", value_name = "N", default_value_t = DEFAULT_MAX_LINES)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    max_lines: u32,
+    #[arg(value_parser = arguments::limit)]
+    max_lines: usize,
     /// How to print it [default: the text under a heading]
     #[arg(long)]
     format: Option<Format>,
@@ -119,7 +120,7 @@ pub(crate) fn text(excerpts: &[Excerpt]) -> String {
         let warning =
             warning(excerpt).map(|text| format!("Warnings: {text}\n")).unwrap_or_default();
         let heading = format!("{}:{}-{}", excerpt.path, excerpt.start_line, excerpt.end_line());
-        format!("{heading}\n{warning}{}", plain(excerpt))
+        line(heading) + &warning + &plain(excerpt)
     };
     excerpts.iter().map(with_heading).collect()
 }

@@ -1,11 +1,10 @@
 //! `cairn systems`.
 
-use std::fmt::Write;
-
 use cairn_index::export::{self, System};
 use serde_json::json;
 
 use super::{counted, sample};
+use crate::cli::ask::line;
 use crate::cli::{Session, output};
 
 /// List the project's systems, with their sizes and what each imports from the others
@@ -53,7 +52,7 @@ fn table(systems: &[System]) -> String {
         let used: Vec<_> =
             depends_on.iter().map(|it| format!("{} ({})", it.system, it.imports)).collect();
         let row = format!("{name:width$} {files:6} {lines:8} {symbols:8}  {}", sample(&used));
-        _ = writeln!(text, "{}", row.trim_end());
+        text += &line(row.trim_end());
     }
     text
 }

@@ -76,7 +76,20 @@ fn answers_are_the_command_lines_text() {
         ("references", json!({ "target": "Cart", "kind": "refs" }), &["refs", "Cart"]),
         ("impact", json!({ "target": "round" }), &["impact", "round"]),
         ("impact", json!({ "target": "round", "tests": true }), &["tests", "round"]),
+        ("references", json!({ "target": "round", "limit": 0 }), &["callers", "round"]),
+        ("source", json!({ "target": "cart.ts", "limit": 0 }), &["source", "cart.ts", "--limit=0"]),
+        ("search", json!({ "query": "tax", "limit": 0 }), &["search", "tax", "--limit=0"]),
         ("map", json!({}), &["map"]),
+        (
+            "conventions",
+            json!({ "action": "why", "target": "Cart" }),
+            &["conventions", "why", "Cart"],
+        ),
+        (
+            "conventions",
+            json!({ "action": "advise", "target": "src/cart.ts" }),
+            &["conventions", "advise", "src/cart.ts"],
+        ),
         ("sql", json!({ "query": query }), &["sql", query]),
     ] {
         assert_eq!(client.call(tool, arguments), Ok(shop.run(command)));
@@ -90,6 +103,17 @@ fn an_edit_is_in_the_next_answer() {
     assert!(client.call("source", json!({ "target": "tip" })).is_err());
     shop.write("src/tip.ts", "export const tip = 1;\n");
     assert!(client.call("source", json!({ "target": "tip" })).unwrap().contains("tip = 1"));
+}
+
+#[test]
+fn a_stated_rule_is_recorded_and_explains_its_files() {
+    let shop = shop();
+    let mut client = Client::new(&shop);
+    let rule = json!({ "action": "rule", "target": "src/*.ts", "reason": "Prices are in cents." });
+    client.call("conventions", rule).unwrap();
+    assert!(shop.read(".cairn/decisions.toml").contains("Prices are in cents."));
+    let why = client.call("conventions", json!({ "action": "why", "target": "src/money.ts" }));
+    assert!(why.unwrap().contains("match `src/*.ts` (stated."));
 }
 
 #[test]
