@@ -4,6 +4,9 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
+
+use super::source::within;
 use super::{Scope, Symbol};
 use crate::extract::{Family, Language};
 use crate::project::normalize;
@@ -23,6 +26,7 @@ impl Index {
     pub(super) fn resolve_target_in(&self, target: &str, scope: &Scope) -> Result<Vec<Symbol>> {
         let (mut candidates, outside): (Vec<_>, Vec<_>) =
             self.candidates(target)?.into_iter().partition(|symbol| scope.contains(&symbol.path));
+        self.drop_prototypes(&mut candidates);
         let Some(first) = candidates.first() else {
             return Err(if outside.is_empty() {
                 self.unknown(target)?
@@ -140,6 +144,26 @@ impl Index {
         Ok(prefer_code(found))
     }
 
+    /// The prototype of a C or C++ function does not compete with its definition in another file.
+    fn drop_prototypes(&self, candidates: &mut Vec<Symbol>) {
+        let (mut prototypes, mut defined) = (FxHashSet::default(), FxHashSet::default());
+        let files = candidates.chunk_by(|a, b| a.path == b.path);
+        for file in files.filter(|file| file.len() < candidates.len() && is_c(&file[0])) {
+            let Ok(text) = self.project().read_text(&file[0].path) else { continue };
+            let lines: Vec<_> = text.lines().collect();
+            for function in file.iter().filter(|symbol| is_function(symbol)) {
+                let extent = within(&lines, function.line..=function.end_line);
+                if extent.iter().any(|line| line.contains('{')) {
+                    defined.insert(function.qualified_name.clone());
+                } else {
+                    prototypes.insert(function.key);
+                }
+            }
+        }
+        candidates
+            .retain(|it| !(prototypes.contains(&it.key) && defined.contains(&it.qualified_name)));
+    }
+
     fn unknown(&self, target: &str) -> Result<Error> {
         if !self.files_below(target)?.is_empty() {
             let next_step = "name a file or a symbol in it, which `cairn outline` lists";
@@ -193,6 +217,14 @@ fn prefer_code(mut symbols: Vec<Symbol>) -> Vec<Symbol> {
 
 fn is_prose(symbol: &Symbol) -> bool {
     matches!(symbol.kind, SymbolKind::Section | SymbolKind::Test)
+}
+
+fn is_c(symbol: &Symbol) -> bool {
+    matches!(&*symbol.language, "c" | "cpp")
+}
+
+fn is_function(symbol: &Symbol) -> bool {
+    matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
 }
 
 /// `shop.cart.Cart.total` for `shop/cart.py#Cart.total`.

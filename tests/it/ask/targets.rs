@@ -56,6 +56,41 @@ fn a_folder_comes_before_a_symbol_of_its_name() {
     assert_eq!(project.json(&["impact", "shop"])["subjects"][0], "file:shop/a.py");
 }
 
+#[cfg(feature = "outlines")]
+#[test]
+fn a_definition_comes_before_its_prototypes() {
+    let project = Fixture::new(
+        "
+--- a.h
+int add(int a,
+        int b);
+void start(void);
+--- a.c
+int add(int a, int b) { return a + b; }
+void start(void) {}
+--- b.c
+extern int add(int, int);
+static void start(void) {}
+--- db.hpp
+class Db {
+  int Get() const;
+};
+--- db.cc
+int Db::Get() const { return 1; }
+",
+    );
+    let id = |target| project.json(&["lookup", target])["nodeId"].clone();
+    assert_eq!(
+        ["add", "a.h#add", "Db::Get"].map(id),
+        ["symbol:a.c#add", "symbol:a.h#add", "symbol:db.cc#Db.Get"]
+    );
+    assert_snapshot!(project.error_of(&["source", "start"]), @r"
+    error: `start` is ambiguous; give one of these ids:
+      symbol:a.c#start
+      symbol:b.c#start
+    ");
+}
+
 #[test]
 fn a_dotted_path_starts_at_the_working_folder() {
     let project = Fixture::new(FILES);
