@@ -4,6 +4,7 @@ use rusqlite::{Params, Row};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::dispatch::Hierarchy;
 use super::{Key, Symbol};
 use crate::extract::Language;
 use crate::text::one_line;
@@ -151,17 +152,19 @@ impl Index {
         let mut seen: FxHashSet<Key> = targets.iter().map(|target| target.key).collect();
         let mut found = Vec::new();
         let mut pending = targets.to_vec();
+        let mut hierarchy = Hierarchy::new(self);
         while let Some(symbol) = pending.pop() {
             let class = symbol.parent.filter(|_| symbol.is_constructor());
-            let class = class.map(|class| self.symbol(class)).transpose()?;
-            let aliases = self.aliases(symbol.key)?.into_iter().map(|s| (s, "e.kind <> 'exports'"));
+            let aliases = self.aliases(symbol.key)?.into_iter().map(|k| (k, "e.kind <> 'exports'"));
             // A call that names the base class outright runs no override.
-            let bases =
-                self.overridden(&symbol)?.into_iter().map(|s| (s, "e.confidence <> 'exact'"));
-            for next in aliases.chain(bases).chain(class.map(|class| (class, "e.kind = 'calls'"))) {
-                if seen.insert(next.0.key) {
-                    pending.push(next.0.clone());
-                    found.push(next);
+            let bases = hierarchy.overridden(&symbol)?.into_iter();
+            let bases = bases.map(|key| (key, "e.confidence <> 'exact'"));
+            let class = class.map(|key| (key, "e.kind = 'calls'"));
+            for (key, condition) in aliases.chain(bases).chain(class) {
+                if seen.insert(key) {
+                    let stand_in = self.symbol(key)?;
+                    pending.push(stand_in.clone());
+                    found.push((stand_in, condition));
                 }
             }
         }

@@ -2,9 +2,11 @@
 
 mod changes;
 mod diff;
+mod fixtures;
 mod tests;
 mod walk;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::walk::Walk;
@@ -101,7 +103,7 @@ impl Impact {
                 via: walk.way_to(step),
             }
         };
-        let mut files = rustc_hash::FxHashSet::default();
+        let mut files = FxHashSet::default();
         let symbols = found.iter().map(|&step| walk.symbol(step));
         Self {
             results: shown.iter().map(dependant).collect(),

@@ -5,8 +5,10 @@
 
 use std::iter::successors;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::fixtures::Fixtures;
+use crate::query::dispatch::Hierarchy;
 use crate::query::{Key, Symbol};
 use crate::{Index, Result, SymbolKind};
 
@@ -17,8 +19,8 @@ pub(super) struct Walk<'i> {
     seen: FxHashSet<(Key, Part)>,
     /// Steps of depth 1 that the index cannot find by itself.
     grafts: Vec<(usize, Key)>,
-    /// The functions of Python test files, by the name of each parameter. Read on first use.
-    fixture_users: Option<FxHashMap<String, Vec<(Key, String)>>>,
+    hierarchy: Hierarchy<'i>,
+    fixtures: Fixtures,
 }
 
 struct Step {
@@ -39,8 +41,8 @@ enum Part {
 
 impl<'i> Walk<'i> {
     pub(super) fn new(index: &'i Index) -> Self {
-        let seen = FxHashSet::default();
-        Self { index, steps: Vec::new(), seen, grafts: Vec::new(), fixture_users: None }
+        let (steps, seen, grafts, fixtures) = Default::default();
+        Self { index, steps, seen, grafts, hierarchy: Hierarchy::new(index), fixtures }
     }
 
     pub(super) fn start_at(&mut self, symbol: Symbol) {
@@ -107,21 +109,12 @@ impl<'i> Walk<'i> {
             Part::Affected => {
                 let mut users = index.users(symbol)?;
                 users.extend(index.dependent_owner(symbol)?);
-                if index.is_fixture(symbol)? {
-                    let all = match &mut self.fixture_users {
-                        Some(all) => all,
-                        none => none.insert(index.fixture_users()?),
-                    };
-                    let reach = symbol.path.strip_suffix("conftest.py").unwrap_or(&symbol.path);
-                    let named = all.get(&symbol.name).into_iter().flatten();
-                    users.extend(
-                        named.filter(|(_, path)| path.starts_with(reach)).map(|&(key, _)| key),
-                    );
-                }
+                users.extend(self.fixtures.take_users(index, symbol)?);
                 users
             }
         };
-        let bases = index.overridden(symbol)?.into_iter().map(|base| (base.key, Part::Overridden));
+        let bases =
+            self.hierarchy.overridden(symbol)?.into_iter().map(|key| (key, Part::Overridden));
         Ok(users.into_iter().map(|key| (key, Part::Affected)).chain(bases).collect())
     }
 }
@@ -161,24 +154,5 @@ impl Index {
             _ => symbol.kind != SymbolKind::Test,
         };
         Ok(depends.then_some(owner))
-    }
-
-    /// pytest hands a fixture to each function that has a parameter of its name.
-    fn is_fixture(&self, symbol: &Symbol) -> Result<bool> {
-        let query = "SELECT 1 FROM symbols WHERE id = ?1 AND instr(decorators, 'fixture')";
-        Ok(symbol.in_test_file && !self.select(query, [symbol.key], |_| Ok(()))?.is_empty())
-    }
-
-    fn fixture_users(&self) -> Result<FxHashMap<String, Vec<(Key, String)>>> {
-        let query = "SELECT p.value ->> 0, s.id, f.path
-                     FROM files f
-                     CROSS JOIN symbols s ON s.id BETWEEN f.id << 32 AND (f.id << 32) + 0xFFFFFFFF
-                     CROSS JOIN json_each(s.parameters) p
-                     WHERE f.role = 'test' AND f.language = 'python'";
-        let mut users = FxHashMap::<_, Vec<_>>::default();
-        for (name, key, path) in self.select(query, [], |row| row.try_into())? {
-            users.entry(name).or_default().push((key, path));
-        }
-        Ok(users)
     }
 }

@@ -67,6 +67,53 @@ Leaf()
 }
 
 #[test]
+fn a_private_member_overrides_nothing() {
+    let project = Fixture::new(
+        "
+--- a.py
+class Base:
+    def __step(self): ...
+    def run(self): self.__step()
+class Leaf(Base):
+    def __step(self): ...
+--- a.js
+class Base { #step() {} run() { this.#step(); } }
+class Leaf extends Base { #step() {} }
+",
+    );
+    for target in ["a.py#Leaf.__step", "a.js#Leaf.#step"] {
+        assert!(project.run(&["callers", target]).starts_with("no call is known"), "{target}");
+    }
+}
+
+#[test]
+fn a_member_is_sought_in_256_base_types() {
+    let project = Fixture::new("");
+    let chain = (1..=256).map(|n| format!("class C{n} extends C{} {{}}\n", n - 1));
+    let ends = "class C0 { m() {} run() { this.m(); } }
+        class Near extends C255 { m() {} }
+        class Far extends C256 { m() {} }";
+    project.write("a.ts", String::from_iter(chain) + ends);
+    assert!(project.run(&["callers", "Near.m"]).starts_with("1 call "));
+    assert!(project.run(&["callers", "Far.m"]).starts_with("no call "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_line_break_in_a_file_name_splits_no_row() {
+    let project = Fixture::new("");
+    let code = "export function f() {}\nexport function g() { f(); }\ntest('t', () => g());\n";
+    project.write("x\ny.ts", code);
+    for command in ["callers f", "callees g", "impact f", "tests f", "tests f --paths", "map"]
+        .into_iter()
+        .chain(["outline", "source f", "lookup f", "slice f"])
+    {
+        let text = project.run(&Vec::from_iter(command.split(' ')));
+        assert!(text.contains("x\u{FFFD}y.ts") && !text.contains("\ny.ts"), "{command}: {text}");
+    }
+}
+
+#[test]
 fn cyclic_bases_and_aliases_end() {
     let project = Fixture::new(
         "
