@@ -24,7 +24,7 @@ pub(crate) struct FileFacts {
 impl FileFacts {
     /// The facts of a file that is listed and searched, but not parsed.
     pub(crate) fn plain(text: &str) -> Self {
-        Symbols::new(text, &Lines::new(text)).into_facts(Model::default(), Vec::new())
+        Symbols::new(text, &Lines::new(text)).take_facts(Model::default(), Vec::new())
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn extract(text: &str) -> FileFacts {
         });
         open.extend(declared.map(|section| (heading.level, section)));
     }
-    symbols.into_facts(Model::default(), Vec::new())
+    symbols.take_facts(Model::default(), Vec::new())
 }
 
 fn headings(text: &str) -> Vec<Heading> {

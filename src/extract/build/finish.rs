@@ -1,6 +1,7 @@
 //! Lowers the promised expressions that a site or an export leads to, and drops the rest.
 
 use std::hash::Hash;
+use std::mem::take;
 
 use super::Builder;
 use super::exprs::Draft;
@@ -17,13 +18,12 @@ pub(in crate::extract) trait Lowering<'s> {
 
     fn builder(&mut self) -> &mut Builder<'s, Self::Mode>;
 
-    fn into_builder(self) -> Builder<'s, Self::Mode>;
-
     /// Lowers one node. It promises its operands rather than lowering them, so nothing recurses.
     fn lower(&mut self, node: usize, mode: Self::Mode) -> ExprId;
 }
 
 /// The fields of [`Model`] that say what other modules see.
+#[derive(Default)]
 pub(in crate::extract) struct Exports {
     pub table: Table,
     pub offered: Vec<Name>,
@@ -40,7 +40,7 @@ pub(in crate::extract) fn finish<'s>(
     let mut kept =
         Kept { extractor, drafts: vec![ExprId::UNKNOWN], ids: vec![Some(ExprId::UNKNOWN)] };
 
-    let mut found = std::mem::take(&mut kept.extractor.builder().sites);
+    let mut found = take(&mut kept.extractor.builder().sites);
     found.sort_by_key(|&(at, _)| at);
     let mut sites = Vec::with_capacity(found.len());
     for (_, mut site) in found {
@@ -61,21 +61,24 @@ pub(in crate::extract) fn finish<'s>(
     }
 
     let exprs = kept.reachable();
-    let Builder { exprs: drafted, symbols, specifiers, imports, .. } =
-        kept.extractor.into_builder();
+    let builder = kept.extractor.builder();
     let model = Model {
-        names: drafted.names,
+        names: take(&mut builder.exprs.names),
         exprs,
         symbol_keys: Vec::new(),
-        specifiers,
-        imports,
+        specifiers: take(&mut builder.specifiers),
+        imports: take(&mut builder.imports),
         exports: table,
         offered,
         stars,
         offers_stars,
         sites,
     };
-    symbols.into_facts(model, syntax_errors)
+    FileFacts {
+        routes: take(&mut builder.routes),
+        elements: take(&mut builder.elements),
+        ..builder.symbols.take_facts(model, syntax_errors)
+    }
 }
 
 /// Numbers the drafts that go into the model.

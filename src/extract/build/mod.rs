@@ -20,6 +20,7 @@ pub(super) use self::members::Members;
 pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
 pub(super) use self::symbols::{Declaration, Symbols, tidy};
 use super::SymbolId;
+use super::facts::{Element, Route};
 use super::lines::Lines;
 use super::model::{Expr, ExprId, Import, ImportKind, Name, Site, SiteKind, Space, SpecifierId};
 
@@ -28,7 +29,9 @@ pub(super) struct Builder<'s, M> {
     pub exprs: Exprs<'s, M>,
     pub scopes: Scopes<'s>,
     pub symbols: Symbols<'s>,
-    lines: &'s Lines,
+    pub lines: &'s Lines,
+    pub routes: Vec<Route>,
+    pub elements: Vec<Element>,
     specifiers: Vec<Name>,
     specifier_ids: FxHashMap<Name, SpecifierId>,
     imports: Vec<Import>,
@@ -43,6 +46,8 @@ impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
             scopes: Scopes::new(),
             symbols: Symbols::new(text, lines),
             lines,
+            routes: Vec::new(),
+            elements: Vec::new(),
             specifiers: Vec::new(),
             specifier_ids: FxHashMap::default(),
             imports: Vec::new(),

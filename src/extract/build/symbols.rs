@@ -114,8 +114,8 @@ impl<'s> Symbols<'s> {
         Some(id)
     }
 
-    pub(in crate::extract) fn into_facts(
-        mut self,
+    pub(in crate::extract) fn take_facts(
+        &mut self,
         mut model: Model,
         syntax_errors: Vec<SyntaxError>,
     ) -> FileFacts {
@@ -132,8 +132,8 @@ impl<'s> Symbols<'s> {
             id[symbol.qualified_name.len()..].clone_into(&mut symbol.suffix);
         }
         FileFacts {
-            symbols: self.symbols,
-            extents: self.extents,
+            symbols: std::mem::take(&mut self.symbols),
+            extents: std::mem::take(&mut self.extents),
             model,
             syntax_errors,
             routes: Vec::new(),

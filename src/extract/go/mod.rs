@@ -28,7 +28,6 @@ use self::package::Package;
 pub(crate) use self::package::{OWN_PACKAGE, OWN_PACKAGE_WITH_TESTS};
 use self::values::Mode;
 use super::build::{Builder, Frames, finish};
-use super::facts::Route;
 use super::lines::Lines;
 use super::model::ExprId;
 use super::syntax::{Field, Grammar, Tree};
@@ -46,8 +45,7 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     }
     extractor.list_implementations();
     let exports = extractor.exports();
-    let routes = std::mem::take(&mut extractor.routes);
-    Ok(FileFacts { routes, ..finish(extractor, exports, tree.syntax_errors(&lines)) })
+    Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
 }
 
 /// The grammar wants a line break after a final type or import, which Go does not. It also wants
@@ -94,7 +92,6 @@ impl Frame<'_> {
 
 struct Extractor<'s> {
     tree: &'s Tree<'s, Kind>,
-    lines: &'s Lines,
     builder: Builder<'s, Mode>,
     frames: Frames<Frame<'s>>,
     /// By node, whether a name is accounted for, and so is not a reference.
@@ -115,7 +112,6 @@ struct Extractor<'s> {
     last_constant: Option<Node<'s>>,
     /// The interface and the value of each `var _ I = value`.
     assertions: Vec<(Node<'s>, Node<'s>)>,
-    routes: Vec<Route>,
 }
 
 impl<'s> Extractor<'s> {
@@ -124,7 +120,6 @@ impl<'s> Extractor<'s> {
         let mut builder = Builder::new(tree.text, lines);
         Self {
             tree,
-            lines,
             package: Package::new(tree.node(0), &mut builder),
             builder,
             frames: Frames::new(root, tree.nodes().len()),
@@ -137,7 +132,6 @@ impl<'s> Extractor<'s> {
             literal_types: FxHashMap::default(),
             last_constant: None,
             assertions: Vec::new(),
-            routes: Vec::new(),
         }
     }
 

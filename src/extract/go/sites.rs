@@ -29,7 +29,7 @@ impl<'s> Extractor<'s> {
         {
             self.builder.site(SiteKind::Call, None, callee.end(), within, ExprId::UNKNOWN);
         }
-        self.routes.extend(route(call, self.lines));
+        self.builder.routes.extend(route(call, self.builder.lines));
     }
 
     /// `T{…}` calls `T`, as `new T()` would in another language.

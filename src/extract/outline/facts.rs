@@ -11,7 +11,7 @@ use super::tags::{Definition, Grammar, Tags};
 use crate::extract::build::{self, Builder, Declaration, Exports, Lowering, tidy};
 use crate::extract::facts::SyntaxError;
 use crate::extract::lines::Lines;
-use crate::extract::model::{ExprId, ImportKind, SiteKind, Table};
+use crate::extract::model::{ExprId, ImportKind, SiteKind};
 use crate::extract::{FileFacts, SymbolId, SymbolKind, comments, syntax};
 
 /// A longer name is a slip of the parser, or an expression.
@@ -50,9 +50,7 @@ pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts 
     let root = tree.root_node();
     let first_error = (root.has_error() && !grammar.has_false_errors)
         .then(|| syntax::error_at(text, syntax::innermost_error(root).start_byte(), &lines));
-    let exports =
-        Exports { table: Table::default(), offered: vec![], stars: vec![], offers_stars: false };
-    build::finish(extractor, exports, Vec::from_iter(first_error))
+    build::finish(extractor, Exports::default(), Vec::from_iter(first_error))
 }
 
 struct Extractor<'s> {
@@ -256,10 +254,6 @@ impl<'s> Lowering<'s> for Extractor<'s> {
 
     fn builder(&mut self) -> &mut Builder<'s, ()> {
         &mut self.out
-    }
-
-    fn into_builder(self) -> Builder<'s, ()> {
-        self.out
     }
 
     fn lower(&mut self, _: usize, (): ()) -> ExprId {

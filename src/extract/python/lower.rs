@@ -38,10 +38,6 @@ impl<'s> Lowering<'s> for Extractor<'s> {
         &mut self.builder
     }
 
-    fn into_builder(self) -> Builder<'s, Mode> {
-        self.builder
-    }
-
     fn lower(&mut self, node: usize, mode: Mode) -> ExprId {
         let node = self.tree.node(node);
         match mode {

@@ -30,7 +30,6 @@ use self::functions::{Receiver, Results};
 use self::kind::{Kind, Node};
 use self::lower::Mode;
 use super::build::{Builder, Frames, ScopeId, finish};
-use super::facts::Route;
 use super::lines::Lines;
 use super::model::{ExprId, SpecifierId};
 use super::syntax::{Field, Grammar, Tree};
@@ -49,8 +48,7 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     }
     extractor.refer_to_quoted_types();
     let exports = extractor.exports();
-    let routes = std::mem::take(&mut extractor.routes);
-    Ok(FileFacts { routes, ..finish(extractor, exports, tree.syntax_errors(&lines)) })
+    Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
 }
 
 /// Code that needs a repair is rare, so only a file with errors is looked at again.
@@ -85,7 +83,6 @@ struct Frame<'s> {
 
 struct Extractor<'s> {
     tree: &'s Tree<'s, Kind>,
-    lines: &'s Lines,
     builder: Builder<'s, Mode>,
     frames: Frames<Frame<'s>>,
     /// By node, whether a name is accounted for, and so is not a reference.
@@ -109,7 +106,6 @@ struct Extractor<'s> {
     export_list: Option<ExportList<'s>>,
     /// The module's own symbols, by name, with the offset of each.
     top_level: Vec<(&'s str, usize, SymbolId)>,
-    routes: Vec<Route>,
 }
 
 impl<'s> Extractor<'s> {
@@ -127,7 +123,6 @@ impl<'s> Extractor<'s> {
         };
         Self {
             tree,
-            lines,
             builder: Builder::new(tree.text, lines),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
@@ -143,7 +138,6 @@ impl<'s> Extractor<'s> {
             stars: Vec::new(),
             export_list: None,
             top_level: Vec::new(),
-            routes: Vec::new(),
         }
     }
 

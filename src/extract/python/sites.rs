@@ -36,7 +36,7 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn decorator(&mut self, decorator: Node<'s>) {
-        self.routes.extend(route(decorator, self.lines));
+        self.builder.routes.extend(route(decorator, self.builder.lines));
         let Some(callee) = decorator.first_child().map(Node::bare) else { return };
         if matches!(callee.last_word(), "setter" | "getter" | "deleter") {
             // A property does not use itself by having a setter.

@@ -45,10 +45,6 @@ impl<'s> Lowering<'s> for Extractor<'s> {
         &mut self.builder
     }
 
-    fn into_builder(self) -> Builder<'s, Mode> {
-        self.builder
-    }
-
     fn lower(&mut self, index: usize, mode: Mode) -> ExprId {
         let node = self.tree.node(index);
         match mode {

@@ -107,6 +107,6 @@ impl<'s> Extractor<'s> {
         let globbed = self.globbed(ScopeId::MODULE);
         entries.push(self.entry(hook::WHOLE_MODULE, Space::Value, globbed));
         let table = self.builder.exprs.table(entries);
-        Exports { table, offered, stars: Vec::new(), offers_stars: false }
+        Exports { table, offered, ..Exports::default() }
     }
 }

@@ -26,8 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::kind::K;
 use self::shapes::{Owner, Shape};
-use super::build::{self, Builder, Frames, Lowering, ScopeId, ScopeKind};
-use super::facts::{Element, Route};
+use super::build::{Builder, Frames, Lowering, ScopeId, ScopeKind, finish};
 use super::lines::Lines;
 use super::model::{Expr, ExprId, SpecifierId};
 use super::syntax::{self, Grammar};
@@ -57,10 +56,7 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
     }
     extractor.merge_namespaces();
     let exports = extractor.module_exports();
-    let routes = std::mem::take(&mut extractor.routes);
-    let elements = std::mem::take(&mut extractor.elements);
-    let facts = build::finish(extractor, exports, tree.syntax_errors(&lines));
-    Ok(FileFacts { routes, elements, ..facts })
+    Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
 }
 
 fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
@@ -134,7 +130,6 @@ enum Receiver {
 struct Extractor<'s> {
     dialect: Dialect,
     tree: &'s Tree<'s>,
-    lines: &'s Lines,
     out: Builder<'s, Mode>,
     frames: Frames<Frame>,
     /// Names that declare something or have a site of another kind, and so are not references.
@@ -160,8 +155,6 @@ struct Extractor<'s> {
     /// The object literal that is assigned to `module.exports`.
     export_literal: Option<Node<'s>>,
     stars: Vec<SpecifierId>,
-    routes: Vec<Route>,
-    elements: Vec<Element>,
 }
 
 impl<'s> Extractor<'s> {
@@ -175,7 +168,6 @@ impl<'s> Extractor<'s> {
         Self {
             dialect,
             tree,
-            lines,
             out: Builder::new(tree.text, lines),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
@@ -191,8 +183,6 @@ impl<'s> Extractor<'s> {
             namespace_blocks: Vec::new(),
             export_literal: None,
             stars: Vec::new(),
-            routes: Vec::new(),
-            elements: Vec::new(),
         }
     }
 
@@ -314,10 +304,6 @@ impl<'s> Lowering<'s> for Extractor<'s> {
 
     fn builder(&mut self) -> &mut Builder<'s, Mode> {
         &mut self.out
-    }
-
-    fn into_builder(self) -> Builder<'s, Mode> {
-        self.out
     }
 
     fn lower(&mut self, node: usize, mode: Mode) -> ExprId {

@@ -123,7 +123,7 @@ impl<'s> Extractor<'s> {
             self.call_site(tag, name);
         }
         let control = FORM_CONTROLS.into_iter().find(|&control| control == name.text())?;
-        self.elements.push(Element { tag: control, line: self.lines.at(name.start()) });
+        self.out.elements.push(Element { tag: control, line: self.out.lines.at(name.start()) });
         Some(())
     }
 
@@ -156,10 +156,10 @@ impl<'s> Extractor<'s> {
             K::Identifier | K::FunctionExpression => handler.name().map(|name| name.text),
             _ => None,
         };
-        self.routes.push(Route {
+        self.out.routes.push(Route {
             method: method.text.to_ascii_uppercase(),
             path: path.to_owned(),
-            line: self.lines.at(method.at),
+            line: self.out.lines.at(method.at),
             handler: handler.map(tidy),
         });
         Some(())

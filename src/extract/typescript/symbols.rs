@@ -87,7 +87,7 @@ impl<'s> Extractor<'s> {
         let start = decorators.last().map_or(0, |last| last.end()).max(statement.start());
         let body = match subject.kind() {
             K::Object | K::Array
-                if self.lines.at(subject.start()) < self.lines.at(subject.end()) =>
+                if self.out.lines.at(subject.start()) < self.out.lines.at(subject.end()) =>
             {
                 Some(subject)
             }
