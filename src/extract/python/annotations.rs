@@ -165,9 +165,11 @@ impl<'s> Extractor<'s> {
     /// What the dotted name `path` means at `at`.
     pub(super) fn read_path(&mut self, at: Node<'s>, path: &[&'s str]) -> ExprId {
         let Some((first, members)) = path.split_first() else { return ExprId::UNKNOWN };
-        let scope = self.home(self.frame(at).scope, first);
-        let root = self.builder.read(scope, first, Space::Value, at.start());
-        members.iter().fold(root, |object, member| self.builder.exprs.member(object, member))
+        let frame = self.frame(at);
+        let first = self.mangled(frame, first);
+        let root =
+            self.builder.read(self.home(frame.scope, first), first, Space::Value, at.start());
+        members.iter().fold(root, |object, member| self.attribute(frame, object, member))
     }
 
     /// The last name of `path`, as `typing` calls it if it was imported under another.

@@ -70,10 +70,10 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(statement);
         let symbol = self.declare(frame, Written::definition(definition, name, SymbolKind::Class));
         let value = self.builder.exprs.later(definition.index, Mode::Definition);
-        self.bind_symbol(frame, name.text(), symbol, value, definition.end());
+        self.bind_symbol(frame, self.mangled(frame, name.text()), symbol, value, definition.end());
 
         let list = definition.field(Field::TypeParameters);
-        let outer = self.bind_type_parameters(definition, list, frame.scope);
+        let outer = self.bind_type_parameters(definition, list, frame);
         let within = symbol.unwrap_or(frame.within);
         self.frames.set(statement.index, Frame { scope: outer, within, ..frame });
         for base in bases(definition).filter(|base| !base.is(Kind::Call)) {
@@ -131,12 +131,13 @@ impl<'s> Extractor<'s> {
         let receiver = frame.receiver?;
         let object = target.field(Field::Object)?.text();
         if object != receiver.name()
-            || self.builder.scopes.binder(frame.scope, object)? != receiver.scope
+            || self.builder.scopes.binder(frame.scope, self.mangled(frame, object))?
+                != receiver.scope
         {
             return None;
         }
         let field = AssignedField {
-            name: target.last_word(),
+            name: self.mangled(frame, target.last_word()),
             value,
             is_annotated,
             is_static: receiver.is_class,

@@ -75,8 +75,8 @@ impl<'s> Extractor<'s> {
         let is_local = self.builder.scopes.kind(frame.scope) == ScopeKind::Function;
         let symbol = if is_local { None } else { self.declare(frame, written) };
         let value = self.builder.exprs.later(statement.index, Mode::Definition);
-        self.bind_symbol(frame, name.text(), symbol, value, statement.end());
-        let scope = self.bind_type_parameters(statement, left.children().nth(1), frame.scope);
+        self.bind_symbol(frame, self.mangled(frame, name.text()), symbol, value, statement.end());
+        let scope = self.bind_type_parameters(statement, left.children().nth(1), frame);
         let within = symbol.unwrap_or(frame.within);
         self.frames.set(statement.index, Frame { scope, within, ..frame });
     }
@@ -115,10 +115,10 @@ impl<'s> Extractor<'s> {
         &mut self,
         definition: Node<'s>,
         list: Option<Node<'s>>,
-        outer: ScopeId,
+        frame: Frame<'s>,
     ) -> ScopeId {
-        let Some(list) = list else { return outer };
-        let scope = self.builder.scopes.open(outer, ScopeKind::Block);
+        let Some(list) = list else { return frame.scope };
+        let scope = self.builder.scopes.open(frame.scope, ScopeKind::Block);
         let mut parameters = Vec::new();
         for written in list.children().map(Node::bare) {
             let mut nodes = written.subtree().map(|index| self.tree.node(index));
@@ -130,7 +130,8 @@ impl<'s> Extractor<'s> {
             let bound = bound.map_or(ExprId::UNKNOWN, |bound| self.annotation(bound));
             let parameter = self.builder.exprs.add(Expr::TypeParameter { bound });
             self.claim(name);
-            self.builder.scopes.bind(scope, name.text(), Space::Value).declarations.push(parameter);
+            let name = self.mangled(frame, name.text());
+            self.builder.scopes.bind(scope, name, Space::Value).declarations.push(parameter);
             parameters.push(parameter);
         }
         self.type_parameters.insert(definition.index, parameters.into());

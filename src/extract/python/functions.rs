@@ -127,7 +127,7 @@ impl<'s> Extractor<'s> {
         );
 
         let list = definition.field(Field::TypeParameters);
-        let outer = self.bind_type_parameters(definition, list, frame.scope);
+        let outer = self.bind_type_parameters(definition, list, frame);
         let scope = self.builder.scopes.open(outer, ScopeKind::Function);
         let within = symbol.unwrap_or(frame.within);
         let mut header = Frame { scope: outer, within, ..frame };
@@ -146,7 +146,7 @@ impl<'s> Extractor<'s> {
                 Some(receiver) if receiver.parameter == node => self.receiver_as(header, None),
                 _ => self.parameter_value(Parameter::new(node)),
             };
-            self.bind_parameter(scope, Parameter::new(node), value);
+            self.bind_parameter(Frame { scope, ..frame }, Parameter::new(node), value);
         }
         if let Some(body) = definition.field(Field::Body) {
             let frame = Frame { scope, owner: within, function: Some(definition), ..header };
@@ -162,7 +162,7 @@ impl<'s> Extractor<'s> {
         definition: Node<'s>,
         traits: &Traits,
     ) -> Option<SymbolId> {
-        let (name, kind) = (written.name.text(), written.kind);
+        let (name, kind) = (self.mangled(frame, written.name.text()), written.kind);
         let earlier = self.symbol_named(frame.scope, name);
         let first_overload = earlier.and_then(|earlier| self.open_overloads.remove(&earlier));
         let continues = earlier.filter(|_| first_overload.is_some() || traits.is_setter);
@@ -207,7 +207,7 @@ impl<'s> Extractor<'s> {
                 }
                 _ => self.parameter_value(parameter),
             };
-            self.bind_parameter(scope, parameter, value);
+            self.bind_parameter(Frame { scope, ..frame }, parameter, value);
         }
         if let Some(body) = lambda.field(Field::Body) {
             self.frames.set(body.index, Frame { scope, function: None, ..frame });
@@ -244,11 +244,12 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    fn bind_parameter(&mut self, scope: ScopeId, parameter: Parameter<'s>, value: ExprId) {
+    fn bind_parameter(&mut self, frame: Frame<'s>, parameter: Parameter<'s>, value: ExprId) {
         let Some(name) = parameter.name() else { return };
         self.claim(name);
         let declared = self.builder.exprs.declared(None, value);
-        let variable = self.builder.scopes.bind(scope, name.text(), Space::Value);
+        let word = self.mangled(frame, name.text());
+        let variable = self.builder.scopes.bind(frame.scope, word, Space::Value);
         variable.annotation = parameter.annotation.map(|_| value);
         variable.assign(Assignment { value: declared, holds: name.end()..usize::MAX });
     }

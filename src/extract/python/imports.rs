@@ -23,7 +23,7 @@ impl<'s> Extractor<'s> {
             if is_typing(path.text()) {
                 self.typing_names.insert(name, TYPING);
             }
-            self.bind(frame, name, value, statement.end());
+            self.bind(frame, self.mangled(frame, name), value, statement.end());
         }
     }
 
@@ -43,8 +43,8 @@ impl<'s> Extractor<'s> {
             if is_typing(specifier) {
                 self.typing_names.insert(name, member);
             }
-            let value = self.builder.exprs.member(module, member);
-            self.bind(frame, name, value, statement.end());
+            let value = self.attribute(frame, module, member);
+            self.bind(frame, self.mangled(frame, name), value, statement.end());
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Says what expressions mean. Python's sugar is spelt out as calls to special methods.
 
-use super::Extractor;
 use super::classes::item_member;
 use super::kind::{Kind, Node};
 use super::narrowing::MAX_SUBJECT_BYTES;
+use super::{Extractor, Frame};
 use crate::extract::build::{Builder, Lowering};
 use crate::extract::model::{Call, Expr, ExprId, Function};
 use crate::extract::syntax::Field;
@@ -101,12 +101,18 @@ impl<'s> Extractor<'s> {
         let object = self.value_of(node.first_child());
         let member = match node.last_word() {
             "__class__" => self.builder.exprs.add(Expr::TypeOf(object)),
-            name => self.builder.exprs.member(object, name),
+            name => self.attribute(self.frame(node), object, name),
         };
         if node.range().len() > MAX_SUBJECT_BYTES {
             return member;
         }
         self.builder.scopes.narrowed(&mut self.builder.exprs, node.text(), member, 0..node.start())
+    }
+
+    /// `object.name`, as it is written in `frame`.
+    pub(super) fn attribute(&mut self, frame: Frame<'s>, object: ExprId, name: &'s str) -> ExprId {
+        let name = self.mangled(frame, name);
+        self.builder.exprs.member(object, name)
     }
 
     fn lower_call(&mut self, call: Node<'s>) -> ExprId {

@@ -14,6 +14,7 @@ mod kind;
 mod lower;
 mod narrowing;
 mod patterns;
+mod private;
 mod repair;
 mod routes;
 mod sites;
@@ -29,6 +30,7 @@ use self::exports::ExportList;
 use self::functions::{Receiver, Results};
 use self::kind::{Kind, Node};
 use self::lower::Mode;
+use self::private::{PrivateNames, private_names};
 use super::build::{Builder, Frames, ScopeId, finish};
 use super::lines::Lines;
 use super::model::{ExprId, SpecifierId};
@@ -41,7 +43,8 @@ static GRAMMAR: LazyLock<Grammar<Kind>> =
 pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     let tree = parse(text)?;
     let lines = Lines::new(text);
-    let mut extractor = Extractor::new(&tree, &lines);
+    let private_names = private_names(&tree);
+    let mut extractor = Extractor::new(&tree, &lines, &private_names);
     extractor.document_file();
     for node in tree.nodes().skip(1) {
         extractor.visit(node);
@@ -83,6 +86,7 @@ struct Frame<'s> {
 
 struct Extractor<'s> {
     tree: &'s Tree<'s, Kind>,
+    private_names: &'s PrivateNames<'s>,
     builder: Builder<'s, Mode>,
     frames: Frames<Frame<'s>>,
     /// By node, whether a name is accounted for, and so is not a reference.
@@ -109,7 +113,11 @@ struct Extractor<'s> {
 }
 
 impl<'s> Extractor<'s> {
-    fn new(tree: &'s Tree<'s, Kind>, lines: &'s Lines) -> Self {
+    fn new(
+        tree: &'s Tree<'s, Kind>,
+        lines: &'s Lines,
+        private_names: &'s PrivateNames<'s>,
+    ) -> Self {
         let root = Frame {
             scope: ScopeId::MODULE,
             owner: SymbolId::FILE,
@@ -123,6 +131,7 @@ impl<'s> Extractor<'s> {
         };
         Self {
             tree,
+            private_names,
             builder: Builder::new(tree.text, lines),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Extractor;
 use super::kind::{Kind, Node};
 use super::lower::Mode;
+use super::{Extractor, Frame};
 use crate::extract::build::Assignment;
 use crate::extract::model::{Expr, ExprId};
 use crate::extract::syntax::Field;
@@ -19,35 +19,43 @@ pub(super) const MAX_SUBJECT_BYTES: usize = 100;
 impl<'s> Extractor<'s> {
     /// An `if`, `elif` or `while`.
     pub(super) fn narrow_branch(&mut self, branch: Node<'s>) {
+        let frame = self.frame(branch);
         let mut parts = branch.children();
         let (Some(condition), Some(body)) = (parts.next(), parts.next()) else { return };
-        self.assume(condition, true, condition.end()..body.end());
+        self.assume(frame, condition, true, condition.end()..body.end());
         let leaves = |last: Node<'s>| matches!(last.kind(), Kind::ReturnStatement | Kind::Jump);
         let end = match branch.kind() {
             Kind::ElifClause => branch.parent().end(),
             Kind::IfStatement if !body.children().last().is_some_and(leaves) => branch.end(),
-            _ => self.frame(branch).block.end(),
+            _ => frame.block.end(),
         };
-        self.assume(condition, false, body.end()..end);
+        self.assume(frame, condition, false, body.end()..end);
     }
 
     pub(super) fn narrow_conditional(&mut self, node: Node<'s>) {
+        let frame = self.frame(node);
         let mut parts = node.children();
         let (Some(chosen), Some(condition)) = (parts.next(), parts.next()) else { return };
-        self.assume(condition, true, chosen.range());
-        self.assume(condition, false, condition.end()..node.end());
+        self.assume(frame, condition, true, chosen.range());
+        self.assume(frame, condition, false, condition.end()..node.end());
     }
 
     /// The right side of `and` runs only if the left was true, and that of `or` if it was false.
     pub(super) fn narrow_operand(&mut self, node: Node<'s>) {
         if let Some(left) = node.first_child() {
-            self.assume(left, self.operator(node) == "and", left.end()..node.end());
+            self.assume(
+                self.frame(node),
+                left,
+                self.operator(node) == "and",
+                left.end()..node.end(),
+            );
         }
     }
 
     pub(super) fn narrow_asserted(&mut self, statement: Node<'s>) {
         if let Some(condition) = statement.first_child() {
-            self.assume(condition, true, statement.end()..self.frame(statement).block.end());
+            let frame = self.frame(statement);
+            self.assume(frame, condition, true, statement.end()..frame.block.end());
         }
     }
 
@@ -56,13 +64,20 @@ impl<'s> Extractor<'s> {
         if let (Some(element), Some(condition)) =
             (comprehension.first_child(), clause.first_child())
         {
-            self.assume(condition, true, element.range());
-            self.assume(condition, true, clause.end()..comprehension.end());
+            let frame = self.frame(comprehension);
+            self.assume(frame, condition, true, element.range());
+            self.assume(frame, condition, true, clause.end()..comprehension.end());
         }
     }
 
     /// Records what follows from `condition` having had `outcome`.
-    fn assume(&mut self, condition: Node<'s>, outcome: bool, holds: Range<usize>) {
+    fn assume(
+        &mut self,
+        frame: Frame<'s>,
+        condition: Node<'s>,
+        outcome: bool,
+        holds: Range<usize>,
+    ) {
         if holds.is_empty() || condition.range().len() > MAX_CONDITION_BYTES {
             return;
         }
@@ -71,7 +86,7 @@ impl<'s> Extractor<'s> {
         for _ in 0..MAX_CONDITION_NODES {
             let Some((node, outcome)) = next else { break };
             match node.kind() {
-                Kind::Call => _ = self.assume_test(node, outcome, holds.clone()),
+                Kind::Call => _ = self.assume_test(frame, node, outcome, holds.clone()),
                 Kind::NotOperator => pending.extend(node.children().map(|it| (it, !outcome))),
                 Kind::ParenthesizedExpression => {
                     pending.extend(node.children().map(|it| (it, outcome)))
@@ -85,7 +100,13 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    fn assume_test(&mut self, call: Node<'s>, outcome: bool, holds: Range<usize>) -> Option<()> {
+    fn assume_test(
+        &mut self,
+        frame: Frame<'s>,
+        call: Node<'s>,
+        outcome: bool,
+        holds: Range<usize>,
+    ) -> Option<()> {
         let mut arguments = call.arguments();
         let subject = arguments.next()?;
         let proven = match (call.head().text(), arguments.next()) {
@@ -104,11 +125,17 @@ impl<'s> Extractor<'s> {
             }
             _ => return None,
         };
-        self.narrow(subject, proven, holds);
+        self.narrow(frame, subject, proven, holds);
         Some(())
     }
 
-    pub(super) fn narrow(&mut self, subject: Node<'s>, value: ExprId, holds: Range<usize>) {
+    pub(super) fn narrow(
+        &mut self,
+        frame: Frame<'s>,
+        subject: Node<'s>,
+        value: ExprId,
+        holds: Range<usize>,
+    ) {
         let subject = subject.bare();
         let subject = subject
             .field(Field::Name)
@@ -117,7 +144,8 @@ impl<'s> Extractor<'s> {
         let is_followed =
             subject.last_name().is_some() && subject.range().len() <= MAX_SUBJECT_BYTES;
         if is_followed && value != ExprId::UNKNOWN {
-            self.builder.scopes.narrow(subject.text(), Assignment { value, holds });
+            let subject = self.mangled(frame, subject.text());
+            self.builder.scopes.narrow(subject, Assignment { value, holds });
         }
     }
 }

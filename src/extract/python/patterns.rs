@@ -15,7 +15,7 @@ impl<'s> Extractor<'s> {
         match (subject, &mut pending[..]) {
             (Some(subject), [(only, _)]) => {
                 let tested = self.tested_by(*only);
-                self.narrow(subject, tested, only.end()..clause.end());
+                self.narrow(frame, subject, tested, only.end()..clause.end());
             }
             (_, several) => several.iter_mut().for_each(|(_, value)| *value = ExprId::UNKNOWN),
         }

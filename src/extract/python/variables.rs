@@ -46,7 +46,8 @@ impl<'s> Extractor<'s> {
                     self.assign_field(frame, target, described, true);
                     return;
                 }
-                self.builder.scopes.bind(frame.scope, target.text(), Space::Value).annotation =
+                let name = self.mangled(frame, target.text());
+                self.builder.scopes.bind(frame.scope, name, Space::Value).annotation =
                     Some(described);
                 // Other scopes see the declared type, and `Box[Item]` says more than `Box()`.
                 let is_local = self.builder.scopes.kind(frame.scope) == ScopeKind::Function;
@@ -117,20 +118,21 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn redirect(&mut self, statement: Node<'s>) {
-        let scope = self.frame(statement).scope;
+        let frame @ Frame { scope, .. } = self.frame(statement);
         for name in statement.children() {
             self.claim(name);
+            let name = self.mangled(frame, name.text());
             let scopes = &self.builder.scopes;
             let functions =
                 || scopes.chain(scope).skip(1).filter(|&it| scopes.kind(it) == ScopeKind::Function);
             let home = match statement.kind() {
                 Kind::GlobalStatement => Some(ScopeId::MODULE),
                 _ => functions()
-                    .find(|&outer| scopes.binder(outer, name.text()) == Some(outer))
+                    .find(|&outer| scopes.binder(outer, name) == Some(outer))
                     .or_else(|| functions().next()),
             };
             if let Some(home) = home.filter(|&home| home != scope) {
-                self.redirects.insert((scope, name.text()), home);
+                self.redirects.insert((scope, name), home);
             }
         }
     }
@@ -181,15 +183,16 @@ impl<'s> Extractor<'s> {
             return self.bind_local(frame, name, value, from);
         };
         self.claim(name);
+        let word = self.mangled(frame, name.text());
         let symbol = self
-            .reassigned_symbol(frame.scope, name.text())
+            .reassigned_symbol(frame.scope, word)
             .or_else(|| self.declare_variable(frame, assignment, name));
-        self.note_descriptor(frame, assignment, name.text());
-        let value = match self.enum_member(frame, name.text()) {
+        self.note_descriptor(frame, assignment, word);
+        let value = match self.enum_member(frame, word) {
             Some(member) => member,
-            None => self.within_annotation(frame.scope, name.text(), value),
+            None => self.within_annotation(frame.scope, word, value),
         };
-        self.bind_symbol(frame, name.text(), symbol, value, from);
+        self.bind_symbol(frame, word, symbol, value, from);
     }
 
     /// Binds a name that declares no symbol of its own.
@@ -201,10 +204,11 @@ impl<'s> Extractor<'s> {
         from: usize,
     ) {
         self.claim(name);
-        let value = self.within_annotation(frame.scope, name.text(), value);
-        let symbol = self.reassigned_symbol(self.home(frame.scope, name.text()), name.text());
+        let name = self.mangled(frame, name.text());
+        let value = self.within_annotation(frame.scope, name, value);
+        let symbol = self.reassigned_symbol(self.home(frame.scope, name), name);
         let declared = self.builder.exprs.declared(symbol, value);
-        self.bind(frame, name.text(), declared, from);
+        self.bind(frame, name, declared, from);
     }
 
     pub(super) fn bind_symbol(

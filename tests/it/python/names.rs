@@ -249,3 +249,48 @@ LIMIT = 1
     app.py#quoted references models.py#Base
     ");
 }
+
+#[test]
+fn a_private_name_belongs_to_the_class_that_writes_it() {
+    check(
+        "
+--- app.py
+class Cat:
+    def feed(self): ...
+class Dog:
+    def feed(self): ...
+def __outside(): ...
+def _Child__inside(): ...
+class Base:
+    __kind = Cat
+    def __init__(self): self.__pet = Cat()
+    def __hidden(self): ...
+    def __both(self): ...
+    def work(self, child: 'Child'):
+        child.__both() #> Base.__both
+        child.__pet.feed() #> Cat.feed
+        child.__kind().feed() #> Base.__kind Cat.feed
+class Child(Base):
+    __pet: Dog
+    def __both(self): ...
+    def __len__(self): ...
+    __both(None) #> Child.__both
+    def run(__self, __given: Cat, __any):
+        __self.__hidden() #>
+        super().__both() #>
+        __self.__kind().feed() #>
+        __self.__both() #> Child.__both
+        __self._Base__hidden() #> Base.__hidden
+        __self.__len__() #> Child.__len__
+        __self.__pet.feed() #> Dog.feed
+        __self.__kept = __local = __given
+        __self.__kept.feed() #> Cat.feed
+        __local.feed() #> Cat.feed
+        if isinstance(__any, Dog): __any.feed() #> Dog.feed
+        __outside() #>
+        __inside() #> _Child__inside
+Base().__hidden() #>
+__outside() #> __outside
+",
+    );
+}
