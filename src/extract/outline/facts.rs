@@ -40,7 +40,7 @@ pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts 
         grammar,
         text,
         tags: &tags,
-        out: Builder::new(text, &lines),
+        builder: Builder::new(text, &lines),
         open: Vec::new(),
         previous: None,
     };
@@ -57,7 +57,7 @@ struct Extractor<'s> {
     grammar: &'s Grammar,
     text: &'s str,
     tags: &'s Tags<'s>,
-    out: Builder<'s, ()>,
+    builder: Builder<'s, ()>,
     /// The declarations around the current place, outermost first.
     open: Vec<Open>,
     /// The declaration that ended last, which an overload continues.
@@ -79,7 +79,7 @@ impl<'s> Extractor<'s> {
     fn list_imports(&mut self) {
         for range in &self.tags.imports {
             let specifier = tidy(unquoted(self.at(range)));
-            self.out.import(ImportKind::Import, specifier, None, range.start);
+            self.builder.import(ImportKind::Import, specifier, None, range.start);
         }
     }
 
@@ -113,7 +113,7 @@ impl<'s> Extractor<'s> {
     fn list_call(&mut self, name: &Range<usize>) {
         let within = self.around(name.start).symbol;
         let text = Some(self.at(name)).filter(|text| text.len() <= MAX_NAME_BYTES);
-        self.out.site(SiteKind::Call, text, name.start, within, ExprId::UNKNOWN);
+        self.builder.site(SiteKind::Call, text, name.start, within, ExprId::UNKNOWN);
     }
 
     fn declare(&mut self, definition: &Definition<'_>) -> Option<()> {
@@ -147,7 +147,7 @@ impl<'s> Extractor<'s> {
         name: &str,
         parent: SymbolId,
     ) -> Option<SymbolId> {
-        let outer = self.out.symbols.get(parent);
+        let outer = self.builder.symbols.get(parent);
         let (parent_kind, prefix) = (outer.kind, outer.qualified_name.clone());
         let is_top_level = matches!(parent_kind, SymbolKind::File | SymbolKind::Namespace);
         let kind = kind_within(parent_kind, definition);
@@ -158,7 +158,7 @@ impl<'s> Extractor<'s> {
 
         let is_function = matches!(kind, SymbolKind::Function | SymbolKind::Method);
         let continues = self.previous.filter(|&previous| {
-            let previous = self.out.symbols.get(previous);
+            let previous = self.builder.symbols.get(previous);
             self.grammar.has_overloads
                 && is_function
                 && (previous.kind, previous.parent) == (kind, parent)
@@ -167,7 +167,7 @@ impl<'s> Extractor<'s> {
         let signature = Signature::of(definition, self.tags, self.text);
         let comment = comments::leading(self.text, &self.tags.comments, definition.start);
         let start = comment.as_ref().map_or(definition.start, |comment| comment.start);
-        let id = self.out.symbols.declare(Declaration {
+        let id = self.builder.symbols.declare(Declaration {
             name,
             kind,
             parent,
@@ -181,7 +181,7 @@ impl<'s> Extractor<'s> {
         if continues.is_none() {
             let is_hidden = (self.grammar.hiding_word)
                 .is_some_and(|word| signature.text.split(' ').take(3).any(|it| it == word));
-            let symbol = self.out.symbols.get(id);
+            let symbol = self.builder.symbols.get(id);
             symbol.exported = is_top_level
                 && !is_hidden
                 && !matches!(kind, SymbolKind::Method | SymbolKind::Test);
@@ -253,7 +253,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
     type Mode = ();
 
     fn builder(&mut self) -> &mut Builder<'s, ()> {
-        &mut self.out
+        &mut self.builder
     }
 
     fn lower(&mut self, _: usize, (): ()) -> ExprId {

@@ -35,7 +35,7 @@ pub(super) struct Names<'s> {
 #[derive(Default)]
 struct Namespace<'s> {
     items: BTreeMap<(&'s str, Space), Binding>,
-    globs: Vec<Binding>,
+    globs: Vec<Glob>,
     /// The object that has the names of all the globs.
     globbed: Option<ExprId>,
 }
@@ -43,6 +43,11 @@ struct Namespace<'s> {
 #[derive(Default)]
 struct Binding {
     values: Vec<ExprId>,
+    is_public: bool,
+}
+
+struct Glob {
+    source: ExprId,
     is_public: bool,
 }
 
@@ -63,11 +68,7 @@ impl<'s> Names<'s> {
     }
 
     pub(super) fn bind_glob(&mut self, scope: ScopeId, source: ExprId, is_public: bool) {
-        self.scopes
-            .entry(scope)
-            .or_default()
-            .globs
-            .push(Binding { values: vec![source], is_public });
+        self.scopes.entry(scope).or_default().globs.push(Glob { source, is_public });
     }
 
     pub(super) fn bind_variable(
@@ -92,7 +93,7 @@ impl<'s> Names<'s> {
     /// The sources of the first globs of a scope, as far as they have been bound.
     pub(super) fn earlier_globs(&self, scope: ScopeId) -> Vec<ExprId> {
         let globs = self.scopes.get(&scope).into_iter().flat_map(|namespace| &namespace.globs);
-        globs.take(MAX_EARLIER_GLOBS).map(|glob| glob.values[0]).collect()
+        globs.take(MAX_EARLIER_GLOBS).map(|glob| glob.source).collect()
     }
 }
 
@@ -183,7 +184,7 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn glob_sources(&self, scope: ScopeId, only_public: bool) -> Vec<ExprId> {
         let globs = self.names.scopes.get(&scope).into_iter().flat_map(|names| &names.globs);
-        globs.filter(|glob| glob.is_public || !only_public).map(|glob| glob.values[0]).collect()
+        globs.filter(|glob| glob.is_public || !only_public).map(|glob| glob.source).collect()
     }
 
     pub(super) fn items(&mut self, scope: ScopeId, only_public: bool) -> Vec<Entry> {

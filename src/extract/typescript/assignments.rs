@@ -1,6 +1,6 @@
 //! Assignments that declare: fields set through `this`, prototypes, and members added to a value.
 
-use super::kind::{K, Name};
+use super::kind::{Kind, Name};
 use super::shapes::{Owner, Side};
 use super::symbols::{Place, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
@@ -11,12 +11,12 @@ use crate::extract::syntax::Field;
 
 impl<'s> Extractor<'s> {
     pub(super) fn visit_assignment(&mut self, assignment: Node<'s>) -> Option<()> {
-        let is_plain = assignment.is(K::AssignmentExpression);
-        if !is_plain && !assignment.has(K::Or) && !assignment.has(K::Coalesce) {
+        let is_plain = assignment.is(Kind::AssignmentExpression);
+        if !is_plain && !assignment.has(Kind::Or) && !assignment.has(Kind::Coalesce) {
             return None;
         }
         let target = assignment.field(Field::Left)?;
-        if target.is(K::Identifier) {
+        if target.is(Kind::Identifier) {
             return self.assign_variable(assignment, target.text());
         }
         if is_plain && self.assign_commonjs_export(assignment, target).is_some() {
@@ -35,7 +35,7 @@ impl<'s> Extractor<'s> {
         let kind = kind_of_held(assignment, SymbolKind::Method);
         let node = self.tree.node(owner.node);
         let may_gain_members = if self.is_javascript() {
-            kind.is_some() || node.is_function() || node.is_class() || node.is(K::Object)
+            kind.is_some() || node.is_function() || node.is_class() || node.is(Kind::Object)
         } else {
             // Every other type in TypeScript lists its members where it is declared.
             node.is_function() || (kind.is_some() && target.field(Field::Object)?.is_name())
@@ -60,8 +60,8 @@ impl<'s> Extractor<'s> {
         let value = self.prefer(annotation, assigned);
         let is_alias = written.is_name()
             && annotation == ExprId::UNKNOWN
-            && !target.field(Field::Object)?.is(K::This);
-        let member = if is_alias { value } else { self.out.exprs.declared(symbol, value) };
+            && !target.field(Field::Object)?.is(Kind::This);
+        let member = if is_alias { value } else { self.builder.exprs.declared(symbol, value) };
         self.members(owner).assign(name.text, member);
         Some(())
     }
@@ -74,7 +74,7 @@ impl<'s> Extractor<'s> {
         source: Node<'s>,
     ) -> Option<()> {
         let owner = self.owner_named(at, prototype).filter(|it| it.side == Side::Instance)?;
-        if source.is(K::Object) {
+        if source.is(Kind::Object) {
             self.owners.insert(source.index, owner);
             for member in source.children() {
                 if let Some(name) = member.name() {
@@ -85,8 +85,8 @@ impl<'s> Extractor<'s> {
             return Some(());
         }
         let base = match source.kind() {
-            K::NewExpression => source.callee()?,
-            K::CallExpression if source.callee()?.text() == "Object.create" => {
+            Kind::NewExpression => source.callee()?,
+            Kind::CallExpression if source.callee()?.text() == "Object.create" => {
                 source.arguments().next()?.object_of("prototype")?
             }
             _ => source.object_of("prototype")?,
@@ -98,7 +98,7 @@ impl<'s> Extractor<'s> {
         let value = self.value(base);
         self.shape(owner.node).bases.push(value);
         let (name, heir) = (base.name()?, *self.symbols.get(&owner.node)?);
-        self.out.site(SiteKind::Extends, Some(name.text), name.at, heir, value);
+        self.builder.site(SiteKind::Extends, Some(name.text), name.at, heir, value);
         Some(())
     }
 
@@ -108,12 +108,12 @@ impl<'s> Extractor<'s> {
         let mut next = || arguments.next();
         match callee.text() {
             "Object.assign" | "Object.setPrototypeOf" => {
-                let target = next().filter(|target| !target.is(K::This))?;
+                let target = next().filter(|target| !target.is(Kind::This))?;
                 self.extend_prototype(call, target, next()?)
             }
             "util.inherits" | "inherits" => self.inherit(self.owner_named(call, next()?)?, next()?),
             "Object.defineProperty" => {
-                let (object, key) = (next()?, next().filter(|key| key.is(K::String))?);
+                let (object, key) = (next()?, next().filter(|key| key.is(Kind::String))?);
                 self.define_property(call, object, key.as_name(), next()?)
             }
             "Object.defineProperties" => {
@@ -146,19 +146,20 @@ impl<'s> Extractor<'s> {
             return (name.text != "__esModule").then(|| self.export_value(name, value));
         }
         let owner = self.owner_named(call, object).filter(|_| self.is_javascript())?;
-        let field = self.out.exprs.declared(None, value);
+        let field = self.builder.exprs.declared(None, value);
         self.members(owner).assign(name.text, field);
         Some(())
     }
 
     /// Remembers that members assigned through the variable `name` go to `value`.
     pub(super) fn name_owner(&mut self, scope: ScopeId, name: &'s str, value: Node<'s>) {
-        let owner = if value.is(K::This) || value.object_of("prototype").is_some() {
+        let owner = if value.is(Kind::This) || value.object_of("prototype").is_some() {
             self.owner_named(self.declaration_around(value), value)
         } else {
             let may_be_extended = value.is_function()
                 || value.is_class()
-                || (self.is_javascript() && matches!(value.kind(), K::Object | K::CallExpression));
+                || (self.is_javascript()
+                    && matches!(value.kind(), Kind::Object | Kind::CallExpression));
             may_be_extended.then_some(Owner { node: value.index, side: Side::Static })
         };
         self.named_owners.extend(owner.map(|owner| ((scope, name), owner)));
@@ -167,7 +168,7 @@ impl<'s> Extractor<'s> {
     /// The declarator that holds `value`, which has been visited while `value` has not.
     fn declaration_around(&self, value: Node<'s>) -> Node<'s> {
         let mut ancestors = std::iter::successors(Some(value), |node| Some(node.parent()));
-        ancestors.find(|node| node.is(K::VariableDeclarator) || node.index == 0).unwrap_or(value)
+        ancestors.find(|node| node.is(Kind::VariableDeclarator) || node.index == 0).unwrap_or(value)
     }
 
     /// Whose members are those of `object`, as seen from the visited node `at`.
@@ -176,9 +177,9 @@ impl<'s> Extractor<'s> {
         let constructor = object.object_of("prototype");
         let variable = constructor.unwrap_or(object);
         let owner = match (variable.kind(), frame.receiver) {
-            (K::This, Receiver::Of(owner)) => owner,
-            (K::Identifier, _) => {
-                let scopes = &self.out.scopes;
+            (Kind::This, Receiver::Of(owner)) => owner,
+            (Kind::Identifier, _) => {
+                let scopes = &self.builder.scopes;
                 let scope = scopes.binder(frame.scope, variable.text())?;
                 let owner = *self.named_owners.get(&(scope, variable.text()))?;
                 // What another function assigns is state rather than a declaration.

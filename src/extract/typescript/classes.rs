@@ -1,7 +1,7 @@
 //! Declarations of classes, interfaces, aliases and enums, and of their members.
 
 use super::functions::Formal;
-use super::kind::{K, Name};
+use super::kind::{Kind, Name};
 use super::shapes::{ANY_KEY, Owner, Side};
 use super::symbols::{Place, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
@@ -19,11 +19,11 @@ impl<'s> Extractor<'s> {
                 .symbol_of(class)
                 .or_else(|| self.declare(class, name, SymbolKind::Class, Place::Here));
             let value = self.value(class);
-            let declared = self.out.exprs.declared(symbol, value);
-            let scope = if class.is(K::ClassDeclaration) { outside } else { inside };
+            let declared = self.builder.exprs.declared(symbol, value);
+            let scope = if class.is(Kind::ClassDeclaration) { outside } else { inside };
             self.bind(scope, name.text, &Space::BOTH, declared);
             self.name_owner(scope, name.text, class);
-            if class.is(K::ClassDeclaration) {
+            if class.is(Kind::ClassDeclaration) {
                 self.export_declared(class, name, &Space::BOTH, declared);
             }
         }
@@ -32,12 +32,13 @@ impl<'s> Extractor<'s> {
         if let Some(base) = base_class(class) {
             let value = self.value(base);
             let arguments = self.type_arguments(base.parent());
-            let written = self.out.exprs.apply(value, arguments);
+            let written = self.builder.exprs.apply(value, arguments);
             let applied = self.documented_base(class, value).unwrap_or(written);
             self.shape(class.index).bases.push(applied);
             self.heritage_site(SiteKind::Extends, class, base.unwrapped(), Mode::Value);
         }
-        for interface in class.child(K::ClassHeritage)?.child(K::ImplementsClause)?.children() {
+        for interface in class.child(Kind::ClassHeritage)?.child(Kind::ImplementsClause)?.children()
+        {
             self.heritage_site(SiteKind::Implements, class, interface, Mode::TypeName);
         }
         Some(())
@@ -46,18 +47,18 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_type_declaration(&mut self, node: Node<'s>) -> Option<()> {
         let scope = self.frame(node).scope;
         let name = node.name()?;
-        let is_alias = node.is(K::TypeAliasDeclaration);
+        let is_alias = node.is(Kind::TypeAliasDeclaration);
         let kind = if is_alias { SymbolKind::Type } else { SymbolKind::Interface };
-        let symbol = (self.out.scopes.kind(scope) == ScopeKind::Module)
+        let symbol = (self.builder.scopes.kind(scope) == ScopeKind::Module)
             .then(|| self.declare(node, name, kind, Place::Here))
             .flatten();
         self.open_scope(node, ScopeKind::Block);
         let value = self.value(node);
-        let declared = self.out.exprs.declared(symbol, value);
+        let declared = self.builder.exprs.declared(symbol, value);
         self.bind(scope, name.text, &[Space::Type], declared);
         self.export_declared(node, name, &[Space::Type], declared);
 
-        for base in node.child(K::ExtendsTypeClause)?.children() {
+        for base in node.child(Kind::ExtendsTypeClause)?.children() {
             let applied = self.later(base, Mode::TypeName);
             self.shape(node.index).bases.push(applied);
             if symbol.is_some() {
@@ -68,14 +69,14 @@ impl<'s> Extractor<'s> {
     }
 
     fn heritage_site(&mut self, kind: SiteKind, heir: Node<'s>, base: Node<'s>, mode: Mode) {
-        let base = if base.is(K::GenericType) { base.field(Field::Name) } else { Some(base) };
+        let base = if base.is(Kind::GenericType) { base.field(Field::Name) } else { Some(base) };
         if let Some(base) = base
             && let Some(name) = base.name()
             && let Some(within) = self.symbol_of(heir)
         {
             self.claim(base);
             let target = self.later(base, mode);
-            self.out.site(kind, Some(name.text), name.at, within, target);
+            self.builder.site(kind, Some(name.text), name.at, within, target);
         }
     }
 
@@ -89,12 +90,12 @@ impl<'s> Extractor<'s> {
             let Some(name) = member.name() else { continue };
             self.frames.set(member.index, self.frame(node));
             let symbol = self.declare(member, name, SymbolKind::Property, Place::Here);
-            let declared = self.out.exprs.declared(symbol, ExprId::UNKNOWN);
+            let declared = self.builder.exprs.declared(symbol, ExprId::UNKNOWN);
             members.assign(name.text, declared);
             self.bind(inside, name.text, &[Space::Value], declared);
         }
         let value = self.object(members, Vec::new());
-        let declared = self.out.exprs.declared(symbol, value);
+        let declared = self.builder.exprs.declared(symbol, value);
         self.bind(scope, name.text, &Space::BOTH, declared);
         self.export_declared(node, name, &Space::BOTH, declared);
         Some(())
@@ -104,11 +105,11 @@ impl<'s> Extractor<'s> {
         let owner = owner_of(method);
         self.enter_function(method, Some(owner));
         let name = match method.kind() {
-            K::CallSignature => return self.declare_hook(owner, hook::CALL, method),
-            K::ConstructSignature => return self.declare_hook(owner, hook::CONSTRUCT, method),
+            Kind::CallSignature => return self.declare_hook(owner, hook::CALL, method),
+            Kind::ConstructSignature => return self.declare_hook(owner, hook::CONSTRUCT, method),
             _ => method.name()?,
         };
-        let (has_body, is_accessor) = (method.is(K::MethodDefinition), method.is_accessor());
+        let (has_body, is_accessor) = (method.is(Kind::MethodDefinition), method.is_accessor());
         let key = (owner.side, name.text);
         let continued = self.shape(owner.node).unfinished.remove(&key);
         let kind = if is_accessor { SymbolKind::Property } else { SymbolKind::Method };
@@ -122,9 +123,9 @@ impl<'s> Extractor<'s> {
         }
 
         let value = self.method_value(method);
-        let declared = self.out.exprs.declared(symbol, value);
-        let is_constructor = name.text == "constructor" && method.parent().is(K::ClassBody);
-        if method.has(K::Set) {
+        let declared = self.builder.exprs.declared(symbol, value);
+        let is_constructor = name.text == "constructor" && method.parent().is(Kind::ClassBody);
+        if method.has(Kind::Set) {
             self.members(owner).assign(name.text, declared);
         } else if continued.is_none() || is_accessor || !has_body {
             let name = if is_constructor { hook::INITIALIZE } else { name.text };
@@ -148,7 +149,7 @@ impl<'s> Extractor<'s> {
             let annotation = self.annotation(method);
             let returned = self.later(method, Mode::Returns);
             self.prefer(annotation, returned)
-        } else if method.has(K::Set) {
+        } else if method.has(Kind::Set) {
             let given = Formal::positional(method).next();
             given.map_or(ExprId::UNKNOWN, |given| self.parameter_annotation(method, given, 0))
         } else {
@@ -160,7 +161,7 @@ impl<'s> Extractor<'s> {
         let inside = self.frame(constructor);
         let class = self.frame(constructor.parent()).within;
         for Formal { node, pattern, .. } in Formal::positional(constructor) {
-            if node.has(K::Modifier) || node.has(K::Readonly) {
+            if node.has(Kind::Modifier) || node.has(Kind::Readonly) {
                 self.frames.set(node.index, inside);
                 let name = pattern.as_name();
                 let symbol = self.declare(node, name, SymbolKind::Property, Place::In(class));
@@ -194,7 +195,7 @@ impl<'s> Extractor<'s> {
         let annotation = self.annotation(field);
         let initial = self.value(field.field(Field::Value).filter(|value| !value.is_nullish()));
         let value = self.prefer(annotation, initial);
-        let declared = self.out.exprs.declared(symbol, value);
+        let declared = self.builder.exprs.declared(symbol, value);
         match value {
             ExprId::UNKNOWN => self.members(owner).assign(name.text, declared),
             _ => self.members(owner).declare(name.text, declared),
@@ -205,7 +206,7 @@ impl<'s> Extractor<'s> {
         let owner = owner_of(signature);
         self.open_scope(signature, ScopeKind::Block);
         let annotation = signature.field(Field::Type)?.first_child()?;
-        if signature.has(K::MappedTypeClause) && annotation.is(K::LookupType) {
+        if signature.has(Kind::MappedTypeClause) && annotation.is(Kind::LookupType) {
             // `{ [K in Keys]: T[K] }` has the members of `T`.
             let source = self.described(annotation.first_child());
             self.shape(owner.node).bases.push(source);
@@ -226,23 +227,23 @@ impl<'s> Extractor<'s> {
 
     fn has_member_symbols(&self, owner: Owner) -> bool {
         let node = self.tree.node(owner.node);
-        node.is_class() || (node.is(K::InterfaceDeclaration) && self.symbol_of(node).is_some())
+        node.is_class() || (node.is(Kind::InterfaceDeclaration) && self.symbol_of(node).is_some())
     }
 }
 
 /// The expression after a class's `extends`.
 pub(super) fn base_class(class: Node<'_>) -> Option<Node<'_>> {
-    let first = class.child(K::ClassHeritage)?.first_child()?;
+    let first = class.child(Kind::ClassHeritage)?.first_child()?;
     match first.kind() {
-        K::ExtendsClause => first.field(Field::Value),
-        K::ImplementsClause => None,
+        Kind::ExtendsClause => first.field(Field::Value),
+        Kind::ImplementsClause => None,
         _ => Some(first),
     }
 }
 
 fn owner_of(member: Node<'_>) -> Owner {
     let body = member.parent();
-    let node = if body.is(K::ObjectType) { body } else { body.parent() };
-    let is_static = member.has(K::Static) || member.has(K::StaticGet);
+    let node = if body.is(Kind::ObjectType) { body } else { body.parent() };
+    let is_static = member.has(Kind::Static) || member.has(Kind::StaticGet);
     Owner { node: node.index, side: if is_static { Side::Static } else { Side::Instance } }
 }

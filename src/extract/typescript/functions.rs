@@ -1,6 +1,6 @@
 //! Functions of every form: their scopes, parameters and results.
 
-use super::kind::K;
+use super::kind::Kind;
 use super::shapes::{Owner, Side};
 use super::symbols::Place;
 use super::{Extractor, Frame, Mode, Node, Receiver};
@@ -27,10 +27,10 @@ impl<'s> Formal<'s> {
         let listed = function.field(Field::Parameters).into_iter().flat_map(Node::children);
         listed.chain(function.field(Field::Parameter)).filter_map(|node| {
             let (pattern, default) = match node.kind() {
-                K::RequiredParameter | K::OptionalParameter => {
+                Kind::RequiredParameter | Kind::OptionalParameter => {
                     (node.field(Field::Pattern)?, node.field(Field::Value))
                 }
-                K::AssignmentPattern => (node.field(Field::Left)?, node.field(Field::Right)),
+                Kind::AssignmentPattern => (node.field(Field::Left)?, node.field(Field::Right)),
                 _ => (node, None),
             };
             Some(Self { node, pattern, default })
@@ -38,11 +38,11 @@ impl<'s> Formal<'s> {
     }
 
     pub(super) fn positional(function: Node<'s>) -> impl Iterator<Item = Self> {
-        Self::all(function).filter(|formal| !formal.pattern.is(K::This))
+        Self::all(function).filter(|formal| !formal.pattern.is(Kind::This))
     }
 
     fn is_rest(self) -> bool {
-        self.pattern.is(K::RestPattern)
+        self.pattern.is(Kind::RestPattern)
     }
 }
 
@@ -50,19 +50,19 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_function_declaration(&mut self, function: Node<'s>) -> Option<()> {
         let scope = self.frame(function).scope;
         if let Some(name) = function.name() {
-            let variable = self.out.scopes.bind(scope, name.text, Space::Value);
+            let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
             let overloaded = variable.symbol.filter(|_| variable.is_overloaded);
             let place = overloaded.map_or(Place::Here, Place::Continuing);
             let symbol = self.declare(function, name, SymbolKind::Function, place);
-            let variable = self.out.scopes.bind(scope, name.text, Space::Value);
+            let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
             variable.symbol = symbol;
-            variable.is_overloaded = function.is(K::FunctionSignature);
+            variable.is_overloaded = function.is(Kind::FunctionSignature);
 
             let value = self.value(function);
-            let declared = self.out.exprs.declared(symbol, value);
+            let declared = self.builder.exprs.declared(symbol, value);
             let spaces = if self.is_javascript() { &Space::BOTH[..] } else { &[Space::Value] };
             // Callers see the overloads, and not the signature that implements them.
-            if overloaded.is_none() || function.is(K::FunctionSignature) {
+            if overloaded.is_none() || function.is(Kind::FunctionSignature) {
                 self.bind(scope, name.text, spaces, declared);
             }
             if overloaded.is_none() {
@@ -80,7 +80,7 @@ impl<'s> Extractor<'s> {
                 .or_else(|| self.declare(function, name, SymbolKind::Function, Place::Here));
             let scope = self.open_scope(function, ScopeKind::Block);
             let value = self.value(function);
-            let declared = self.out.exprs.declared(symbol, value);
+            let declared = self.builder.exprs.declared(symbol, value);
             self.bind(scope, name.text, &[Space::Value], declared);
         }
         self.enter_function(function, self.owners.get(&function.index).copied())
@@ -89,14 +89,15 @@ impl<'s> Extractor<'s> {
     /// Opens the scope of a function or function type, and binds its parameters.
     pub(super) fn enter_function(&mut self, function: Node<'s>, of: Option<Owner>) -> Option<()> {
         let outside = self.frame(function);
-        let scope = self.out.scopes.open(outside.scope, ScopeKind::Function);
+        let scope = self.builder.scopes.open(outside.scope, ScopeKind::Function);
         let receiver = self.receiver_in(function, of).unwrap_or(outside.receiver);
         let inside = Frame { scope, function: Some(function.index), receiver, ..outside };
         self.frames.set(function.index, inside);
         self.bind_templates(function);
 
-        let takes_context = matches!(function.kind(), K::ArrowFunction | K::FunctionExpression)
-            || function.parent().is(K::Object);
+        let takes_context =
+            matches!(function.kind(), Kind::ArrowFunction | Kind::FunctionExpression)
+                || function.parent().is(Kind::Object);
         for (position, formal) in (0..).zip(Formal::positional(function)) {
             let mut value = self.parameter_annotation(function, formal, position);
             if value == ExprId::UNKNOWN && !formal.is_rest() {
@@ -114,13 +115,16 @@ impl<'s> Extractor<'s> {
 
     /// `None` if the function keeps the `this` of its surroundings.
     fn receiver_in(&mut self, function: Node<'s>, of: Option<Owner>) -> Option<Receiver> {
-        if let Some(this) = Formal::all(function).next().filter(|it| it.pattern.is(K::This)) {
+        if let Some(this) = Formal::all(function).next().filter(|it| it.pattern.is(Kind::This)) {
             // Unless the annotation mentions the type `this`, which would then be its own meaning.
             if of.is_none() || !this.node.text().ends_with("this") {
                 return Some(Receiver::Annotated(self.described(this.node.field(Field::Type))));
             }
         }
-        if matches!(function.kind(), K::ArrowFunction | K::FunctionType | K::ConstructorType) {
+        if matches!(
+            function.kind(),
+            Kind::ArrowFunction | Kind::FunctionType | Kind::ConstructorType
+        ) {
             return None;
         }
         if let Some(annotation) = self.documented(function, &["this"]) {
@@ -128,7 +132,7 @@ impl<'s> Extractor<'s> {
         }
         let may_construct = self.is_javascript()
             && self.symbol_of(function).is_some_and(|symbol| {
-                self.out.symbols.get(symbol).name.starts_with(char::is_uppercase)
+                self.builder.symbols.get(symbol).name.starts_with(char::is_uppercase)
             });
         let own = may_construct.then_some(Owner { node: function.index, side: Side::Instance });
         Some(own.or(of).map_or(Receiver::Unknown, Receiver::Of))
@@ -149,11 +153,11 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_result(&mut self, node: Node<'s>) -> Option<()> {
         let function = self.tree.node(self.frame(node).function?);
         let result = node.first_child().filter(|result| !result.is_nullish())?;
-        if function.has(K::Star) != node.is(K::YieldExpression) {
+        if function.has(Kind::Star) != node.is(Kind::YieldExpression) {
             return None;
         }
         let mut value = self.value(result);
-        if node.has(K::Star) {
+        if node.has(Kind::Star) {
             value = self.element_of(value);
         }
         let results = self.results.entry(function.index).or_default();
@@ -175,7 +179,7 @@ impl<'s> Extractor<'s> {
                 break;
             }
             parameters.push(annotation);
-            if formal.default.is_none() && !formal.node.is(K::OptionalParameter) {
+            if formal.default.is_none() && !formal.node.is(Kind::OptionalParameter) {
                 function.required = position + 1;
             }
         }
@@ -185,7 +189,7 @@ impl<'s> Extractor<'s> {
 
     /// The `T` of a result written `first is T`.
     fn proven_by(&mut self, function: Node<'s>) -> Option<ExprId> {
-        let predicate = return_type(function).filter(|result| result.is(K::TypePredicate))?;
+        let predicate = return_type(function).filter(|result| result.is(Kind::TypePredicate))?;
         let first = Formal::positional(function).next()?.pattern;
         (predicate.name()?.text == first.text())
             .then(|| self.described(predicate.field(Field::Type)))
@@ -205,17 +209,17 @@ impl<'s> Extractor<'s> {
             return declared;
         }
         let mut result = match function.field(Field::Body)? {
-            body if body.is(K::StatementBlock) => {
+            body if body.is(Kind::StatementBlock) => {
                 let results = self.results.remove(&function.index).unwrap_or_default();
-                self.out.exprs.either(results)
+                self.builder.exprs.either(results)
             }
             expression => self.value(expression),
         };
-        if function.has(K::Star) {
-            result = self.out.exprs.builtin("Generator", vec![result]);
-        } else if function.has(K::Async) {
-            let awaited = self.out.exprs.awaited(result);
-            result = self.out.exprs.builtin("Promise", vec![awaited]);
+        if function.has(Kind::Star) {
+            result = self.builder.exprs.builtin("Generator", vec![result]);
+        } else if function.has(Kind::Async) {
+            let awaited = self.builder.exprs.awaited(result);
+            result = self.builder.exprs.builtin("Promise", vec![awaited]);
         }
         // Nothing checks a doc comment, which often names a type that the file does not import.
         Some(self.prefer(declared.unwrap_or_default(), result))
@@ -226,14 +230,14 @@ impl<'s> Extractor<'s> {
         let written = |node: Node<'_>| tidy(node.text().trim_start_matches(':'));
         let parameters = Formal::all(function).map(|formal| Parameter {
             name: match formal.pattern.kind() {
-                K::ObjectPattern => "{...}".to_owned(),
-                K::ArrayPattern => "[...]".to_owned(),
+                Kind::ObjectPattern => "{...}".to_owned(),
+                Kind::ArrayPattern => "[...]".to_owned(),
                 _ => written(formal.pattern),
             },
             annotation: formal.node.field(Field::Type).map(written),
             default: formal.default.map(written),
         });
-        let symbol = self.out.symbols.get(symbol);
+        let symbol = self.builder.symbols.get(symbol);
         symbol.parameters = Some(parameters.collect());
         symbol.returns = function.field(Field::ReturnType).map(written);
     }
@@ -241,5 +245,5 @@ impl<'s> Extractor<'s> {
 
 fn return_type(function: Node<'_>) -> Option<Node<'_>> {
     let written = function.field(Field::ReturnType).or_else(|| function.field(Field::Type))?;
-    if written.is(K::WrappedType) { written.first_child() } else { Some(written) }
+    if written.is(Kind::WrappedType) { written.first_child() } else { Some(written) }
 }

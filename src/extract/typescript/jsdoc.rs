@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kind::K;
+use super::kind::Kind;
 use super::modules::{Export, Source};
 use super::shapes::ANY_KEY;
 use super::symbols::statement_of;
@@ -95,7 +95,7 @@ impl<'s> Extractor<'s> {
     ) -> ExprId {
         let mut tags = self.tags_of(function).filter(Tag::is_parameter);
         let tag = match pattern.kind() {
-            K::ObjectPattern | K::ArrayPattern => tags.nth(position as usize),
+            Kind::ObjectPattern | Kind::ArrayPattern => tags.nth(position as usize),
             _ => tags.find(|tag| tag.name() == pattern.text().trim_start_matches('.')),
         };
         match tag {
@@ -120,7 +120,7 @@ impl<'s> Extractor<'s> {
             _ => ExprId::UNKNOWN,
         };
         let arguments = arguments.iter().map(promise).collect();
-        Some(self.out.exprs.apply(base, arguments))
+        Some(self.builder.exprs.apply(base, arguments))
     }
 
     /// Binds the names of `@template` in the scope that `node` opened.
@@ -165,7 +165,7 @@ impl<'s> Extractor<'s> {
             let value = self.tag_type(root, tag);
             match tag.word {
                 "property" | "prop" => {
-                    members.declare(tag.name(), self.out.exprs.declared(None, value))
+                    members.declare(tag.name(), self.builder.exprs.declared(None, value))
                 }
                 "returns" | "return" => function.returns = value,
                 _ if tag.is_parameter() => parameters.push(value),
@@ -191,7 +191,7 @@ impl<'s> Extractor<'s> {
 
     /// `@import { A, B as C } from "…"`, `@import A from "…"` or `@import * as a from "…"`
     fn bind_documented_import(&mut self, tag: &Tag<'s>) -> Option<()> {
-        let module = self.out.module(tag.rest.split(['"', '\'']).nth(1)?);
+        let module = self.builder.module(tag.rest.split(['"', '\'']).nth(1)?);
         let words = |text: &'s str| text.split_whitespace().filter(|&word| word != "*");
         let Some(braced) = tag.braced.clone() else {
             let mut words = words(tag.rest);
@@ -238,7 +238,7 @@ impl<'s> Extractor<'s> {
         let scope = self.frame(node).scope;
         if let Some(element) = text.strip_prefix("...") {
             let element = self.lower_type_text(node, &TypeText::parse(element));
-            return self.out.exprs.builtin("Array", vec![element]);
+            return self.builder.exprs.builtin("Array", vec![element]);
         }
         if let Some(operand) = text.strip_prefix("typeof ")
             && let TypeText::Named { module, path, .. } = TypeText::parse(operand)
@@ -257,15 +257,15 @@ impl<'s> Extractor<'s> {
             TypeText::Unknown | TypeText::Ellipsis => ExprId::UNKNOWN,
             TypeText::Union(options) => {
                 let options = each(options);
-                self.out.exprs.either(options)
+                self.builder.exprs.either(options)
             }
             TypeText::Array(element) => {
                 let element = each(std::slice::from_ref(element));
-                self.out.exprs.builtin("Array", element)
+                self.builder.exprs.builtin("Array", element)
             }
             TypeText::List(items) => {
                 let items = each(items);
-                self.out.exprs.tuple("Array", items)
+                self.builder.exprs.tuple("Array", items)
             }
             TypeText::Named { module, path, arguments } => {
                 match (&path[..], &each(arguments)[..]) {
@@ -276,14 +276,14 @@ impl<'s> Extractor<'s> {
                     ) => ExprId::UNKNOWN,
                     (["Object" | "object"], &[_, value]) => {
                         let mut members = Members::default();
-                        members.declare(ANY_KEY, self.out.exprs.declared(None, value));
+                        members.declare(ANY_KEY, self.builder.exprs.declared(None, value));
                         self.object(members, Vec::new())
                     }
                     (["Object" | "object"], _) => ExprId::UNKNOWN,
                     (_, arguments) => {
                         let name =
                             self.follow_path(self.frame(node).scope, *module, path, Space::Type);
-                        let applied = self.out.exprs.apply(name, arguments.to_vec());
+                        let applied = self.builder.exprs.apply(name, arguments.to_vec());
                         self.add(Expr::InstanceOf(applied))
                     }
                 }
@@ -299,12 +299,12 @@ impl<'s> Extractor<'s> {
         path: &[&'s str],
         space: Space,
     ) -> ExprId {
-        let mut current = module.map(|specifier| self.out.module(specifier));
+        let mut current = module.map(|specifier| self.builder.module(specifier));
         for (position, &name) in path.iter().enumerate() {
             let space = if position + 1 == path.len() { space } else { Space::Value };
             current = Some(match current {
-                Some(object) => self.out.exprs.member_in(object, name, space),
-                None => self.out.read(scope, name, space, 0),
+                Some(object) => self.builder.exprs.member_in(object, name, space),
+                None => self.builder.read(scope, name, space, 0),
             });
         }
         current.unwrap_or_default()

@@ -1,14 +1,14 @@
 //! The node kinds of the three grammars, and what can be told from a node alone.
 
 use super::Node;
-use crate::extract::syntax::{Field, Kind};
+use crate::extract::syntax::{self, Field};
 
 /// How many parentheses, casts or chained assignments are looked through.
 const MAX_WRAPPERS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum K {
+pub(super) enum Kind {
     Other,
     #[strum(serialize = "comment", serialize = "html_comment", serialize = "hash_bang_line")]
     Comment,
@@ -220,7 +220,7 @@ pub(super) enum K {
     Coalesce,
 }
 
-impl Kind for K {
+impl syntax::Kind for Kind {
     const OTHER: Self = Self::Other;
     const COMMENT: Self = Self::Comment;
 }
@@ -236,7 +236,7 @@ impl<'s> Node<'s> {
     /// This node as a name. A computed key keeps its brackets, as in `[Symbol.iterator]`.
     pub(super) fn as_name(self) -> Name<'s> {
         let literal = match self.kind() {
-            K::ComputedPropertyName => self.first_child().and_then(Self::string),
+            Kind::ComputedPropertyName => self.first_child().and_then(Self::string),
             _ => self.string(),
         };
         Name { text: literal.unwrap_or(self.text()), at: self.start() }
@@ -245,18 +245,18 @@ impl<'s> Node<'s> {
     /// The name that a declaration or member has, or that a member expression reads.
     pub(super) fn name(self) -> Option<Name<'s>> {
         let name = match self.kind() {
-            K::Identifier
-            | K::TypeIdentifier
-            | K::ShorthandPropertyIdentifier
-            | K::ShorthandPropertyIdentifierPattern
-            | K::PropertyIdentifier
-            | K::String
-            | K::Super => self,
-            K::SubscriptExpression => {
+            Kind::Identifier
+            | Kind::TypeIdentifier
+            | Kind::ShorthandPropertyIdentifier
+            | Kind::ShorthandPropertyIdentifierPattern
+            | Kind::PropertyIdentifier
+            | Kind::String
+            | Kind::Super => self,
+            Kind::SubscriptExpression => {
                 self.field(Field::Index).filter(|key| key.string().is_some())?
             }
-            K::MemberExpression => self.field(Field::Property)?,
-            K::Pair | K::PairPattern => self.field(Field::Key)?,
+            Kind::MemberExpression => self.field(Field::Property)?,
+            Kind::Pair | Kind::PairPattern => self.field(Field::Key)?,
             _ => self.field(Field::Name).or_else(|| self.field(Field::Property))?,
         };
         Some(name.as_name()).filter(|name| !name.text.is_empty())
@@ -264,8 +264,8 @@ impl<'s> Node<'s> {
 
     /// The content of a string, or of a template that has no substitution.
     pub(super) fn string(self) -> Option<&'s str> {
-        let is_literal = self.is(K::String)
-            || (self.is(K::TemplateString) && !self.has(K::TemplateSubstitution));
+        let is_literal = self.is(Kind::String)
+            || (self.is(Kind::TemplateString) && !self.has(Kind::TemplateSubstitution));
         let text = is_literal.then(|| self.text())?;
         text.get(1..text.len().checked_sub(1)?)
     }
@@ -278,19 +278,19 @@ impl<'s> Node<'s> {
     /// Like [`Self::unwrapped`], and to the end of a chain such as `a = b = value`.
     pub(super) fn assigned(self) -> Self {
         self.descend(|node| match node.kind() {
-            K::AssignmentExpression => node.field(Field::Right),
+            Kind::AssignmentExpression => node.field(Field::Right),
             _ => node.wrapped(),
         })
     }
 
     fn wrapped(self) -> Option<Self> {
         match self.kind() {
-            K::ParenthesizedExpression
-            | K::NonNullExpression
-            | K::AsExpression
-            | K::SatisfiesExpression
-            | K::InstantiationExpression => self.first_child(),
-            K::TypeAssertion | K::SequenceExpression => self.children().last(),
+            Kind::ParenthesizedExpression
+            | Kind::NonNullExpression
+            | Kind::AsExpression
+            | Kind::SatisfiesExpression
+            | Kind::InstantiationExpression => self.first_child(),
+            Kind::TypeAssertion | Kind::SequenceExpression => self.children().last(),
             _ => None,
         }
     }
@@ -304,9 +304,11 @@ impl<'s> Node<'s> {
     /// The value that a variable, field, key, assignment or default export is given.
     pub(super) fn held(self) -> Option<Self> {
         let value = match self.kind() {
-            K::VariableDeclarator | K::FieldDefinition | K::Pair => self.field(Field::Value),
-            K::AssignmentExpression => self.field(Field::Right),
-            K::ExportStatement => self.children().last(),
+            Kind::VariableDeclarator | Kind::FieldDefinition | Kind::Pair => {
+                self.field(Field::Value)
+            }
+            Kind::AssignmentExpression => self.field(Field::Right),
+            Kind::ExportStatement => self.children().last(),
             _ => None,
         };
         value.map(Self::assigned)
@@ -317,46 +319,51 @@ impl<'s> Node<'s> {
         let written = self.field(Field::Function).or_else(|| self.field(Field::Constructor))?;
         // The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and other operators likewise.
         Some(written.descend(|node| match node.kind() {
-            K::AwaitExpression | K::UnaryExpression | K::BinaryExpression => node.children().last(),
+            Kind::AwaitExpression | Kind::UnaryExpression | Kind::BinaryExpression => {
+                node.children().last()
+            }
             _ => None,
         }))
     }
 
     pub(super) fn arguments(self) -> impl Iterator<Item = Self> {
-        self.child(K::Arguments).into_iter().flat_map(Self::children)
+        self.child(Kind::Arguments).into_iter().flat_map(Self::children)
     }
 
     /// The `a` of `a.name`.
     pub(super) fn object_of(self, name: &str) -> Option<Self> {
-        let is_match = self.is(K::MemberExpression) && self.name()?.text == name;
+        let is_match = self.is(Kind::MemberExpression) && self.name()?.text == name;
         is_match.then(|| self.field(Field::Object))?
     }
 
     pub(super) fn is_word(self, word: &str) -> bool {
-        self.is(K::Identifier) && self.text() == word
+        self.is(Kind::Identifier) && self.text() == word
     }
 
     pub(super) fn is_name(self) -> bool {
-        matches!(self.kind(), K::Identifier | K::MemberExpression)
+        matches!(self.kind(), Kind::Identifier | Kind::MemberExpression)
     }
 
     pub(super) fn is_function(self) -> bool {
-        matches!(self.kind(), K::FunctionExpression | K::ArrowFunction | K::FunctionDeclaration)
+        matches!(
+            self.kind(),
+            Kind::FunctionExpression | Kind::ArrowFunction | Kind::FunctionDeclaration
+        )
     }
 
     pub(super) fn is_class(self) -> bool {
-        matches!(self.kind(), K::Class | K::ClassDeclaration)
+        matches!(self.kind(), Kind::Class | Kind::ClassDeclaration)
     }
 
     pub(super) fn is_nullish(self) -> bool {
-        self.is(K::Nullish) || (self.is(K::UnaryExpression) && self.text() == "void 0")
+        self.is(Kind::Nullish) || (self.is(Kind::UnaryExpression) && self.text() == "void 0")
     }
 
     pub(super) fn is_getter(self) -> bool {
-        self.has(K::Get) || self.has(K::StaticGet)
+        self.has(Kind::Get) || self.has(Kind::StaticGet)
     }
 
     pub(super) fn is_accessor(self) -> bool {
-        self.is_getter() || self.has(K::Set)
+        self.is_getter() || self.has(Kind::Set)
     }
 }

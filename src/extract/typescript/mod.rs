@@ -24,7 +24,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use self::kind::K;
+use self::kind::Kind;
 use self::shapes::{Owner, Shape};
 use super::build::{Builder, Frames, Lowering, ScopeId, ScopeKind, finish};
 use super::lines::Lines;
@@ -32,8 +32,8 @@ use super::model::{Expr, ExprId, SpecifierId};
 use super::syntax::{self, Grammar};
 use super::{FileFacts, SymbolId, TooComplex};
 
-type Tree<'s> = syntax::Tree<'s, K>;
-type Node<'s> = syntax::Node<'s, K>;
+type Tree<'s> = syntax::Tree<'s, Kind>;
+type Node<'s> = syntax::Node<'s, Kind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -60,11 +60,11 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
 }
 
 fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
-    static TYPESCRIPT: LazyLock<Grammar<K>> =
+    static TYPESCRIPT: LazyLock<Grammar<Kind>> =
         LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
-    static TSX: LazyLock<Grammar<K>> =
+    static TSX: LazyLock<Grammar<Kind>> =
         LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into()));
-    static JAVASCRIPT: LazyLock<Grammar<K>> =
+    static JAVASCRIPT: LazyLock<Grammar<Kind>> =
         LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE.into()));
     let grammar = match dialect {
         Dialect::TypeScript => &TYPESCRIPT,
@@ -130,7 +130,7 @@ enum Receiver {
 struct Extractor<'s> {
     dialect: Dialect,
     tree: &'s Tree<'s>,
-    out: Builder<'s, Mode>,
+    builder: Builder<'s, Mode>,
     frames: Frames<Frame>,
     /// Names that declare something or have a site of another kind, and so are not references.
     claimed: Vec<bool>,
@@ -168,7 +168,7 @@ impl<'s> Extractor<'s> {
         Self {
             dialect,
             tree,
-            out: Builder::new(tree.text, lines),
+            builder: Builder::new(tree.text, lines),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
             symbols: FxHashMap::default(),
@@ -189,51 +189,59 @@ impl<'s> Extractor<'s> {
     /// Like most steps of the pass, gives up with `None` where broken code lacks a part.
     fn visit(&mut self, node: Node<'s>) -> Option<()> {
         match node.kind() {
-            K::Identifier
-            | K::ShorthandPropertyIdentifier
-            | K::TypeIdentifier
-            | K::MemberExpression
-            | K::NestedTypeIdentifier => self.visit_reference(node),
-            K::CallExpression | K::NewExpression => self.visit_call(node),
-            K::JsxOpeningElement | K::JsxSelfClosingElement | K::JsxClosingElement => {
+            Kind::Identifier
+            | Kind::ShorthandPropertyIdentifier
+            | Kind::TypeIdentifier
+            | Kind::MemberExpression
+            | Kind::NestedTypeIdentifier => self.visit_reference(node),
+            Kind::CallExpression | Kind::NewExpression => self.visit_call(node),
+            Kind::JsxOpeningElement | Kind::JsxSelfClosingElement | Kind::JsxClosingElement => {
                 self.visit_jsx_tag(node)
             }
-            K::Decorator => self.visit_decorator(node),
+            Kind::Decorator => self.visit_decorator(node),
 
-            K::ImportStatement => self.visit_import(node),
-            K::ImportAlias => self.visit_import_alias(node),
-            K::ExportStatement => self.visit_export(node),
-            K::Namespace => self.visit_namespace(node),
+            Kind::ImportStatement => self.visit_import(node),
+            Kind::ImportAlias => self.visit_import_alias(node),
+            Kind::ExportStatement => self.visit_export(node),
+            Kind::Namespace => self.visit_namespace(node),
 
-            K::FunctionDeclaration | K::FunctionSignature => self.visit_function_declaration(node),
-            K::FunctionExpression | K::ArrowFunction => self.visit_function_expression(node),
-            K::FunctionType | K::ConstructorType => self.enter_function(node, None),
-            K::ReturnStatement | K::YieldExpression => self.visit_result(node),
+            Kind::FunctionDeclaration | Kind::FunctionSignature => {
+                self.visit_function_declaration(node)
+            }
+            Kind::FunctionExpression | Kind::ArrowFunction => self.visit_function_expression(node),
+            Kind::FunctionType | Kind::ConstructorType => self.enter_function(node, None),
+            Kind::ReturnStatement | Kind::YieldExpression => self.visit_result(node),
 
-            K::ClassDeclaration | K::Class => self.visit_class(node),
-            K::InterfaceDeclaration | K::TypeAliasDeclaration => self.visit_type_declaration(node),
-            K::EnumDeclaration => self.visit_enum(node),
-            K::MethodDefinition | K::Pair if node.parent().is(K::Object) => {
+            Kind::ClassDeclaration | Kind::Class => self.visit_class(node),
+            Kind::InterfaceDeclaration | Kind::TypeAliasDeclaration => {
+                self.visit_type_declaration(node)
+            }
+            Kind::EnumDeclaration => self.visit_enum(node),
+            Kind::MethodDefinition | Kind::Pair if node.parent().is(Kind::Object) => {
                 self.visit_literal_member(node)
             }
-            K::MethodDefinition | K::MethodSignature | K::CallSignature | K::ConstructSignature => {
-                self.visit_method(node)
+            Kind::MethodDefinition
+            | Kind::MethodSignature
+            | Kind::CallSignature
+            | Kind::ConstructSignature => self.visit_method(node),
+            Kind::FieldDefinition | Kind::PropertySignature => self.visit_field(node),
+            Kind::IndexSignature => self.visit_index_signature(node),
+            Kind::ClassStaticBlock => self.visit_static_block(node),
+            Kind::TypeParameter | Kind::InferType | Kind::MappedTypeClause => {
+                self.bind_type_variable(node)
             }
-            K::FieldDefinition | K::PropertySignature => self.visit_field(node),
-            K::IndexSignature => self.visit_index_signature(node),
-            K::ClassStaticBlock => self.visit_static_block(node),
-            K::TypeParameter | K::InferType | K::MappedTypeClause => self.bind_type_variable(node),
 
-            K::VariableDeclarator => self.visit_variable(node),
-            K::ForInStatement | K::CatchClause => self.visit_binding_statement(node),
-            K::AssignmentExpression | K::AugmentedAssignmentExpression => {
+            Kind::VariableDeclarator => self.visit_variable(node),
+            Kind::ForInStatement | Kind::CatchClause => self.visit_binding_statement(node),
+            Kind::AssignmentExpression | Kind::AugmentedAssignmentExpression => {
                 self.visit_assignment(node)
             }
-            K::IfStatement | K::TernaryExpression | K::WhileStatement | K::BinaryExpression => {
-                self.visit_branch(node)
-            }
-            K::StatementBlock => self.visit_block(node),
-            K::ForStatement | K::SwitchBody | K::ConditionalType => {
+            Kind::IfStatement
+            | Kind::TernaryExpression
+            | Kind::WhileStatement
+            | Kind::BinaryExpression => self.visit_branch(node),
+            Kind::StatementBlock => self.visit_block(node),
+            Kind::ForStatement | Kind::SwitchBody | Kind::ConditionalType => {
                 self.open_scope(node, ScopeKind::Block);
                 Some(())
             }
@@ -243,8 +251,8 @@ impl<'s> Extractor<'s> {
 
     fn visit_block(&mut self, block: Node<'s>) -> Option<()> {
         let kind = match block.parent().kind() {
-            K::Namespace => return self.enter_namespace(block),
-            K::AmbientDeclaration => ScopeKind::Module,
+            Kind::Namespace => return self.enter_namespace(block),
+            Kind::AmbientDeclaration => ScopeKind::Module,
             _ => ScopeKind::Block,
         };
         self.open_scope(block, kind);
@@ -262,7 +270,7 @@ impl<'s> Extractor<'s> {
     }
 
     fn open_scope(&mut self, node: Node<'s>, kind: ScopeKind) -> ScopeId {
-        let scope = self.out.scopes.open(self.frame(node).scope, kind);
+        let scope = self.builder.scopes.open(self.frame(node).scope, kind);
         self.reframe(node, |frame| frame.scope = scope);
         scope
     }
@@ -276,11 +284,11 @@ impl<'s> Extractor<'s> {
     }
 
     fn add(&mut self, expr: Expr) -> ExprId {
-        self.out.exprs.add(expr)
+        self.builder.exprs.add(expr)
     }
 
     fn later(&mut self, node: impl Into<Option<Node<'s>>>, mode: Mode) -> ExprId {
-        node.into().map_or(ExprId::UNKNOWN, |node| self.out.exprs.later(node.index, mode))
+        node.into().map_or(ExprId::UNKNOWN, |node| self.builder.exprs.later(node.index, mode))
     }
 
     fn value(&mut self, node: impl Into<Option<Node<'s>>>) -> ExprId {
@@ -303,7 +311,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
     type Mode = Mode;
 
     fn builder(&mut self) -> &mut Builder<'s, Mode> {
-        &mut self.out
+        &mut self.builder
     }
 
     fn lower(&mut self, node: usize, mode: Mode) -> ExprId {
@@ -316,7 +324,9 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::Call => self.lower_call(node),
             Mode::Signature => Some(self.lower_signature(node)),
             Mode::Returns => self.lower_returns(node),
-            Mode::Definition if node.is(K::TypeParameter) => Some(self.lower_type_parameter(node)),
+            Mode::Definition if node.is(Kind::TypeParameter) => {
+                Some(self.lower_type_parameter(node))
+            }
             Mode::Definition => self.lower_literal_member(node),
             Mode::Exported => Some(self.lower_exported(node)),
             Mode::Namespace => Some(self.lower_namespace(node)),

@@ -1,6 +1,6 @@
 //! Imports, exports and namespaces, in ES modules and in CommonJS.
 
-use super::kind::{K, Name};
+use super::kind::{Kind, Name};
 use super::symbols::{Place, kind_of_held, statement_of};
 use super::{Extractor, Mode, Node};
 use crate::extract::build::{Exports, ScopeId};
@@ -29,21 +29,21 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_import(&mut self, statement: Node<'s>) -> Option<()> {
         self.claimed[statement.subtree()].fill(true);
         let scope = self.frame(statement).scope;
-        let required = statement.child(K::ImportRequireClause);
+        let required = statement.child(Kind::ImportRequireClause);
         let specifier = required.unwrap_or(statement).field(Field::Source)?.string()?;
         let kind = if required.is_some() { ImportKind::Require } else { ImportKind::Import };
-        let module = self.out.import(kind, specifier, None, statement.start());
+        let module = self.builder.import(kind, specifier, None, statement.start());
 
-        for part in required.or_else(|| statement.child(K::ImportClause))?.children() {
+        for part in required.or_else(|| statement.child(Kind::ImportClause))?.children() {
             match part.kind() {
-                K::Identifier if required.is_some() => {
+                Kind::Identifier if required.is_some() => {
                     self.bind(scope, part.text(), &Space::BOTH, module);
                 }
-                K::Identifier => self.bind_import(scope, part.text(), module, DEFAULT),
-                K::NamespaceImport => {
+                Kind::Identifier => self.bind_import(scope, part.text(), module, DEFAULT),
+                Kind::NamespaceImport => {
                     self.bind(scope, part.first_child()?.text(), &Space::BOTH, module);
                 }
-                K::NamedImports => {
+                Kind::NamedImports => {
                     for (name, alias) in part.children().filter_map(renaming) {
                         self.bind_import(scope, alias.text, module, name.text);
                     }
@@ -64,16 +64,16 @@ impl<'s> Extractor<'s> {
     ) {
         for space in Space::BOTH {
             let value = self.imported(module, name, space);
-            self.out.scopes.bind(scope, alias, space).attachments.push(value);
+            self.builder.scopes.bind(scope, alias, space).attachments.push(value);
         }
     }
 
     fn imported(&mut self, module: ExprId, name: &'s str, space: Space) -> ExprId {
         if name != DEFAULT {
-            return self.out.exprs.member_in(module, name, space);
+            return self.builder.exprs.member_in(module, name, space);
         }
         // A CommonJS module is its own default export.
-        let name = self.out.exprs.name(name);
+        let name = self.builder.exprs.name(name);
         self.add(Expr::MemberOr { object: module, name, space, otherwise: module })
     }
 
@@ -98,7 +98,7 @@ impl<'s> Extractor<'s> {
             return self.re_export(statement, source.string()?);
         }
         let scope = self.frame(statement).scope;
-        if let Some(clause) = statement.child(K::ExportClause) {
+        if let Some(clause) = statement.child(Kind::ExportClause) {
             for specifier in clause.children() {
                 let Some((name, alias)) = renaming(specifier) else { continue };
                 let target = self.later(specifier, Mode::Exported);
@@ -107,9 +107,9 @@ impl<'s> Extractor<'s> {
             return Some(());
         }
         let value = statement.children().last()?;
-        if statement.has(K::Default) {
+        if statement.has(Kind::Default) {
             self.export_expression(statement, Name { text: DEFAULT, at: value.start() }, value)
-        } else if statement.has(K::Equals) {
+        } else if statement.has(Kind::Equals) {
             self.export_whole_module(statement, value)
         } else {
             self.claim(value);
@@ -120,9 +120,9 @@ impl<'s> Extractor<'s> {
     fn re_export(&mut self, statement: Node<'s>, specifier: &'s str) -> Option<()> {
         let scope = self.frame(statement).scope;
         let (clause, namespace) =
-            (statement.child(K::ExportClause), statement.child(K::NamespaceExport));
+            (statement.child(Kind::ExportClause), statement.child(Kind::NamespaceExport));
         let kind = if clause.is_some() { ImportKind::ReExport } else { ImportKind::ExportAll };
-        let module = self.out.import(kind, specifier, None, statement.start());
+        let module = self.builder.import(kind, specifier, None, statement.start());
         self.claimed[statement.subtree()].fill(true);
 
         if let Some(clause) = clause {
@@ -133,7 +133,7 @@ impl<'s> Extractor<'s> {
                     self.exports.entry(scope).or_default().push(export);
                     value
                 });
-                let target = self.out.exprs.all(meanings.into());
+                let target = self.builder.exprs.all(meanings.into());
                 self.export_site(scope, alias, target);
             }
         } else if let Some(namespace) = namespace {
@@ -141,7 +141,7 @@ impl<'s> Extractor<'s> {
             let name = namespace.first_child().map_or(default, Node::as_name);
             self.export(scope, name, &Space::BOTH, Source::Value(module), module);
         } else if scope == ScopeId::MODULE {
-            self.stars.push(self.out.specifier(specifier));
+            self.stars.push(self.builder.specifier(specifier));
         }
         Some(())
     }
@@ -156,11 +156,11 @@ impl<'s> Extractor<'s> {
     ) {
         let statement = statement_of(declaration);
         let scope = self.frame(statement.parent()).scope;
-        let is_export = statement.is(K::ExportStatement);
+        let is_export = statement.is(Kind::ExportStatement);
         if !is_export && !is_ambient(statement.parent().parent()) {
             return;
         }
-        let text = if is_export && statement.has(K::Default) { DEFAULT } else { name.text };
+        let text = if is_export && statement.has(Kind::Default) { DEFAULT } else { name.text };
         self.export(scope, Name { text, ..name }, spaces, Source::Local(name.text), declared);
     }
 
@@ -172,8 +172,8 @@ impl<'s> Extractor<'s> {
         value: Node<'s>,
     ) -> Option<()> {
         let (scope, held) = (self.frame(holder).scope, value.assigned());
-        let scope = if holder.is(K::ExportStatement) { scope } else { ScopeId::MODULE };
-        if held.is(K::Identifier) && self.frame(holder).scope == scope {
+        let scope = if holder.is(Kind::ExportStatement) { scope } else { ScopeId::MODULE };
+        if held.is(Kind::Identifier) && self.frame(holder).scope == scope {
             self.claim(held);
             let target = self.later(held, Mode::Exported);
             self.export(scope, name, &Space::BOTH, Source::Local(held.text()), target);
@@ -191,7 +191,7 @@ impl<'s> Extractor<'s> {
             };
             let symbol =
                 self.symbol_of(held).or_else(|| self.declare(holder, written, kind, Place::Here));
-            exported = self.out.exprs.declared(symbol, exported);
+            exported = self.builder.exprs.declared(symbol, exported);
         }
         self.export(scope, name, &Space::BOTH, Source::Value(exported), exported);
         Some(())
@@ -200,7 +200,7 @@ impl<'s> Extractor<'s> {
     fn export_whole_module(&mut self, holder: Node<'s>, value: Node<'s>) -> Option<()> {
         let held = value.assigned();
         // A literal that a variable holds too may gain members through it.
-        if !held.is(K::Object) || self.symbol_of(held).is_some() {
+        if !held.is(Kind::Object) || self.symbol_of(held).is_some() {
             let name = Name { text: hook::WHOLE_MODULE, at: holder.start() };
             return self.export_expression(holder, name, value);
         }
@@ -212,7 +212,7 @@ impl<'s> Extractor<'s> {
             } else if let Some((ImportKind::Require, specifier)) =
                 member.first_child().and_then(loaded_module)
             {
-                self.stars.push(self.out.specifier(specifier));
+                self.stars.push(self.builder.specifier(specifier));
             }
         }
         Some(())
@@ -234,7 +234,7 @@ impl<'s> Extractor<'s> {
         self.claim(target);
         // Compilers announce every export with `exports.a = exports.b = void 0`.
         if !value.descend(|it| it.field(Field::Right)).is_nullish()
-            && !value.assigned().is(K::AssignmentExpression)
+            && !value.assigned().is(Kind::AssignmentExpression)
             && name.text != "__esModule"
         {
             self.export_expression(assignment, name, value);
@@ -248,7 +248,7 @@ impl<'s> Extractor<'s> {
         let Some(variable) = module.or(node.is_word("exports").then_some(node)) else {
             return false;
         };
-        self.out.scopes.binder(self.frame(at).scope, variable.text()).is_none()
+        self.builder.scopes.binder(self.frame(at).scope, variable.text()).is_none()
     }
 
     pub(super) fn export_value(&mut self, name: Name<'s>, value: ExprId) {
@@ -271,14 +271,14 @@ impl<'s> Extractor<'s> {
     fn export_site(&mut self, scope: ScopeId, name: Name<'s>, target: ExprId) {
         if scope == ScopeId::MODULE {
             let text = if name.text == hook::WHOLE_MODULE { DEFAULT } else { name.text };
-            self.out.site(SiteKind::Export, Some(text), name.at, SymbolId::FILE, target);
+            self.builder.site(SiteKind::Export, Some(text), name.at, SymbolId::FILE, target);
         }
     }
 
     pub(super) fn lower_exported(&mut self, node: Node<'s>) -> ExprId {
         let name = node.field(Field::Name).unwrap_or(node);
         let meanings = vec![self.value(name), self.later(name, Mode::TypeName)];
-        self.out.exprs.all(meanings)
+        self.builder.exprs.all(meanings)
     }
 
     pub(super) fn visit_namespace(&mut self, node: Node<'s>) -> Option<()> {
@@ -287,19 +287,22 @@ impl<'s> Extractor<'s> {
         self.claimed[written.subtree()].fill(true);
         let symbol = self.declare(node, written.as_name(), SymbolKind::Namespace, Place::Here);
         let mut value = self.later(node.field(Field::Body), Mode::Namespace);
-        value = self.out.exprs.declared(symbol, value);
+        value = self.builder.exprs.declared(symbol, value);
 
         // `namespace a.b {}` is `b` inside `a`.
         let mut name = written;
-        while name.is(K::MemberExpression) {
-            let entry =
-                Entry { name: self.out.exprs.name(name.name()?.text), space: Space::Value, value };
+        while name.is(Kind::MemberExpression) {
+            let entry = Entry {
+                name: self.builder.exprs.name(name.name()?.text),
+                space: Space::Value,
+                value,
+            };
             value = self.namespace(Table(Box::new([entry])));
             name = name.field(Field::Object)?;
         }
-        if name.is(K::Identifier) {
+        if name.is(Kind::Identifier) {
             // Calls go to the function or class that a namespace merges with, whichever comes first.
-            self.out.scopes.bind(scope, name.text(), Space::Value).attachments.push(value);
+            self.builder.scopes.bind(scope, name.text(), Space::Value).attachments.push(value);
             self.export_declared(node, name.as_name(), &[Space::Value], value);
         }
         Some(())
@@ -317,7 +320,7 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn module_exports(&mut self) -> Exports {
         let table = self.export_table(ScopeId::MODULE);
-        let withheld = [DEFAULT, hook::WHOLE_MODULE].map(|name| self.out.exprs.name(name));
+        let withheld = [DEFAULT, hook::WHOLE_MODULE].map(|name| self.builder.exprs.name(name));
         let mut offered: Vec<_> = table.0.iter().map(|entry| entry.name).collect();
         offered.retain(|name| !withheld.contains(name));
         offered.dedup();
@@ -329,14 +332,14 @@ impl<'s> Extractor<'s> {
         for &Export { name, space, source } in self.exports.get(&scope).into_iter().flatten() {
             let value = match source {
                 Source::Local(local) => {
-                    self.out.scopes.settled(&mut self.out.exprs, scope, local, space)
+                    self.builder.scopes.settled(&mut self.builder.exprs, scope, local, space)
                 }
                 Source::Value(value) => Some(value),
             };
-            let name = self.out.exprs.name(name);
+            let name = self.builder.exprs.name(name);
             entries.extend(value.map(|value| Entry { name, space, value }));
         }
-        self.out.exprs.table(entries)
+        self.builder.exprs.table(entries)
     }
 }
 
@@ -350,15 +353,15 @@ fn renaming(specifier: Node<'_>) -> Option<(Name<'_>, Name<'_>)> {
 fn is_ambient(namespace: Node<'_>) -> bool {
     let outermost = namespace.descend(|inner| {
         let outer = statement_of(inner).parent().parent();
-        outer.is(K::Namespace).then_some(outer)
+        outer.is(Kind::Namespace).then_some(outer)
     });
-    namespace.is(K::Namespace) && outermost.parent().is(K::AmbientDeclaration)
+    namespace.is(Kind::Namespace) && outermost.parent().is(Kind::AmbientDeclaration)
 }
 
 /// The specifier of `require("…")` or `import("…")`.
 pub(super) fn loaded_module(call: Node<'_>) -> Option<(ImportKind, &str)> {
     let kind = match call.field(Field::Function)? {
-        callee if callee.is(K::Import) => ImportKind::Dynamic,
+        callee if callee.is(Kind::Import) => ImportKind::Dynamic,
         callee if callee.is_word("require") => ImportKind::Require,
         _ => return None,
     };
@@ -370,7 +373,7 @@ pub(super) fn is_module_alias<'s>(value: Node<'s>) -> bool {
     let object = |node: Node<'s>| node.name().and(node.field(Field::Object)).map(Node::unwrapped);
     let root = value.unwrapped().descend(object);
     match root.kind() {
-        K::AwaitExpression => root.first_child().and_then(loaded_module).is_some(),
+        Kind::AwaitExpression => root.first_child().and_then(loaded_module).is_some(),
         _ => loaded_module(root).is_some_and(|(kind, _)| kind == ImportKind::Require),
     }
 }

@@ -10,7 +10,7 @@ impl<'s> Extractor<'s> {
     pub(super) fn enter_namespace(&mut self, block: Node<'s>) -> Option<()> {
         let outer = self.frame(block).scope;
         let name = block.parent().field(Field::Name)?.text();
-        let open = || self.out.scopes.open(outer, ScopeKind::Block);
+        let open = || self.builder.scopes.open(outer, ScopeKind::Block);
         let shared = *self.namespaces.entry((outer, name)).or_insert_with(open);
         self.reframe(block, |frame| frame.scope = shared);
         let own = self.open_scope(block, ScopeKind::Module);
@@ -20,7 +20,7 @@ impl<'s> Extractor<'s> {
 
     /// Binds what each block exports in the shared scope, once all declarations are known.
     pub(super) fn merge_namespaces(&mut self) {
-        let (scopes, exprs) = (&mut self.out.scopes, &mut self.out.exprs);
+        let (scopes, exprs) = (&mut self.builder.scopes, &mut self.builder.exprs);
         for &(own, shared) in &self.namespace_blocks {
             for export in self.exports.get(&own).into_iter().flatten() {
                 if let Source::Local(local) = export.source

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kind::K;
+use super::kind::Kind;
 use super::symbols::{Place, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
 use crate::extract::build::Members;
@@ -56,8 +56,8 @@ impl<'s> Extractor<'s> {
         let class = Class {
             type_parameters: self.type_parameters(node),
             bases: bases.into(),
-            members: instance.into_table(&mut self.out.exprs),
-            statics: statics.into_table(&mut self.out.exprs),
+            members: instance.into_table(&mut self.builder.exprs),
+            statics: statics.into_table(&mut self.builder.exprs),
             ..Class::default()
         };
         self.add(Expr::Class(Box::new(class)))
@@ -79,7 +79,7 @@ impl<'s> Extractor<'s> {
     pub(super) fn with_attachments(&mut self, node: Node<'s>, value: ExprId) -> ExprId {
         let Some(shape) = self.shapes.remove(&node.index) else { return value };
         let attached = self.object(shape.statics, Vec::new());
-        self.out.exprs.all(vec![value, attached])
+        self.builder.exprs.all(vec![value, attached])
     }
 
     pub(super) fn lower_type_literal(&mut self, node: Node<'s>) -> ExprId {
@@ -91,7 +91,7 @@ impl<'s> Extractor<'s> {
         let mut members = self.shapes.remove(&literal.index).unwrap_or_default().statics;
         let mut spreads = Vec::new();
         for part in literal.children() {
-            if part.is(K::SpreadElement) {
+            if part.is(Kind::SpreadElement) {
                 spreads.push(self.value(part.first_child()));
             } else if let Some(name) = part.name() {
                 members.assign(name.text, self.later(part, Mode::Definition));
@@ -102,7 +102,7 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn object(&mut self, members: Members<'s>, spreads: Vec<ExprId>) -> ExprId {
-        let members = members.into_table(&mut self.out.exprs);
+        let members = members.into_table(&mut self.builder.exprs);
         let object = Object { members, spreads: spreads.into(), is_namespace: false };
         self.add(Expr::Object(Box::new(object)))
     }
@@ -138,14 +138,14 @@ impl<'s> Extractor<'s> {
             None => return None,
         };
         let kind_of = |member: Node<'_>| match member.kind() {
-            K::MethodDefinition if member.has(K::Set) => None,
-            K::MethodDefinition if member.is_getter() => Some(SymbolKind::Property),
-            K::MethodDefinition => Some(function),
+            Kind::MethodDefinition if member.has(Kind::Set) => None,
+            Kind::MethodDefinition if member.is_getter() => Some(SymbolKind::Property),
+            Kind::MethodDefinition => Some(function),
             _ => kind_of_held(member, function),
         };
         // A key that groups functions is a symbol too, so that their names tell them apart.
         let is_group = |value: Node<'_>| {
-            value.is(K::Object) && value.children().any(|inner| kind_of(inner).is_some())
+            value.is(Kind::Object) && value.children().any(|inner| kind_of(inner).is_some())
         };
         let is_property =
             member.held().is_some_and(|it| is_group(it) || is_export && !it.is_name());
@@ -155,12 +155,12 @@ impl<'s> Extractor<'s> {
     pub(super) fn lower_literal_member(&mut self, member: Node<'s>) -> Option<ExprId> {
         let value = match member.kind() {
             // A key that only passes a name on leads to that name's declaration.
-            K::ShorthandPropertyIdentifier => return Some(self.value(member)),
-            K::Pair if member.held()?.is_name() => return Some(self.value(member.held())),
-            K::Pair => self.value(member.field(Field::Value)),
+            Kind::ShorthandPropertyIdentifier => return Some(self.value(member)),
+            Kind::Pair if member.held()?.is_name() => return Some(self.value(member.held())),
+            Kind::Pair => self.value(member.field(Field::Value)),
             _ => self.method_value(member),
         };
-        Some(self.out.exprs.declared(self.symbol_of(member), value))
+        Some(self.builder.exprs.declared(self.symbol_of(member), value))
     }
 
     pub(super) fn lower_this(&mut self, node: Node<'s>) -> Option<ExprId> {
@@ -170,9 +170,9 @@ impl<'s> Extractor<'s> {
             Receiver::Of(owner) => owner,
         };
         let node = self.tree.node(owner.node);
-        let value = if node.is(K::ObjectType) { self.described(node) } else { self.value(node) };
+        let value = if node.is(Kind::ObjectType) { self.described(node) } else { self.value(node) };
         Some(match owner.side {
-            Side::Instance if node.is(K::ObjectType) => value,
+            Side::Instance if node.is(Kind::ObjectType) => value,
             Side::Instance => self.add(Expr::This(value)),
             Side::Static if node.is_class() => {
                 let instance = self.add(Expr::This(value));

@@ -1,7 +1,7 @@
 //! Calls and references, and what is declared by a call: tests and routes.
 
 use super::classes::base_class;
-use super::kind::K;
+use super::kind::Kind;
 use super::modules::loaded_module;
 use super::symbols::Place;
 use super::{Extractor, Mode, Node, Receiver, repair};
@@ -22,20 +22,20 @@ const FORM_CONTROLS: [&str; 5] = ["button", "input", "select", "textarea", "form
 
 impl<'s> Extractor<'s> {
     pub(super) fn visit_reference(&mut self, node: Node<'s>) -> Option<()> {
-        let is_declared = (node.fills(Field::Name) && !node.parent().is(K::GenericType))
-            || (node.fills(Field::Alias) && !node.parent().is(K::MappedTypeClause));
+        let is_declared = (node.fills(Field::Name) && !node.parent().is(Kind::GenericType))
+            || (node.fills(Field::Alias) && !node.parent().is(Kind::MappedTypeClause));
         if is_declared || self.claimed[node.index] {
             return None;
         }
         if let Some(specifier) = self.import_type(node) {
-            self.out.import(ImportKind::Import, specifier, None, node.start());
+            self.builder.import(ImportKind::Import, specifier, None, node.start());
             return Some(());
         }
-        let is_type = matches!(node.kind(), K::TypeIdentifier | K::NestedTypeIdentifier);
+        let is_type = matches!(node.kind(), Kind::TypeIdentifier | Kind::NestedTypeIdentifier);
         let name = node.name()?;
         let target = self.later(node, if is_type { Mode::TypeName } else { Mode::Value });
         let within = self.frame(node).within;
-        self.out.site(SiteKind::Reference, Some(name.text), name.at, within, target);
+        self.builder.site(SiteKind::Reference, Some(name.text), name.at, within, target);
         Some(())
     }
 
@@ -46,9 +46,9 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn visit_call(&mut self, call: Node<'s>) -> Option<()> {
         if let Some((kind, specifier)) = loaded_module(call) {
-            self.out.import(kind, specifier, None, call.start());
+            self.builder.import(kind, specifier, None, call.start());
         }
-        let callee = call.callee().filter(|callee| !callee.is(K::Import))?.unwrapped();
+        let callee = call.callee().filter(|callee| !callee.is(Kind::Import))?.unwrapped();
         self.call_site(call, callee);
         self.visit_reflection(call, callee);
         self.record_route(call, callee);
@@ -60,7 +60,7 @@ impl<'s> Extractor<'s> {
         let name = callee.name().filter(|_| !callee.is_function() && !callee.is_class());
         let frame = self.frame(call);
         let target = match (callee.kind(), frame.receiver, name) {
-            (K::Super, Receiver::Of(owner), _) => {
+            (Kind::Super, Receiver::Of(owner), _) => {
                 self.value(base_class(self.tree.node(owner.node)).map(Node::unwrapped))
             }
             (_, _, Some(_)) => self.invoked(callee),
@@ -68,7 +68,7 @@ impl<'s> Extractor<'s> {
         };
         let arguments = call.field(Field::Arguments).unwrap_or(call);
         let at = name.map_or(arguments.start(), |name| name.at);
-        self.out.site(SiteKind::Call, name.map(|name| name.text), at, frame.within, target);
+        self.builder.site(SiteKind::Call, name.map(|name| name.text), at, frame.within, target);
     }
 
     /// `f.call(…)` and `f.apply(…)` run `f`, unless it has such a member of its own.
@@ -76,14 +76,14 @@ impl<'s> Extractor<'s> {
         for method in ["call", "apply"] {
             if let Some(function) = callee.object_of(method).filter(|&it| names_a_function(it)) {
                 let (object, function) = (self.value(function), self.value(function.unwrapped()));
-                return self.out.exprs.member_or(object, method, function);
+                return self.builder.exprs.member_or(object, method, function);
             }
         }
         self.value(callee)
     }
 
     pub(super) fn visit_decorator(&mut self, decorator: Node<'s>) -> Option<()> {
-        if matches!(decorator.parent().kind(), K::ClassBody | K::ExportStatement) {
+        if matches!(decorator.parent().kind(), Kind::ClassBody | Kind::ExportStatement) {
             let subject = self.visit_decorated_sibling(decorator)?;
             let within = self.frame(subject).within;
             self.reframe(decorator, |frame| frame.within = within);
@@ -101,7 +101,8 @@ impl<'s> Extractor<'s> {
             return Some(subject);
         }
         let mut siblings = std::iter::successors(Some(decorator), |node| node.next_sibling());
-        let subject = siblings.find(|node| !matches!(node.kind(), K::Decorator | K::Default))?;
+        let subject =
+            siblings.find(|node| !matches!(node.kind(), Kind::Decorator | Kind::Default))?;
         self.decorated = Some((decorator, subject));
         self.frames.inherit(subject.index, decorator.parent().index);
         self.visit(subject);
@@ -110,37 +111,39 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn visit_jsx_tag(&mut self, tag: Node<'s>) -> Option<()> {
         let name = tag.field(Field::Name)?;
-        let is_component = name.is(K::MemberExpression)
-            || (name.is(K::Identifier)
+        let is_component = name.is(Kind::MemberExpression)
+            || (name.is(Kind::Identifier)
                 && !name.text().starts_with(|c: char| c.is_ascii_lowercase()));
-        if tag.is(K::JsxClosingElement) || !is_component {
+        if tag.is(Kind::JsxClosingElement) || !is_component {
             self.claimed[name.subtree()].fill(true);
         }
-        if tag.is(K::JsxClosingElement) {
+        if tag.is(Kind::JsxClosingElement) {
             return None;
         }
         if is_component {
             self.call_site(tag, name);
         }
         let control = FORM_CONTROLS.into_iter().find(|&control| control == name.text())?;
-        self.out.elements.push(Element { tag: control, line: self.out.lines.at(name.start()) });
+        self.builder
+            .elements
+            .push(Element { tag: control, line: self.builder.lines.at(name.start()) });
         Some(())
     }
 
     fn declare_test(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
         let root = callee.descend(|node| match node.kind() {
-            K::CallExpression => node.callee(),
+            Kind::CallExpression => node.callee(),
             _ => node.field(Field::Object).filter(|_| {
                 node.name().is_some_and(|modifier| TEST_MODIFIERS.contains(&modifier.text))
             }),
         });
-        if !root.is(K::Identifier) || !TEST_FUNCTIONS.contains(&root.text()) {
+        if !root.is(Kind::Identifier) || !TEST_FUNCTIONS.contains(&root.text()) {
             return None;
         }
         let mut arguments = call.arguments();
         let title = arguments.next().filter(|title| title.string().is_some())?;
         arguments
-            .find(|body| body.is_function() || body.is_name() || body.is(K::CallExpression))?;
+            .find(|body| body.is_function() || body.is_name() || body.is(Kind::CallExpression))?;
         self.declare(call, title.as_name(), SymbolKind::Test, Place::Here).map(drop)
     }
 
@@ -152,14 +155,14 @@ impl<'s> Extractor<'s> {
         let path = arguments.next()?.string().filter(|path| path.starts_with(['/', '*']))?;
         let handler = arguments.last().filter(|_| is_router)?;
         let handler = match handler.kind() {
-            K::MemberExpression => Some(handler.text()),
-            K::Identifier | K::FunctionExpression => handler.name().map(|name| name.text),
+            Kind::MemberExpression => Some(handler.text()),
+            Kind::Identifier | Kind::FunctionExpression => handler.name().map(|name| name.text),
             _ => None,
         };
-        self.out.routes.push(Route {
+        self.builder.routes.push(Route {
             method: method.text.to_ascii_uppercase(),
             path: path.to_owned(),
-            line: self.out.lines.at(method.at),
+            line: self.builder.lines.at(method.at),
             handler: handler.map(tidy),
         });
         Some(())
@@ -170,6 +173,6 @@ impl<'s> Extractor<'s> {
 /// `call` or `apply` of its own.
 fn names_a_function(receiver: Node<'_>) -> bool {
     receiver.unwrapped().field(Field::Object).is_none_or(|object| {
-        matches!(object.kind(), K::This | K::Super) || object.object_of("prototype").is_some()
+        matches!(object.kind(), Kind::This | Kind::Super) || object.object_of("prototype").is_some()
     })
 }

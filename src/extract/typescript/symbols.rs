@@ -1,6 +1,6 @@
 //! Turns a declaration into a symbol, with its extent, signature and doc comment.
 
-use super::kind::{K, Name};
+use super::kind::{Kind, Name};
 use super::{Extractor, Node};
 use crate::extract::build::Declaration;
 use crate::extract::syntax::Field;
@@ -36,9 +36,9 @@ impl<'s> Extractor<'s> {
             Place::In(parent) => (parent, None),
             Place::Continuing(symbol) => (here, Some(symbol)),
         };
-        let is_shared = node.is(K::VariableDeclarator) && node.next_sibling().is_some();
+        let is_shared = node.is(Kind::VariableDeclarator) && node.next_sibling().is_some();
         let end = if is_shared { node.end() } else { statement.end() };
-        let symbol = self.out.symbols.declare(Declaration {
+        let symbol = self.builder.symbols.declare(Declaration {
             name: name.text,
             kind,
             parent,
@@ -73,7 +73,7 @@ impl<'s> Extractor<'s> {
         let first = self.decorated.filter(|&(_, subject)| subject == node).map(|(first, _)| first);
         let siblings = std::iter::successors(first, |sibling| sibling.next_sibling());
         let before = siblings.take_while(|&sibling| sibling != node);
-        before.chain(node.children()).filter(|part| part.is(K::Decorator)).collect()
+        before.chain(node.children()).filter(|part| part.is(Kind::Decorator)).collect()
     }
 
     /// From the first keyword after the decorators up to the body.
@@ -86,12 +86,13 @@ impl<'s> Extractor<'s> {
     ) -> std::ops::Range<usize> {
         let start = decorators.last().map_or(0, |last| last.end()).max(statement.start());
         let body = match subject.kind() {
-            K::Object | K::Array
-                if self.out.lines.at(subject.start()) < self.out.lines.at(subject.end()) =>
+            Kind::Object | Kind::Array
+                if self.builder.lines.at(subject.start())
+                    < self.builder.lines.at(subject.end()) =>
             {
                 Some(subject)
             }
-            K::CallExpression => subject.arguments().find_map(|last| last.field(Field::Body)),
+            Kind::CallExpression => subject.arguments().find_map(|last| last.field(Field::Body)),
             _ => subject.field(Field::Body),
         };
         let end = body.map_or(end, Node::start);
@@ -110,7 +111,7 @@ impl<'s> Extractor<'s> {
         let first = self.tree.node(0).first_child();
         let code_start = first.map_or(text.len(), Node::start);
         let above = &all[..all.partition_point(|comment| comment.end <= code_start)];
-        let is_declaration = |node: &Node| !matches!(node.kind(), K::ImportStatement);
+        let is_declaration = |node: &Node| !matches!(node.kind(), Kind::ImportStatement);
         let attached = first
             .filter(is_declaration)
             .and_then(|node| comments::leading(text, all, node.start()));
@@ -130,7 +131,7 @@ impl<'s> Extractor<'s> {
             let lower = paragraph.to_lowercase();
             !lower.starts_with("#!") && !NOTICES.iter().any(|notice| lower.contains(notice))
         })?;
-        self.out.symbols.get(SymbolId::FILE).doc = comments::plain_comment(comment);
+        self.builder.symbols.get(SymbolId::FILE).doc = comments::plain_comment(comment);
         Some(())
     }
 }
@@ -140,9 +141,9 @@ pub(super) fn statement_of(node: Node<'_>) -> Node<'_> {
     node.descend(|inner| {
         let outer = inner.parent();
         let is_wrapper = match outer.kind() {
-            K::ExportStatement | K::AmbientDeclaration => !inner.is(K::StatementBlock),
-            K::ExpressionStatement => true,
-            K::Variables => outer.first_child() == Some(inner),
+            Kind::ExportStatement | Kind::AmbientDeclaration => !inner.is(Kind::StatementBlock),
+            Kind::ExpressionStatement => true,
+            Kind::Variables => outer.first_child() == Some(inner),
             _ => false,
         };
         is_wrapper.then_some(outer)

@@ -1,6 +1,6 @@
 //! Lowers types to the values that they describe.
 
-use super::kind::K;
+use super::kind::Kind;
 use super::{Extractor, Mode, Node};
 use crate::extract::build::Members;
 use crate::extract::model::{Call, Expr, ExprId, Space, hook};
@@ -9,56 +9,58 @@ use crate::extract::syntax::Field;
 impl<'s> Extractor<'s> {
     pub(super) fn lower_type(&mut self, node: Node<'s>) -> Option<ExprId> {
         Some(match node.kind() {
-            K::WrappedType => self.described(node.first_child()),
-            K::RequiredParameter | K::OptionalParameter => self.described(node.field(Field::Type)),
-            K::TypeIdentifier | K::NestedTypeIdentifier | K::GenericType => {
+            Kind::WrappedType => self.described(node.first_child()),
+            Kind::RequiredParameter | Kind::OptionalParameter => {
+                self.described(node.field(Field::Type))
+            }
+            Kind::TypeIdentifier | Kind::NestedTypeIdentifier | Kind::GenericType => {
                 self.lower_type_operator(node).unwrap_or_else(|| {
                     let name = self.later(node, Mode::TypeName);
                     self.add(Expr::InstanceOf(name))
                 })
             }
-            K::ThisType | K::This => self.lower_this(node)?,
-            K::TypeQuery => {
+            Kind::ThisType | Kind::This => self.lower_this(node)?,
+            Kind::TypeQuery => {
                 let value = self.value(node.first_child());
-                self.out.exprs.declared(None, value)
+                self.builder.exprs.declared(None, value)
             }
-            K::ArrayType => {
+            Kind::ArrayType => {
                 let element = self.described(node.first_child());
-                self.out.exprs.builtin("Array", vec![element])
+                self.builder.exprs.builtin("Array", vec![element])
             }
-            K::RestType => {
+            Kind::RestType => {
                 let array = self.described(node.first_child());
                 self.element_of(array)
             }
-            K::TupleType => {
+            Kind::TupleType => {
                 let items = self.each_described(node.children());
-                self.out.exprs.tuple("Array", items)
+                self.builder.exprs.tuple("Array", items)
             }
-            K::UnionType => {
+            Kind::UnionType => {
                 let options = self.each_described(operands(node).into_iter());
-                self.out.exprs.either(options)
+                self.builder.exprs.either(options)
             }
-            K::IntersectionType => {
+            Kind::IntersectionType => {
                 let parts = self.each_described(operands(node).into_iter());
-                self.out.exprs.all(parts)
+                self.builder.exprs.all(parts)
             }
-            K::ConditionalType => {
+            Kind::ConditionalType => {
                 let branches = self.each_described(node.children().skip(2));
-                self.out.exprs.either(branches)
+                self.builder.exprs.either(branches)
             }
-            K::FunctionType => self.later(node, Mode::Signature),
-            K::ConstructorType => {
+            Kind::FunctionType => self.later(node, Mode::Signature),
+            Kind::ConstructorType => {
                 let mut members = Members::default();
                 members.declare(hook::CONSTRUCT, self.later(node, Mode::Signature));
                 self.object(members, Vec::new())
             }
-            K::ObjectType => self.lower_type_literal(node),
-            K::LookupType => {
+            Kind::ObjectType => self.lower_type_literal(node),
+            Kind::LookupType => {
                 let object = self.described(node.first_child());
                 let key = node.children().nth(1)?;
-                let key = if key.is(K::LiteralType) { key.first_child()? } else { key };
+                let key = if key.is(Kind::LiteralType) { key.first_child()? } else { key };
                 match key.string() {
-                    Some(name) => self.out.exprs.member(object, name),
+                    Some(name) => self.builder.exprs.member(object, name),
                     None => self.indexed(object, key),
                 }
             }
@@ -73,15 +75,15 @@ impl<'s> Extractor<'s> {
     /// The built-in types that take a value apart, which the prelude has no words for.
     fn lower_type_operator(&mut self, node: Node<'s>) -> Option<ExprId> {
         let name = node.field(Field::Name)?.text();
-        let operand = node.child(K::TypeArguments)?.first_child();
+        let operand = node.child(Kind::TypeArguments)?.first_child();
         if !matches!(name, "ReturnType" | "InstanceType" | "Awaited")
-            || self.out.scopes.is_bound(self.frame(node).scope, name, Space::Type)
+            || self.builder.scopes.is_bound(self.frame(node).scope, name, Space::Type)
         {
             return None;
         }
         let callee = self.described(operand);
         if name == "Awaited" {
-            return Some(self.out.exprs.awaited(callee));
+            return Some(self.builder.exprs.awaited(callee));
         }
         let is_new = name == "InstanceType";
         let call = Call { callee, arguments: Box::default(), has_more: true, is_new };
@@ -90,22 +92,22 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn lower_type_name(&mut self, node: Node<'s>) -> Option<ExprId> {
         Some(match node.kind() {
-            K::TypeIdentifier | K::Identifier => self.read(node, Space::Type),
-            K::NestedTypeIdentifier | K::MemberExpression => {
+            Kind::TypeIdentifier | Kind::Identifier => self.read(node, Space::Type),
+            Kind::NestedTypeIdentifier | Kind::MemberExpression => {
                 let namespace = self.value(node.first_child());
-                self.out.exprs.member_in(namespace, node.name()?.text, Space::Type)
+                self.builder.exprs.member_in(namespace, node.name()?.text, Space::Type)
             }
-            K::GenericType => {
+            Kind::GenericType => {
                 let generic = self.later(node.field(Field::Name), Mode::TypeName);
                 let arguments = self.type_arguments(node);
-                self.out.exprs.apply(generic, arguments)
+                self.builder.exprs.apply(generic, arguments)
             }
             _ => return None,
         })
     }
 
     pub(super) fn type_arguments(&mut self, node: Node<'s>) -> Vec<ExprId> {
-        self.each_described(node.child(K::TypeArguments).into_iter().flat_map(Node::children))
+        self.each_described(node.child(Kind::TypeArguments).into_iter().flat_map(Node::children))
     }
 
     pub(super) fn type_parameters(&mut self, node: Node<'s>) -> Box<[ExprId]> {
@@ -123,14 +125,14 @@ impl<'s> Extractor<'s> {
 
     /// Binds the `T` of `<T>`, `infer T` or `[T in Keys]`.
     pub(super) fn bind_type_variable(&mut self, node: Node<'s>) -> Option<()> {
-        let name = node.child(K::TypeIdentifier)?;
+        let name = node.child(Kind::TypeIdentifier)?;
         self.claim(name);
         let (home, value) = match node.kind() {
-            K::TypeParameter => (node, self.later(node, Mode::Definition)),
-            K::InferType => {
+            Kind::TypeParameter => (node, self.later(node, Mode::Definition)),
+            Kind::InferType => {
                 let outward =
-                    |inner: Node<'s>| (!inner.is(K::ConditionalType)).then(|| inner.parent());
-                let home = Some(node.descend(outward)).filter(|it| it.is(K::ConditionalType));
+                    |inner: Node<'s>| (!inner.is(Kind::ConditionalType)).then(|| inner.parent());
+                let home = Some(node.descend(outward)).filter(|it| it.is(Kind::ConditionalType));
                 (home.unwrap_or(node), ExprId::UNKNOWN)
             }
             _ => (node, ExprId::UNKNOWN),

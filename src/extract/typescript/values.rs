@@ -1,6 +1,6 @@
 //! Lowers expressions: what each one is, and what its surroundings expect it to be.
 
-use super::kind::K;
+use super::kind::Kind;
 use super::modules::loaded_module;
 use super::shapes::ANY_KEY;
 use super::{Extractor, Mode, Node};
@@ -13,76 +13,80 @@ const MAX_ITEMS: usize = 16;
 impl<'s> Extractor<'s> {
     pub(super) fn lower_value(&mut self, node: Node<'s>) -> Option<ExprId> {
         Some(match node.kind() {
-            K::Identifier | K::ShorthandPropertyIdentifier | K::MemberExpression
+            Kind::Identifier | Kind::ShorthandPropertyIdentifier | Kind::MemberExpression
                 if self.is_exports(node, node) =>
             {
                 self.later(self.tree.node(0), Mode::Namespace)
             }
-            K::Identifier | K::ShorthandPropertyIdentifier => match self.import_type(node) {
-                Some(specifier) => self.out.module(specifier),
+            Kind::Identifier | Kind::ShorthandPropertyIdentifier => match self.import_type(node) {
+                Some(specifier) => self.builder.module(specifier),
                 None => self.read(node, Space::Value),
             },
-            K::This => {
+            Kind::This => {
                 let this = self.lower_this(node).unwrap_or_default();
                 self.narrowed(node, this)
             }
-            K::Super => {
+            Kind::Super => {
                 let this = self.lower_this(node)?;
                 self.add(Expr::Super(this))
             }
-            K::MemberExpression | K::SubscriptExpression => self.lower_member(node)?,
-            K::CallExpression | K::NewExpression => {
+            Kind::MemberExpression | Kind::SubscriptExpression => self.lower_member(node)?,
+            Kind::CallExpression | Kind::NewExpression => {
                 let result = self.lower_result(node)?;
                 self.with_attachments(node, result)
             }
-            K::FunctionDeclaration
-            | K::FunctionSignature
-            | K::FunctionExpression
-            | K::ArrowFunction => {
+            Kind::FunctionDeclaration
+            | Kind::FunctionSignature
+            | Kind::FunctionExpression
+            | Kind::ArrowFunction => {
                 let function = self.lower_function(node);
                 self.with_attachments(node, function)
             }
-            K::Class | K::ClassDeclaration | K::InterfaceDeclaration => self.lower_class(node),
-            K::TypeAliasDeclaration => {
+            Kind::Class | Kind::ClassDeclaration | Kind::InterfaceDeclaration => {
+                self.lower_class(node)
+            }
+            Kind::TypeAliasDeclaration => {
                 let parameters = self.type_parameters(node);
                 let body = self.described(node.field(Field::Value));
                 self.add(Expr::Alias { parameters, body })
             }
-            K::Object => self.lower_object_literal(node),
-            K::Array => self.lower_array(node),
-            K::SpreadElement => {
+            Kind::Object => self.lower_object_literal(node),
+            Kind::Array => self.lower_array(node),
+            Kind::SpreadElement => {
                 let iterable = self.value(node.first_child());
                 self.element_of(iterable)
             }
-            K::AwaitExpression => self.lower_await(node.first_child()?),
-            K::ParenthesizedExpression | K::AsExpression | K::TypeAssertion => {
+            Kind::AwaitExpression => self.lower_await(node.first_child()?),
+            Kind::ParenthesizedExpression | Kind::AsExpression | Kind::TypeAssertion => {
                 self.lower_cast(node)?
             }
-            K::NonNullExpression | K::SatisfiesExpression => self.value(node.first_child()),
-            K::InstantiationExpression => {
+            Kind::NonNullExpression | Kind::SatisfiesExpression => self.value(node.first_child()),
+            Kind::InstantiationExpression => {
                 let generic = self.value(node.first_child());
                 let arguments = self.type_arguments(node);
-                self.out.exprs.apply(generic, arguments)
+                self.builder.exprs.apply(generic, arguments)
             }
-            K::SequenceExpression | K::AssignmentExpression => self.value(node.children().last()),
-            K::BinaryExpression if node.has(K::And) => self.value(node.field(Field::Right)),
-            K::BinaryExpression | K::AugmentedAssignmentExpression
-                if node.has(K::Or) || node.has(K::Coalesce) =>
+            Kind::SequenceExpression | Kind::AssignmentExpression => {
+                self.value(node.children().last())
+            }
+            Kind::BinaryExpression if node.has(Kind::And) => self.value(node.field(Field::Right)),
+            Kind::BinaryExpression | Kind::AugmentedAssignmentExpression
+                if node.has(Kind::Or) || node.has(Kind::Coalesce) =>
             {
                 self.any_value(node.children())
             }
-            K::TernaryExpression => self.any_value(node.children().skip(1)),
+            Kind::TernaryExpression => self.any_value(node.children().skip(1)),
             _ => return None,
         })
     }
 
     pub(super) fn read(&mut self, name: Node<'s>, space: Space) -> ExprId {
-        self.out.read(self.frame(name).scope, name.text(), space, name.start())
+        self.builder.read(self.frame(name).scope, name.text(), space, name.start())
     }
 
     fn any_value(&mut self, options: impl Iterator<Item = Node<'s>>) -> ExprId {
         let options = options.map(|option| self.value(option)).collect();
-        self.out.exprs.either(options)
+        self.builder.exprs.either(options)
     }
 
     fn lower_member(&mut self, node: Node<'s>) -> Option<ExprId> {
@@ -91,7 +95,7 @@ impl<'s> Extractor<'s> {
             (Some(name), _) if name.text == "prototype" => self.add(Expr::InstanceOf(object)),
             (Some(name), _) if name.text == "constructor" => self.add(Expr::TypeOf(object)),
             (Some(name), _) => {
-                let member = self.out.exprs.member(object, name.text);
+                let member = self.builder.exprs.member(object, name.text);
                 self.narrowed(node, member)
             }
             (None, index) => self.indexed(object, index?),
@@ -100,9 +104,9 @@ impl<'s> Extractor<'s> {
 
     /// `object[index]`, where the index is not a string.
     pub(super) fn indexed(&mut self, object: ExprId, index: Node<'s>) -> ExprId {
-        let any = self.out.exprs.member(object, ANY_KEY);
+        let any = self.builder.exprs.member(object, ANY_KEY);
         match index.kind() {
-            K::Number => self.out.exprs.member_or(object, index.text(), any),
+            Kind::Number => self.builder.exprs.member_or(object, index.text(), any),
             _ => any,
         }
     }
@@ -113,32 +117,32 @@ impl<'s> Extractor<'s> {
         if iterable == ExprId::UNKNOWN {
             return iterable;
         }
-        let iterator = self.out.exprs.method_result(iterable, "[Symbol.iterator]");
-        let yielded = self.out.exprs.member(iterator, ELEMENT);
-        self.out.exprs.member_or(iterable, ELEMENT, yielded)
+        let iterator = self.builder.exprs.method_result(iterable, "[Symbol.iterator]");
+        let yielded = self.builder.exprs.member(iterator, ELEMENT);
+        self.builder.exprs.member_or(iterable, ELEMENT, yielded)
     }
 
     fn lower_array(&mut self, array: Node<'s>) -> ExprId {
-        if array.has(K::SpreadElement) {
+        if array.has(Kind::SpreadElement) {
             let element = self.any_value(array.children().take(MAX_ITEMS));
-            return self.out.exprs.builtin("Array", vec![element]);
+            return self.builder.exprs.builtin("Array", vec![element]);
         }
         let items = array.children().take(MAX_ITEMS).map(|item| self.value(item)).collect();
-        self.out.exprs.tuple("Array", items)
+        self.builder.exprs.tuple("Array", items)
     }
 
     fn lower_await(&mut self, operand: Node<'s>) -> ExprId {
         if let Some((_, specifier)) = loaded_module(operand) {
-            return self.out.module(specifier);
+            return self.builder.module(specifier);
         }
         let promise = self.value(operand);
-        self.out.exprs.awaited(promise)
+        self.builder.exprs.awaited(promise)
     }
 
     /// A cast to `any`, or to a type from outside the project, leaves the value as it was.
     fn lower_cast(&mut self, cast: Node<'s>) -> Option<ExprId> {
         let value = match cast.kind() {
-            K::TypeAssertion => self.value(cast.children().last()),
+            Kind::TypeAssertion => self.value(cast.children().last()),
             _ => self.value(cast.first_child()),
         };
         let asserted = self.asserted_type(cast).unwrap_or_default();
@@ -147,91 +151,93 @@ impl<'s> Extractor<'s> {
 
     fn asserted_type(&mut self, cast: Node<'s>) -> Option<ExprId> {
         match cast.kind() {
-            K::ParenthesizedExpression => self.documented_cast(cast),
-            K::TypeAssertion => Some(self.described(cast.first_child()?.first_child())),
+            Kind::ParenthesizedExpression => self.documented_cast(cast),
+            Kind::TypeAssertion => Some(self.described(cast.first_child()?.first_child())),
             _ => Some(self.described(cast.children().nth(1))),
         }
     }
 
     fn lower_result(&mut self, call: Node<'s>) -> Option<ExprId> {
         if let Some((kind, specifier)) = loaded_module(call) {
-            let module = self.out.module(specifier);
+            let module = self.builder.module(specifier);
             return Some(match kind {
-                ImportKind::Dynamic => self.out.exprs.builtin("Promise", vec![module]),
+                ImportKind::Dynamic => self.builder.exprs.builtin("Promise", vec![module]),
                 _ => module,
             });
         }
         let result = self.later(call, Mode::Call);
         if let Some(function) = call.callee()?.object_of("bind") {
             let function = self.value(function);
-            let bound = self.out.exprs.declared(None, function);
+            let bound = self.builder.exprs.declared(None, function);
             return Some(self.prefer(result, bound));
         }
         // See `Node::callee` for why an `await` can stand inside a call.
-        let is_awaited = call.field(Field::Function).is_some_and(|it| it.is(K::AwaitExpression));
-        Some(if is_awaited { self.out.exprs.awaited(result) } else { result })
+        let is_awaited = call.field(Field::Function).is_some_and(|it| it.is(Kind::AwaitExpression));
+        Some(if is_awaited { self.builder.exprs.awaited(result) } else { result })
     }
 
     pub(super) fn lower_call(&mut self, call: Node<'s>) -> Option<ExprId> {
         let written = call.callee()?;
         let mut callee = self.invoked(written);
-        if written.is(K::Super) {
-            callee = self.out.exprs.member(callee, hook::INITIALIZE);
+        if written.is(Kind::Super) {
+            callee = self.builder.exprs.member(callee, hook::INITIALIZE);
         }
         let type_arguments = self.type_arguments(call);
-        let callee = self.out.exprs.apply(callee, type_arguments);
-        let is_plain = |argument: &Node<'_>| !argument.is(K::SpreadElement);
+        let callee = self.builder.exprs.apply(callee, type_arguments);
+        let is_plain = |argument: &Node<'_>| !argument.is(Kind::SpreadElement);
         let listed = call.arguments().take(MAX_ITEMS).take_while(is_plain);
         let arguments: Box<[_]> = listed.map(|argument| self.value(argument)).collect();
         let has_more =
-            call.arguments().nth(arguments.len()).is_some() || call.has(K::TemplateString);
-        let is_new = call.is(K::NewExpression);
+            call.arguments().nth(arguments.len()).is_some() || call.has(Kind::TemplateString);
+        let is_new = call.is(Kind::NewExpression);
         Some(self.add(Expr::Call(Box::new(Call { callee, arguments, has_more, is_new }))))
     }
 
     pub(super) fn lower_expected(&mut self, node: Node<'s>) -> Option<ExprId> {
         let parent = node.parent();
         Some(match parent.kind() {
-            K::Arguments => {
+            Kind::Arguments => {
                 let position = parent.children().take(MAX_ITEMS).position(|it| it == node)? as u32;
                 let call = self.later(parent.parent(), Mode::Call);
                 self.add(Expr::ExpectedArgument { call, position })
             }
-            K::VariableDeclarator | K::FieldDefinition | K::RequiredParameter => {
+            Kind::VariableDeclarator | Kind::FieldDefinition | Kind::RequiredParameter => {
                 self.annotation(parent)
             }
-            K::AsExpression
-            | K::SatisfiesExpression
-            | K::TypeAssertion
-            | K::ParenthesizedExpression => {
+            Kind::AsExpression
+            | Kind::SatisfiesExpression
+            | Kind::TypeAssertion
+            | Kind::ParenthesizedExpression => {
                 let asserted = self.asserted_type(parent).unwrap_or_default();
                 let outer = self.later(parent, Mode::Expected);
                 self.prefer(asserted, outer)
             }
-            K::TernaryExpression | K::BinaryExpression | K::Pair => {
+            Kind::TernaryExpression | Kind::BinaryExpression | Kind::Pair => {
                 self.later(parent, Mode::Expected)
             }
-            K::Object => {
+            Kind::Object => {
                 let object = self.later(parent, Mode::Expected);
-                self.out.exprs.member(object, node.name()?.text)
+                self.builder.exprs.member(object, node.name()?.text)
             }
-            K::Array => {
+            Kind::Array => {
                 let array = self.later(parent, Mode::Expected);
                 self.element_of(array)
             }
             // What an assignment declares has no type but that of the value.
-            K::AssignmentExpression if self.owners.contains_key(&node.index) => {
+            Kind::AssignmentExpression if self.owners.contains_key(&node.index) => {
                 self.annotation(parent)
             }
-            K::AssignmentExpression if self.symbol_of(parent).is_some() => self.annotation(parent),
-            K::AssignmentExpression => self.value(parent.field(Field::Left)),
-            K::ReturnStatement | K::ArrowFunction => {
+            Kind::AssignmentExpression if self.symbol_of(parent).is_some() => {
+                self.annotation(parent)
+            }
+            Kind::AssignmentExpression => self.value(parent.field(Field::Left)),
+            Kind::ReturnStatement | Kind::ArrowFunction => {
                 let function = self.tree.node(self.frame(parent).function?);
                 let result = self.declared_result(function).unwrap_or_else(|| {
                     let expected = self.later(function, Mode::Expected);
-                    self.out.exprs.result_of(expected)
+                    self.builder.exprs.result_of(expected)
                 });
-                if function.has(K::Async) { self.out.exprs.awaited(result) } else { result }
+                if function.has(Kind::Async) { self.builder.exprs.awaited(result) } else { result }
             }
             _ => return None,
         })

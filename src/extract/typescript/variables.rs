@@ -1,6 +1,6 @@
 //! Variables, and the patterns that bind them.
 
-use super::kind::{K, Name};
+use super::kind::{Kind, Name};
 use super::modules::is_module_alias;
 use super::symbols::{Place, kind_of_held};
 use super::{Extractor, Node};
@@ -15,7 +15,7 @@ impl<'s> Extractor<'s> {
         let keyword = self.tree.node(statement.index + 1).kind();
         let frame = self.frame(declarator);
         let scope = match keyword {
-            K::Var => self.out.scopes.hoisting(frame.scope),
+            Kind::Var => self.builder.scopes.hoisting(frame.scope),
             _ => frame.scope,
         };
         let pattern = declarator.field(Field::Name)?;
@@ -32,10 +32,10 @@ impl<'s> Extractor<'s> {
 
         let annotation = self.annotation(declarator);
         let value = self.prefer(annotation, initial);
-        let plain = if keyword == K::Const { SymbolKind::Const } else { SymbolKind::Variable };
-        let plain = (self.out.scopes.kind(scope) == ScopeKind::Module).then_some(plain);
+        let plain = if keyword == Kind::Const { SymbolKind::Const } else { SymbolKind::Variable };
+        let plain = (self.builder.scopes.kind(scope) == ScopeKind::Module).then_some(plain);
         let held = kind_of_held(declarator, SymbolKind::Function);
-        let is_simple = pattern.is(K::Identifier);
+        let is_simple = pattern.is(Kind::Identifier);
         let is_open = annotation == ExprId::UNKNOWN && written.is_none_or(Node::is_nullish);
         // JSDoc names a constructor function as a type.
         let is_type = held.is_some() && self.is_javascript();
@@ -47,9 +47,9 @@ impl<'s> Extractor<'s> {
             } else {
                 plain.and_then(|kind| self.declare_part(declarator, name, kind))
             };
-            let declared = self.out.exprs.declared(symbol, value);
+            let declared = self.builder.exprs.declared(symbol, value);
             if is_open {
-                let variable = self.out.scopes.bind(scope, name.text, Space::Value);
+                let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
                 variable.symbol = symbol;
                 variable.assign(Assignment { value: declared, holds: name.at..name.at });
             } else {
@@ -80,19 +80,19 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_binding_statement(&mut self, node: Node<'s>) -> Option<()> {
         let mut scope = self.open_scope(node, ScopeKind::Block);
         let pattern = match node.kind() {
-            K::CatchClause => node.field(Field::Parameter)?,
+            Kind::CatchClause => node.field(Field::Parameter)?,
             _ => node.field(Field::Kind).and(node.field(Field::Left))?,
         };
-        if node.has(K::Var) {
-            scope = self.out.scopes.hoisting(scope);
+        if node.has(Kind::Var) {
+            scope = self.builder.scopes.hoisting(scope);
         }
         let mut value = ExprId::UNKNOWN;
-        if node.has(K::Of) {
+        if node.has(Kind::Of) {
             let iterable = self.value(node.field(Field::Right));
             value = self.element_of(iterable);
         }
-        if node.has(K::Await) {
-            value = self.out.exprs.awaited(value);
+        if node.has(Kind::Await) {
+            value = self.builder.exprs.awaited(value);
         }
         self.bind_locals(scope, pattern, value);
         Some(())
@@ -100,18 +100,18 @@ impl<'s> Extractor<'s> {
 
     /// Records what is assigned to a variable whose declaration does not say what it holds.
     pub(super) fn assign_variable(&mut self, assignment: Node<'s>, name: &'s str) -> Option<()> {
-        let scope = self.out.scopes.binder(self.frame(assignment).scope, name)?;
-        let variable = self.out.scopes.bind(scope, name, Space::Value);
+        let scope = self.builder.scopes.binder(self.frame(assignment).scope, name)?;
+        let variable = self.builder.scopes.bind(scope, name, Space::Value);
         let symbol = variable.declarations.is_empty().then_some(variable.symbol)?;
         let value = self.value(assignment.field(Field::Right));
-        let value = self.out.exprs.declared(symbol, value);
+        let value = self.builder.exprs.declared(symbol, value);
         let statement = assignment.parent();
-        let is_certain = assignment.is(K::AssignmentExpression)
-            && statement.is(K::ExpressionStatement)
-            && matches!(statement.parent().kind(), K::StatementBlock | K::Program);
+        let is_certain = assignment.is(Kind::AssignmentExpression)
+            && statement.is(Kind::ExpressionStatement)
+            && matches!(statement.parent().kind(), Kind::StatementBlock | Kind::Program);
         let end = if is_certain { statement.parent().end() } else { assignment.end() };
         let holds = assignment.end()..end;
-        self.out.scopes.bind(scope, name, Space::Value).assign(Assignment { value, holds });
+        self.builder.scopes.bind(scope, name, Space::Value).assign(Assignment { value, holds });
         Some(())
     }
 
@@ -119,7 +119,7 @@ impl<'s> Extractor<'s> {
         /// Merged declarations and overloads beyond this many add nothing but cost.
         const MAX_DECLARATIONS: usize = 32;
         for &space in spaces {
-            let declarations = &mut self.out.scopes.bind(scope, name, space).declarations;
+            let declarations = &mut self.builder.scopes.bind(scope, name, space).declarations;
             if declarations.len() < MAX_DECLARATIONS {
                 declarations.push(value);
             }
@@ -128,7 +128,7 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn bind_locals(&mut self, scope: ScopeId, pattern: Node<'s>, value: ExprId) {
         for (name, value) in self.destructure(pattern, value) {
-            let local = self.out.exprs.declared(None, value);
+            let local = self.builder.exprs.declared(None, value);
             self.bind(scope, name.text, &[Space::Value], local);
         }
     }
@@ -139,27 +139,27 @@ impl<'s> Extractor<'s> {
         let mut pending = vec![(pattern, value)];
         while let Some((node, value)) = pending.pop() {
             match node.kind() {
-                K::Identifier | K::ShorthandPropertyIdentifierPattern => {
+                Kind::Identifier | Kind::ShorthandPropertyIdentifierPattern => {
                     self.claim(node);
                     names.push((node.as_name(), value));
                 }
-                K::AssignmentPattern => {
+                Kind::AssignmentPattern => {
                     let default = self.value(node.field(Field::Right));
                     let value = self.prefer(value, default);
                     pending.extend(node.field(Field::Left).map(|left| (left, value)));
                 }
-                K::PairPattern => pending.extend(node.field(Field::Value).map(|it| (it, value))),
-                K::RestPattern => pending.extend(node.first_child().map(|rest| (rest, value))),
-                K::ObjectPattern => {
+                Kind::PairPattern => pending.extend(node.field(Field::Value).map(|it| (it, value))),
+                Kind::RestPattern => pending.extend(node.first_child().map(|rest| (rest, value))),
+                Kind::ObjectPattern => {
                     for part in node.children() {
                         let value = match part.field(Field::Left).unwrap_or(part).name() {
-                            Some(key) => self.out.exprs.member(value, key.text),
+                            Some(key) => self.builder.exprs.member(value, key.text),
                             None => value,
                         };
                         pending.push((part, value));
                     }
                 }
-                K::ArrayPattern => self.destructure_array(node, value, &mut pending),
+                Kind::ArrayPattern => self.destructure_array(node, value, &mut pending),
                 _ => {}
             }
         }
@@ -181,8 +181,8 @@ impl<'s> Extractor<'s> {
             position += gap.matches(',').count();
             previous_end = part.end();
             let value = match part.kind() {
-                K::RestPattern => array,
-                _ => self.out.exprs.member_or(array, position.to_string(), element),
+                Kind::RestPattern => array,
+                _ => self.builder.exprs.member_or(array, position.to_string(), element),
             };
             pending.push((part, value));
         }
