@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// Each name of `var a, b, c` has a copy of the comment above, if it stands within this many bytes.
+pub(super) const SHARED_WITHIN: usize = 500;
+
 /// The block comment, or the run of line comments, that ends on the line above `start` or on its own.
 pub(super) fn leading(text: &str, comments: &[Range<usize>], start: usize) -> Option<Range<usize>> {
     let before = &comments[..comments.partition_point(|comment| comment.end <= start)];

@@ -3,7 +3,7 @@
 use super::Extractor;
 use super::kind::{Kind, Node, is_exported};
 use crate::extract::build::Declaration;
-use crate::extract::comments::{leading, plain_comment};
+use crate::extract::comments::{SHARED_WITHIN, leading, plain_comment};
 use crate::extract::{SymbolId, SymbolKind};
 
 /// All that the names of one declaration, such as `var a, b int`, have in common.
@@ -44,6 +44,7 @@ impl<'s> Extractor<'s> {
         kind: SymbolKind,
         parent: SymbolId,
     ) -> Option<SymbolId> {
+        let shares_doc = name.start() <= heading.node.start() + SHARED_WITHIN;
         let id = self.builder.symbols.declare(Declaration {
             name: Some(name.text()).filter(|&name| name != "_")?,
             kind,
@@ -51,7 +52,7 @@ impl<'s> Extractor<'s> {
             name_at: name.start(),
             head: heading.node.start()..heading.signature_end,
             extent: heading.start..heading.node.end(),
-            doc: heading.doc.clone(),
+            doc: heading.doc.as_ref().filter(|_| shares_doc).cloned(),
             decorators: Vec::new(),
             continues: None,
         })?;

@@ -28,7 +28,10 @@ impl<'s> Extractor<'s> {
         let subject = node.held().unwrap_or(node);
         let statement = statement_of(node);
         let start = self.start_of(statement);
-        let comment = comments::leading(self.tree.text, &self.tree.comments, start);
+        let shares_doc =
+            !node.is(Kind::VariableDeclarator) || name.at <= start + comments::SHARED_WITHIN;
+        let leading = || comments::leading(self.tree.text, &self.tree.comments, start);
+        let comment = shares_doc.then(leading).flatten();
         let decorators = self.decorators_of(node);
         let here = self.frame(node).within;
         let (parent, continues) = match place {

@@ -121,3 +121,11 @@ fn broken_and_deeply_nested_code_yields_what_can_be_read() {
     assert_eq!(project.rows("SELECT path, kind FROM v_diagnostics"), "broken.go syntax\n");
     assert_eq!(project.rows("SELECT target_id FROM v_calls"), "symbol:broken.go#Before\n");
 }
+
+#[test]
+fn only_the_first_names_of_a_long_declaration_copy_its_comment() {
+    let names = Vec::from_iter((0..1000).map(|number| format!("a{number}"))).join(",\n");
+    let project = Fixture::new(&format!("--- a.go\npackage a\n// Shared.\nvar {names} int"));
+    let query = "SELECT name, doc FROM v_symbols WHERE name IN ('a0', 'a50', 'a999') ORDER BY line";
+    assert_eq!(project.rows(query), "a0 Shared.\na50 Shared.\na999 -\n");
+}

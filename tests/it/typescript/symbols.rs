@@ -125,3 +125,11 @@ type Shape = 1;
     a.test.ts#Shape type 5-5
     ");
 }
+
+#[test]
+fn only_the_first_names_of_a_long_declaration_copy_its_comment() {
+    let names = Vec::from_iter((0..1000).map(|number| format!("a{number}"))).join(",\n");
+    let project = Fixture::new(&format!("--- a.ts\n// Shared.\nconst {{{names}}} = all"));
+    let query = "SELECT name, doc FROM v_symbols WHERE name IN ('a0', 'a50', 'a999') ORDER BY line";
+    assert_eq!(project.rows(query), "a0 Shared.\na50 Shared.\na999 -\n");
+}
