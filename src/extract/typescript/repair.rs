@@ -203,14 +203,16 @@ impl Repairs<'_> {
         }
     }
 
-    /// The pattern in the type `({ a, b }) => void` becomes a plain name.
+    /// The pattern in the type `({ a, b }, c) => void` becomes a plain name.
     fn untyped_pattern(&mut self, at: Around<'_, '_>) {
         let is_listed = |offset| at.get(offset).is_some_and(|it| it.is_word() || it.text == ",");
         let Some(end) = (1..MAX_LIST_TOKENS).find(|&offset| !is_listed(offset)) else { return };
+        let is_parenthesis = |&offset: &isize| matches!(at.text(offset), "(" | ")");
+        let Some(close) = (end..end + MAX_LIST_TOKENS).find(is_parenthesis) else { return };
         // In an arrow function, `void` has an operand.
-        let ends_type = matches!(at.text(end + 4), ";" | "," | ")" | "}" | ">" | "=" | "")
-            || !self.is_one_line(at.range(end + 3, end + 4));
-        if at.reads(end, &["}", ")", "=>", "void"]) && ends_type {
+        let ends_type = matches!(at.text(close + 3), ";" | "," | ")" | "}" | ">" | "=" | "")
+            || !self.is_one_line(at.range(close + 2, close + 3));
+        if at.text(end) == "}" && at.reads(close, &[")", "=>", "void"]) && ends_type {
             self.blank(at.range(0, end));
             self.write(at.range(0, 0).start, "_");
         }
@@ -243,7 +245,11 @@ impl Repairs<'_> {
                     };
                     let (before, opening) = (tokens[first - 1], tokens[first]);
                     let Some(after) = tokens.get(index + 1) else { continue };
-                    if after.text == "(" && open.last().is_some_and(|&it| tokens[it].text == "{") {
+                    if after.text == "(" && tokens[first + 1].text == "<" {
+                        self.generic_argument(Around { tokens: &tokens[..index], index: first });
+                    } else if after.text == "("
+                        && open.last().is_some_and(|&it| tokens[it].text == "{")
+                    {
                         self.separate_call_signature(before, opening);
                     } else if after.text.starts_with('`')
                         && before.ends_operand()
@@ -257,6 +263,14 @@ impl Repairs<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The `<<` of `f<<T>(x: T) => T>()` is read as a shift, so the type loses its `<T>`.
+    fn generic_argument(&mut self, at: Around<'_, '_>) {
+        let end = (2..MAX_LIST_TOKENS).find(|&offset| at.reads(offset, &[">", "("]));
+        if let Some(end) = end.filter(|_| at.range(0, 1).len() == "<<".len()) {
+            self.blank(at.range(1, end));
         }
     }
 
@@ -329,6 +343,7 @@ mod tests {
             "const f = <T,>(a: A & B) => <a b={c && d}>it's {e & f}</a>",
             "run(({ a }) => void a(), b satisfies (C)); import { type D, type E as F } from 'm'",
             "type F = <T>(a: A & B) => C & D",
+            "a << b >> (c); type R = ReturnType<<T>(x: T) => T>; run(({ a }, b: () => void) => a)",
         ] {
             assert_eq!(&*repair(Dialect::Tsx, text), text.as_bytes(), "{text}");
         }

@@ -111,6 +111,8 @@ fn keywords_as_names_and_rare_forms_parse() {
         "class A { abstract() {} accessor = 1 } interface B { abstract(): void }",
         "export { type }; export { type as kind };",
         "interface A { onChange: ({ value, name }) => void\n onPick: (symbol) => void }",
+        "type A = ({ a }, b) => void; type B = ({ a }, b: string, c?: D<E>) => void;",
+        "f<<T>(x: T) => T>(); new F<<T extends A<B>, U>(x: T) => U>();",
         "type Row = [symbol: string, readonly: boolean, object?: 1];",
         "export * from 'm' with { type: 'json', mode: 'a', };",
         "let a: Set<import('m', { with: { 'resolution-mode': 'require' } }).B<C>>;",
