@@ -13,14 +13,12 @@ mod imports;
 mod kind;
 mod lower;
 mod narrowing;
+mod parse;
 mod patterns;
 mod private;
-mod repair;
 mod routes;
 mod sites;
 mod variables;
-
-use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
@@ -34,14 +32,11 @@ use self::private::{PrivateNames, private_names};
 use super::build::{Builder, Frames, ScopeId, finish};
 use super::lines::Lines;
 use super::model::{ExprId, SpecifierId};
-use super::syntax::{Field, Grammar, Tree};
+use super::syntax::{Field, Tree};
 use super::{FileFacts, SymbolId, TooComplex};
 
-static GRAMMAR: LazyLock<Grammar<Kind>> =
-    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into()));
-
 pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
-    let tree = parse(text)?;
+    let tree = parse::parse(text)?;
     let lines = Lines::new(text);
     let private_names = private_names(&tree);
     let mut extractor = Extractor::new(&tree, &lines, &private_names);
@@ -52,16 +47,6 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     extractor.refer_to_quoted_types();
     let exports = extractor.exports();
     Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
-}
-
-/// Code that needs a repair is rare, so only a file with errors is looked at again.
-fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
-    let tree = GRAMMAR.parse(text, text.as_bytes())?;
-    let repaired = tree.has_errors().then(|| repair::repair(text)).flatten();
-    Ok(match repaired.map(|repaired| GRAMMAR.parse(text, &repaired)) {
-        Some(Ok(second)) => tree.or_better(second),
-        Some(Err(TooComplex)) | None => tree,
-    })
 }
 
 /// Where a node stands.

@@ -6,6 +6,8 @@
 //! | `class Box[T = int]` | `class Box[T : int]` |
 //! | `return *(a or b), c` | `return  (a or b), c` |
 
+use super::tokens::token_length;
+
 /// The repaired text, unless there is nothing to repair.
 pub(super) fn repair(text: &str) -> Option<Vec<u8>> {
     let mut scanner = Scanner {
@@ -74,32 +76,6 @@ impl Scanner<'_> {
     fn starts_an_item(&self) -> bool {
         matches!(self.previous[1], b"=" | b"," | b"return" | b"yield" | b"in")
     }
-}
-
-/// `rest` is not empty.
-fn token_length(rest: &[u8]) -> usize {
-    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
-    match rest {
-        [b'#', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
-        [b'"' | b'\'', ..] => string_length(rest),
-        [b'\\', b'\n', ..] => 2,
-        _ => rest.iter().take_while(is_word).count().max(1),
-    }
-}
-
-fn string_length(rest: &[u8]) -> usize {
-    let is_long = rest.starts_with(&[rest[0]; 3]);
-    let quote = &rest[..if is_long { 3 } else { 1 }];
-    let mut at = quote.len();
-    while let Some(&byte) = rest.get(at) {
-        match byte {
-            b'\\' => at += 2,
-            b'\n' if !is_long => return at,
-            _ if rest[at..].starts_with(quote) => return at + quote.len(),
-            _ => at += 1,
-        }
-    }
-    rest.len()
 }
 
 #[cfg(test)]

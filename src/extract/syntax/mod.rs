@@ -1,18 +1,20 @@
-//! Parses with tree-sitter, and copies the tree into a flat array in one pass of a cursor.
-//!
-//! Nodes lie in source order, each before its children. A plain loop therefore visits any depth of
-//! nesting, and looking at a parent or a child costs an array access rather than a call into C.
+//! Parses with tree-sitter, and copies the result into a [`Tree`] in one pass of a cursor.
+
+mod abridged;
+mod field;
+mod tree;
 
 use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::str::FromStr;
 
+pub(super) use self::abridged::Abridged;
+pub(super) use self::field::Field;
+use self::tree::Slot;
+pub(super) use self::tree::{Node, Tree};
 use super::TooComplex;
 use super::facts::SyntaxError;
 use super::lines::Lines;
-
-/// Syntax errors reported for one file. Later ones mostly follow from the first.
-const MAX_ERRORS: usize = 10;
 
 /// The parser reports its progress every 100 steps, and real code needs under one step a byte.
 const BYTES_PER_PROGRESS_REPORT: usize = 10;
@@ -23,59 +25,6 @@ pub(super) trait Kind: Copy + Eq + FromStr {
     /// Stands for every named node that has no variant.
     const OTHER: Self;
     const COMMENT: Self;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
-#[allow(clippy::enum_variant_names, reason = "the grammars choose the names")]
-pub(super) enum Field {
-    Alias,
-    Alternative,
-    Argument,
-    Arguments,
-    Attribute,
-    Body,
-    Bounds,
-    Condition,
-    Consequence,
-    Constraint,
-    Constructor,
-    Declaration,
-    DefaultType,
-    Definition,
-    Element,
-    Field,
-    Function,
-    Index,
-    Key,
-    Kind,
-    Left,
-    Length,
-    List,
-    Macro,
-    Module,
-    ModuleName,
-    Name,
-    Object,
-    Operand,
-    Operator,
-    Parameter,
-    Parameters,
-    Path,
-    Pattern,
-    Property,
-    Receiver,
-    Result,
-    ReturnType,
-    Right,
-    Source,
-    Subscript,
-    Superclasses,
-    Trait,
-    Type,
-    TypeArguments,
-    TypeParameters,
-    Value,
 }
 
 pub(super) struct Grammar<K> {
@@ -112,6 +61,11 @@ impl<K: Kind> Grammar<K> {
     ) -> Result<Tree<'s, K>, TooComplex> {
         debug_assert!(matches!(repaired.get(text.len()..), Some([] | [b'\n'])));
         Ok(self.flatten(&parse_within_limit(&self.language, repaired)?, text))
+    }
+
+    /// The tree's nodes have the offsets of `bytes`, and show no text.
+    pub(super) fn parse_bytes(&self, bytes: &[u8]) -> Result<Tree<'static, K>, TooComplex> {
+        Ok(self.flatten(&parse_within_limit(&self.language, bytes)?, ""))
     }
 
     fn flatten<'s>(&self, parsed: &tree_sitter::Tree, text: &'s str) -> Tree<'s, K> {
@@ -208,146 +162,4 @@ pub(super) fn innermost_error(mut node: tree_sitter::Node<'_>) -> tree_sitter::N
         node = child;
     }
     node
-}
-
-struct Slot<K> {
-    kind: K,
-    field: Option<Field>,
-    is_named: bool,
-    start: u32,
-    end: u32,
-    parent: u32,
-    /// The index that follows this node's last descendant.
-    after: u32,
-}
-
-pub(super) struct Tree<'s, K> {
-    pub text: &'s str,
-    slots: Vec<Slot<K>>,
-    /// Kept apart, so that a comment is never mistaken for a node's first child.
-    pub comments: Vec<Range<usize>>,
-    pub errors: Vec<Range<usize>>,
-}
-
-impl<K: Kind> Tree<'_, K> {
-    pub(super) fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_, K>> {
-        (0..self.slots.len()).map(|index| self.node(index))
-    }
-
-    pub(super) fn node(&self, index: usize) -> Node<'_, K> {
-        Node { tree: self, index }
-    }
-
-    pub(super) fn has_errors(&self) -> bool {
-        !self.errors.is_empty()
-    }
-
-    /// Whichever tree leaves less of the text unexplained.
-    pub(super) fn or_better(self, other: Self) -> Self {
-        let damage = |tree: &Self| tree.errors.iter().map(|error| error.len() + 1).sum::<usize>();
-        if damage(&other) < damage(&self) { other } else { self }
-    }
-
-    pub(super) fn syntax_errors(&self, lines: &Lines) -> Vec<SyntaxError> {
-        let mut starts: Vec<_> = self.errors.iter().map(|error| error.start).collect();
-        starts.dedup_by_key(|start| lines.at(*start));
-        let describe = |start| error_at(self.text, start, lines);
-        starts.into_iter().take(MAX_ERRORS).map(describe).collect()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Node<'t, K> {
-    tree: &'t Tree<'t, K>,
-    pub index: usize,
-}
-
-impl<K> PartialEq for Node<'_, K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
-    }
-}
-
-impl<'t, K: Kind> Node<'t, K> {
-    fn slot(self) -> &'t Slot<K> {
-        &self.tree.slots[self.index]
-    }
-
-    pub(super) fn kind(self) -> K {
-        self.slot().kind
-    }
-
-    pub(super) fn is(self, kind: K) -> bool {
-        self.kind() == kind
-    }
-
-    /// Whether this node is its parent's `field`.
-    pub(super) fn fills(self, field: Field) -> bool {
-        self.slot().field == Some(field)
-    }
-
-    pub(super) fn start(self) -> usize {
-        self.slot().start as usize
-    }
-
-    pub(super) fn end(self) -> usize {
-        self.slot().end as usize
-    }
-
-    pub(super) fn range(self) -> Range<usize> {
-        self.start()..self.end()
-    }
-
-    pub(super) fn text(self) -> &'t str {
-        self.tree.text.get(self.range()).unwrap_or_default()
-    }
-
-    /// The root is its own parent.
-    pub(super) fn parent(self) -> Self {
-        self.tree.node(self.slot().parent as usize)
-    }
-
-    /// Children, with the tokens among them.
-    pub(super) fn parts(self) -> impl Iterator<Item = Self> {
-        let inside =
-            move |index| (index < self.slot().after as usize).then(|| self.tree.node(index));
-        std::iter::successors(inside(self.index + 1), move |part| {
-            inside(part.slot().after as usize)
-        })
-    }
-
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.parts().filter(|part| part.slot().is_named)
-    }
-
-    pub(super) fn first_child(self) -> Option<Self> {
-        self.children().next()
-    }
-
-    pub(super) fn next_sibling(self) -> Option<Self> {
-        let next = self.slot().after;
-        (next < self.parent().slot().after).then(|| self.tree.node(next as usize))
-    }
-
-    pub(super) fn fields(self, field: Field) -> impl Iterator<Item = Self> {
-        self.parts().filter(move |part| part.fills(field))
-    }
-
-    pub(super) fn field(self, field: Field) -> Option<Self> {
-        self.fields(field).next()
-    }
-
-    /// The first child or token of this kind.
-    pub(super) fn child(self, kind: K) -> Option<Self> {
-        self.parts().find(|part| part.is(kind))
-    }
-
-    pub(super) fn has(self, kind: K) -> bool {
-        self.child(kind).is_some()
-    }
-
-    /// The indices of this node and of everything below it.
-    pub(super) fn subtree(self) -> Range<usize> {
-        self.index..self.slot().after as usize
-    }
 }
