@@ -30,8 +30,11 @@ fn a_byte_order_mark_crlf_and_utf16_change_nothing() {
         assert!(clean.contains(kept), "{clean}");
     }
     let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    assert_eq!(outcome(|text| windows(text).into()), clean);
+    // An edit keeps a file's own line ends.
+    let unix = |text: String| text.replace("\r\n", "\n");
+    assert_eq!(unix(outcome(|text| windows(text).into())), clean);
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_eq!(outcome(|text| windows(text).encode_utf16().flat_map(bytes).collect()), clean);
+        let utf16 = |text: &str| windows(text).encode_utf16().flat_map(bytes).collect();
+        assert_eq!(unix(outcome(utf16)), clean);
     }
 }
