@@ -30,8 +30,11 @@ pub(crate) fn clip(text: &str, max_chars: usize) -> String {
 pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
     // No more than this can fit, unless the text is nearly all indentation.
     let text = &text[..text.floor_char_boundary(16 * max_chars)];
-    let mut line = String::with_capacity(text.len().min(max_chars));
+    let mut line = String::with_capacity(text.len().min(2 * max_chars));
     for word in text.split_whitespace() {
+        if line.len() > max_chars && line.chars().count() > max_chars {
+            break;
+        }
         if !line.is_empty() {
             line.push(' ');
         }

@@ -53,7 +53,10 @@ impl Family {
 impl Language {
     pub(crate) fn of(path: &str) -> Option<Self> {
         let (_, extension) = path.rsplit_once('.')?;
-        Some(match extension.to_ascii_lowercase().as_str() {
+        if extension.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            return Self::of(&path.to_ascii_lowercase());
+        }
+        Some(match extension {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,

@@ -1,7 +1,8 @@
 //! The expressions of a file while it is being extracted.
 
 use std::borrow::Cow;
-use std::hash::Hash;
+use std::iter;
+use std::num::NonZeroU32;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -17,23 +18,32 @@ pub(super) enum Draft<M> {
     Later { node: usize, mode: M },
 }
 
+struct Promise<M> {
+    mode: M,
+    id: ExprId,
+    /// Of the same node.
+    earlier: Option<NonZeroU32>,
+}
+
 pub(in crate::extract) struct Exprs<'s, M> {
     pub(super) drafts: Vec<Draft<M>>,
-    promised: FxHashMap<(usize, M), ExprId>,
+    /// By node, the number of its latest promise. Sites come in the order of nodes, so this beats a hash table.
+    latest: Vec<Option<NonZeroU32>>,
+    promises: Vec<Promise<M>>,
     pub(super) names: Names,
     name_ids: FxHashMap<Cow<'s, str>, Name>,
 }
 
-impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
-    /// With room for what `bytes` of ordinary code need, since growing the tables is slow.
-    pub(super) fn for_text(bytes: usize) -> Self {
-        let mut drafts = Vec::with_capacity(bytes / 12);
+impl<'s, M: Copy + Eq> Exprs<'s, M> {
+    pub(super) fn new(nodes: usize) -> Self {
+        let mut drafts = Vec::with_capacity(nodes + nodes / 4);
         drafts.push(Draft::Done(Expr::Unknown));
         Self {
             drafts,
-            promised: FxHashMap::with_capacity_and_hasher(bytes / 32, FxBuildHasher),
+            latest: vec![None; nodes],
+            promises: Vec::with_capacity(nodes * 3 / 4),
             names: Names::default(),
-            name_ids: FxHashMap::with_capacity_and_hasher(bytes / 128, FxBuildHasher),
+            name_ids: FxHashMap::with_capacity_and_hasher((nodes / 16).min(1024), FxBuildHasher),
         }
     }
 
@@ -48,10 +58,17 @@ impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
 
     /// Promises the expression that lowering `node` in `mode` will give.
     pub(in crate::extract) fn later(&mut self, node: usize, mode: M) -> ExprId {
-        *self.promised.entry((node, mode)).or_insert_with(|| {
-            self.drafts.push(Draft::Later { node, mode });
-            ExprId(self.drafts.len() as u32 - 1)
-        })
+        let earlier = self.latest[node];
+        let at = |number: NonZeroU32| &self.promises[number.get() as usize - 1];
+        let mut made = iter::successors(earlier.map(at), |promise| promise.earlier.map(at));
+        if let Some(promise) = made.find(|promise| promise.mode == mode) {
+            return promise.id;
+        }
+        let id = ExprId(self.drafts.len() as u32);
+        self.drafts.push(Draft::Later { node, mode });
+        self.promises.push(Promise { mode, id, earlier });
+        self.latest[node] = NonZeroU32::new(self.promises.len() as u32);
+        id
     }
 
     pub(in crate::extract) fn declared(
@@ -70,12 +87,17 @@ impl<'s, M: Copy + Eq + Hash> Exprs<'s, M> {
         self.combine(parts, Expr::All)
     }
 
-    fn combine(&mut self, mut parts: Vec<ExprId>, wrap: fn(Box<[ExprId]>) -> Expr) -> ExprId {
-        parts.retain(|&part| part != ExprId::UNKNOWN);
-        match parts[..] {
-            [] => ExprId::UNKNOWN,
-            [only] => only,
-            _ => self.add(wrap(parts.into())),
+    pub(super) fn combine(
+        &mut self,
+        parts: impl IntoIterator<Item = ExprId>,
+        wrap: fn(Box<[ExprId]>) -> Expr,
+    ) -> ExprId {
+        let mut known = parts.into_iter().filter(|&part| part != ExprId::UNKNOWN).fuse();
+        match (known.next(), known.next()) {
+            (Some(first), Some(second)) => {
+                self.add(wrap([first, second].into_iter().chain(known).collect()))
+            }
+            (only, _) => only.unwrap_or(ExprId::UNKNOWN),
         }
     }
 

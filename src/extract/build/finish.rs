@@ -1,6 +1,5 @@
 //! Lowers the promised expressions that a site or an export leads to, and drops the rest.
 
-use std::hash::Hash;
 use std::mem::take;
 
 use super::Builder;
@@ -14,7 +13,7 @@ const MAX_CHAIN: usize = 8;
 
 /// An extractor that has made its pass over the tree.
 pub(in crate::extract) trait Lowering<'s> {
-    type Mode: Copy + Eq + Hash;
+    type Mode: Copy + Eq;
 
     fn builder(&mut self) -> &mut Builder<'s, Self::Mode>;
 
@@ -37,8 +36,12 @@ pub(in crate::extract) fn finish<'s>(
     syntax_errors: Vec<SyntaxError>,
 ) -> FileFacts {
     let Exports { mut table, offered, stars, offers_stars } = exports;
-    let mut kept =
-        Kept { extractor, drafts: vec![ExprId::UNKNOWN], ids: vec![Some(ExprId::UNKNOWN)] };
+    let mut kept = Kept {
+        extractor,
+        drafts: vec![ExprId::UNKNOWN],
+        ids: vec![Some(ExprId::UNKNOWN)],
+        passed: Vec::new(),
+    };
 
     let mut found = take(&mut kept.extractor.builder().sites);
     found.sort_by_key(|&(at, _)| at);
@@ -88,12 +91,13 @@ struct Kept<L> {
     drafts: Vec<ExprId>,
     /// By draft id.
     ids: Vec<Option<ExprId>>,
+    /// The drafts on the way to the one that is being forced.
+    passed: Vec<ExprId>,
 }
 
 impl<'s, L: Lowering<'s>> Kept<L> {
     /// Lowers `id` if need be, and returns the finished draft that it stands for.
     fn force(&mut self, id: ExprId) -> ExprId {
-        let mut passed = Vec::new();
         let mut current = id;
         loop {
             let draft = &mut self.extractor.builder().exprs.drafts[current.0 as usize];
@@ -106,9 +110,9 @@ impl<'s, L: Lowering<'s>> Kept<L> {
                     self.extractor.lower(node, mode)
                 }
             };
-            passed.push(std::mem::replace(&mut current, next));
+            self.passed.push(std::mem::replace(&mut current, next));
         }
-        for step in passed {
+        for step in self.passed.drain(..) {
             self.extractor.builder().exprs.drafts[step.0 as usize] = Draft::Same(current);
         }
         current
@@ -130,7 +134,7 @@ impl<'s, L: Lowering<'s>> Kept<L> {
     fn keep(&mut self, id: ExprId) -> ExprId {
         let draft = self.force(id);
         if self.ids.len() <= draft.0 as usize {
-            self.ids.resize(draft.0 as usize + 1, None);
+            self.ids.resize(self.extractor.builder().exprs.drafts.capacity(), None);
         }
         *self.ids[draft.0 as usize].get_or_insert_with(|| {
             self.drafts.push(draft);
@@ -140,7 +144,7 @@ impl<'s, L: Lowering<'s>> Kept<L> {
 
     /// The kept expressions and all that they lead to, under their final ids.
     fn reachable(&mut self) -> Vec<Expr> {
-        let mut exprs = Vec::new();
+        let mut exprs = Vec::with_capacity(2 * self.drafts.len());
         while let Some(&draft) = self.drafts.get(exprs.len()) {
             let mut expr = std::mem::replace(self.expr(draft), Expr::Unknown);
             expr.for_each_part(&mut |part| {

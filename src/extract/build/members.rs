@@ -1,10 +1,8 @@
 //! Collects the members of a class or object, which may be declared and assigned in many places.
 
-use std::collections::BTreeMap;
-use std::hash::Hash;
-
 use super::Exprs;
 use crate::extract::model::{Entry, ExprId, Space, Table};
+use std::collections::BTreeMap;
 
 /// Later assignments to a field rarely show a type that the first ones did not.
 const MAX_ASSIGNMENTS: usize = 8;
@@ -42,10 +40,7 @@ impl<'s> Members<'s> {
         self.by_name.get(name).is_some_and(|member| !member.declarations.is_empty())
     }
 
-    pub(in crate::extract) fn into_table<M: Copy + Eq + Hash>(
-        self,
-        exprs: &mut Exprs<'s, M>,
-    ) -> Table {
+    pub(in crate::extract) fn into_table<M: Copy + Eq>(self, exprs: &mut Exprs<'s, M>) -> Table {
         let entries = self.by_name.into_iter().map(|(name, member)| Entry {
             name: exprs.name(name),
             space: Space::Value,

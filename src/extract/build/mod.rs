@@ -39,11 +39,12 @@ pub(super) struct Builder<'s, M> {
     sites: Vec<(usize, Site)>,
 }
 
-impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
-    pub(super) fn new(text: &'s str, lines: &'s Lines) -> Self {
+impl<'s, M: Copy + Eq> Builder<'s, M> {
+    /// For a tree of so many `nodes`, by which the tables are sized, since growing them is slow.
+    pub(super) fn new(text: &'s str, lines: &'s Lines, nodes: usize) -> Self {
         Self {
-            exprs: Exprs::for_text(text.len()),
-            scopes: Scopes::new(),
+            exprs: Exprs::new(nodes),
+            scopes: Scopes::new(nodes),
             symbols: Symbols::new(text, lines),
             lines,
             routes: Vec::new(),
@@ -51,7 +52,7 @@ impl<'s, M: Copy + Eq + std::hash::Hash> Builder<'s, M> {
             specifiers: Vec::new(),
             specifier_ids: FxHashMap::default(),
             imports: Vec::new(),
-            sites: Vec::with_capacity(text.len() / 40),
+            sites: Vec::with_capacity(nodes / 4),
         }
     }
 

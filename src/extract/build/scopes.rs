@@ -3,10 +3,9 @@
 //! Control flow is judged by offsets alone. An assignment is certain to have run from its end to
 //! the end of its block, and may have run anywhere after that.
 
-use std::hash::Hash;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Exprs;
 use crate::extract::SymbolId;
@@ -76,26 +75,26 @@ impl Variable {
         &self.assignments[..self.assignments.partition_point(|earlier| earlier.holds.start <= at)]
     }
 
-    /// The values that may be the current one at `at`, in source order.
-    fn reaching(&self, at: usize) -> Vec<ExprId> {
+    /// The assignments that may be the current one at `at`, in source order.
+    fn reaching(&self, at: usize) -> &[Assignment] {
         let before = self.before(at);
         let near = &before[before.len().saturating_sub(LOOK_BACK)..];
         let certain = near.iter().rposition(|assignment| at <= assignment.holds.end).unwrap_or(0);
-        near[certain..].iter().map(|assignment| assignment.value).collect()
+        &near[certain..]
     }
 
     /// The meaning at `at`. With no offset, the meaning once the scope has run.
-    fn read<M: Copy + Eq + Hash>(&mut self, exprs: &mut Exprs<'_, M>, at: Option<usize>) -> ExprId {
+    fn read<M: Copy + Eq>(&mut self, exprs: &mut Exprs<'_, M>, at: Option<usize>) -> ExprId {
         let is_settled = at.is_none() || !self.declarations.is_empty();
         if let (true, Some(settled)) = (is_settled, self.settled) {
             return settled;
         }
-        let mut parts = self.declarations.clone();
-        if parts.is_empty() {
-            parts.push(exprs.either(self.reaching(at.unwrap_or(usize::MAX))));
-        }
-        parts.extend(&self.attachments);
-        let meaning = exprs.all(parts);
+        let assigned = self.declarations.is_empty().then(|| {
+            let reaching = self.reaching(at.unwrap_or(usize::MAX));
+            exprs.combine(reaching.iter().map(|assignment| assignment.value), Expr::Either)
+        });
+        let parts = self.declarations.iter().chain(&assigned).chain(&self.attachments);
+        let meaning = exprs.combine(parts.copied(), Expr::All);
         if is_settled {
             self.settled = Some(meaning);
         }
@@ -105,17 +104,20 @@ impl Variable {
 
 pub(in crate::extract) struct Scopes<'s> {
     scopes: Vec<Scope<'s>>,
-    variables: FxHashMap<(ScopeId, &'s str, Space), Variable>,
+    /// Positions in `variables`, which are too large to spread over a table.
+    bindings: FxHashMap<(ScopeId, &'s str, Space), usize>,
+    variables: Vec<Variable>,
     /// By the source text of what was tested, such as `self.shape`.
     narrowings: FxHashMap<&'s str, Vec<Assignment>>,
 }
 
 impl<'s> Scopes<'s> {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(nodes: usize) -> Self {
         let module = Scope { parent: None, kind: ScopeKind::Module, depth: 0, names: Vec::new() };
         Self {
             scopes: vec![module],
-            variables: FxHashMap::default(),
+            bindings: FxHashMap::with_capacity_and_hasher(nodes / 12, FxBuildHasher),
+            variables: Vec::with_capacity(nodes / 8),
             narrowings: FxHashMap::default(),
         }
     }
@@ -161,35 +163,37 @@ impl<'s> Scopes<'s> {
         name: &'s str,
         space: Space,
     ) -> &mut Variable {
-        self.variables.entry((scope, name, space)).or_insert_with(|| {
+        let position = *self.bindings.entry((scope, name, space)).or_insert_with(|| {
             if space == Space::Value {
                 self.scopes[scope.0 as usize].names.push(name);
             }
-            Variable::default()
-        })
+            self.variables.push(Variable::default());
+            self.variables.len() - 1
+        });
+        &mut self.variables[position]
     }
 
     /// The scope that binds `name`, as seen from `scope`.
     pub(in crate::extract) fn binder(&self, scope: ScopeId, name: &str) -> Option<ScopeId> {
-        self.chain(scope).find(|&scope| self.variables.contains_key(&(scope, name, Space::Value)))
+        self.chain(scope).find(|&scope| self.bindings.contains_key(&(scope, name, Space::Value)))
     }
 
     pub(in crate::extract) fn is_bound(&self, scope: ScopeId, name: &str, space: Space) -> bool {
-        self.chain(scope).any(|scope| self.variables.contains_key(&(scope, name, space)))
+        self.chain(scope).any(|scope| self.bindings.contains_key(&(scope, name, space)))
     }
 
     /// What `name` means in exactly this scope, once the scope has run.
-    pub(in crate::extract) fn settled<M: Copy + Eq + Hash>(
+    pub(in crate::extract) fn settled<M: Copy + Eq>(
         &mut self,
         exprs: &mut Exprs<'s, M>,
         scope: ScopeId,
         name: &'s str,
         space: Space,
     ) -> Option<ExprId> {
-        Some(self.variables.get_mut(&(scope, name, space))?.read(exprs, None))
+        Some(self.variables[*self.bindings.get(&(scope, name, space))?].read(exprs, None))
     }
 
-    pub(super) fn read<M: Copy + Eq + Hash>(
+    pub(super) fn read<M: Copy + Eq>(
         &mut self,
         exprs: &mut Exprs<'s, M>,
         from: ScopeId,
@@ -201,7 +205,8 @@ impl<'s> Scopes<'s> {
         let mut next = Some(from);
         while let Some(scope) = next {
             let &Scope { parent, kind, .. } = self.scope(scope);
-            if let Some(variable) = self.variables.get_mut(&(scope, name, space)) {
+            if let Some(&position) = self.bindings.get(&(scope, name, space)) {
+                let variable = &mut self.variables[position];
                 let assigned_at = variable.before(at).last().map(|latest| latest.holds.start);
                 let position = assigned_at.filter(|_| !runs_later).map(|_| at);
                 if kind != ScopeKind::Class || position.is_some() {
@@ -228,7 +233,7 @@ impl<'s> Scopes<'s> {
     }
 
     /// `value`, under the tests of `subject` that were made during `unchanged` and hold at its end.
-    pub(in crate::extract) fn narrowed<M: Copy + Eq + Hash>(
+    pub(in crate::extract) fn narrowed<M: Copy + Eq>(
         &self,
         exprs: &mut Exprs<'s, M>,
         subject: &str,

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::extract::facts::SyntaxError;
 use crate::extract::lines::Lines;
@@ -90,7 +90,7 @@ impl<'s> Symbols<'s> {
         self.symbols.push(Symbol {
             qualified_name: match parent {
                 SymbolId::FILE => name.clone(),
-                _ => format!("{}.{name}", self.symbols[parent.index()].qualified_name),
+                _ => [&self.symbols[parent.index()].qualified_name, ".", &name].concat(),
             },
             name,
             suffix: String::new(),
@@ -151,10 +151,10 @@ fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
         .map(|symbol| symbol.qualified_name.as_str())
         .collect();
     let mut repeats: FxHashMap<&str, u32> = FxHashMap::default();
-    let mut taken = FxHashSet::default();
+    let mut taken = FxHashSet::with_capacity_and_hasher(symbols.len(), FxBuildHasher);
     let mut unique_id = |name, kind: SymbolKind| {
         let suffix = if kind.is_type_only() && values.contains(name) { "~type" } else { "" };
-        let mut id = format!("{name}{suffix}");
+        let mut id = [name, suffix].concat();
         // A loop, because a heading can itself be called `Usage~2`.
         while !taken.insert(id.clone()) {
             let repeat = repeats.entry(name).or_insert(1);

@@ -117,7 +117,7 @@ struct Extractor<'s> {
 impl<'s> Extractor<'s> {
     fn new(tree: &'s Tree<'s, Kind>, lines: &'s Lines) -> Self {
         let root = Frame { scope: tree.node(0), within: SymbolId::FILE };
-        let mut builder = Builder::new(tree.text, lines);
+        let mut builder = Builder::new(tree.text, lines, tree.nodes().len());
         Self {
             tree,
             package: Package::new(tree.node(0), &mut builder),

@@ -7,7 +7,7 @@ use crate::extract::build::{Builder, Lowering};
 use crate::extract::model::{Call, Expr, ExprId};
 use crate::extract::syntax::Field;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     /// An expression, or the name of a type as that type itself.
     Value,

@@ -40,7 +40,7 @@ pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts 
         grammar,
         text,
         tags: &tags,
-        builder: Builder::new(text, &lines),
+        builder: Builder::new(text, &lines, 0),
         open: Vec::new(),
         previous: None,
     };

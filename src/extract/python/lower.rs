@@ -14,7 +14,7 @@ pub(super) const MAX_SAMPLES: usize = 8;
 pub(super) const MAX_ARGUMENTS: usize = 16;
 
 /// What is wanted of a node.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     Value,
     /// The value that an annotation describes.

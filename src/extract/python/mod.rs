@@ -117,7 +117,7 @@ impl<'s> Extractor<'s> {
         Self {
             tree,
             private_names,
-            builder: Builder::new(tree.text, lines),
+            builder: Builder::new(tree.text, lines, tree.nodes().len()),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
             classes: FxHashMap::default(),

@@ -11,7 +11,7 @@ use crate::extract::syntax::Field;
 /// The branches of an expression have one type, which the first few mostly show.
 const MAX_BRANCHES: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     Value,
     /// The value that a type describes.

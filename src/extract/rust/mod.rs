@@ -94,7 +94,7 @@ impl<'s> Extractor<'s> {
         };
         Self {
             tree,
-            builder: Builder::new(tree.text, lines),
+            builder: Builder::new(tree.text, lines, tree.nodes().len()),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
             names: Names::default(),

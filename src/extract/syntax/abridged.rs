@@ -10,6 +10,10 @@ pub(in crate::extract) struct Abridged {
 }
 
 impl Abridged {
+    pub(in crate::extract) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), origins: Vec::with_capacity(bytes) }
+    }
+
     pub(in crate::extract) fn bytes(&self) -> &[u8] {
         &self.bytes
     }

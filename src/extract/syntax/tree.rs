@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Field, Kind, error_at};
+use super::{Abridged, Field, Kind, error_at};
 use crate::extract::facts::SyntaxError;
 use crate::extract::lines::Lines;
 
@@ -70,6 +70,24 @@ impl<'s, K: Kind> Tree<'s, K> {
             after: self.slots.len() as u32 + 1,
             ..*model.slot()
         });
+    }
+
+    /// This tree of `abridged` as one of `text`, given the comments that were left out.
+    pub(in crate::extract) fn restored<'t>(
+        self,
+        abridged: &Abridged,
+        text: &'t str,
+        mut comments: Vec<Range<usize>>,
+    ) -> Tree<'t, K> {
+        let Self { mut slots, errors, .. } = self;
+        for slot in &mut slots {
+            let range = abridged.restore(slot.start as usize..slot.end as usize);
+            (slot.start, slot.end) = (range.start as u32, range.end as u32);
+        }
+        comments.extend(self.comments.into_iter().map(|comment| abridged.restore(comment)));
+        comments.sort_by_key(|comment| comment.start);
+        let errors = errors.into_iter().map(|error| abridged.restore(error)).collect();
+        Tree { text, slots, comments, errors }
     }
 
     /// Lets each node know its last descendant.

@@ -11,16 +11,13 @@ mod kind;
 mod modules;
 mod namespaces;
 mod narrowing;
-mod repair;
+mod parse;
 mod shapes;
 mod sites;
 mod symbols;
-mod tokens;
 mod types;
 mod values;
 mod variables;
-
-use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
@@ -29,8 +26,7 @@ use self::shapes::{Owner, Shape};
 use super::build::{Builder, Frames, Lowering, ScopeId, ScopeKind, finish};
 use super::lines::Lines;
 use super::model::{Expr, ExprId, SpecifierId};
-use super::syntax::{self, Grammar};
-use super::{FileFacts, SymbolId, TooComplex};
+use super::{FileFacts, SymbolId, TooComplex, syntax};
 
 type Tree<'s> = syntax::Tree<'s, Kind>;
 type Node<'s> = syntax::Node<'s, Kind>;
@@ -43,7 +39,7 @@ pub(super) enum Dialect {
 }
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComplex> {
-    let tree = parse(dialect, text)?;
+    let tree = parse::parse(dialect, text)?;
     let lines = Lines::new(text);
     let mut extractor = Extractor::new(dialect, &tree, &lines);
     extractor.document_file();
@@ -59,32 +55,8 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
     Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
 }
 
-fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
-    static TYPESCRIPT: LazyLock<Grammar<Kind>> =
-        LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
-    static TSX: LazyLock<Grammar<Kind>> =
-        LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into()));
-    static JAVASCRIPT: LazyLock<Grammar<Kind>> =
-        LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE.into()));
-    let grammar = match dialect {
-        Dialect::TypeScript => &TYPESCRIPT,
-        Dialect::Tsx => &TSX,
-        Dialect::JavaScript => &JAVASCRIPT,
-    };
-    let repaired = repair::repair(dialect, text);
-    let tree = grammar.parse(text, &repaired)?;
-    if !tree.has_errors() || *repaired == *text.as_bytes() {
-        return Ok(tree);
-    }
-    // A repair is a guess from tokens, and may itself be what broke the parse.
-    Ok(match grammar.parse(text, text.as_bytes()) {
-        Ok(original) => tree.or_better(original),
-        Err(TooComplex) => tree,
-    })
-}
-
 /// The questions that can be asked about a node.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
     Value,
     /// The value that a type describes.
@@ -168,7 +140,7 @@ impl<'s> Extractor<'s> {
         Self {
             dialect,
             tree,
-            builder: Builder::new(tree.text, lines),
+            builder: Builder::new(tree.text, lines, tree.nodes().len()),
             frames: Frames::new(root, tree.nodes().len()),
             claimed: vec![false; tree.nodes().len()],
             symbols: FxHashMap::default(),

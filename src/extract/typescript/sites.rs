@@ -4,7 +4,7 @@ use super::classes::base_class;
 use super::kind::Kind;
 use super::modules::loaded_module;
 use super::symbols::Place;
-use super::{Extractor, Mode, Node, Receiver, repair};
+use super::{Extractor, Mode, Node, Receiver, parse};
 use crate::extract::SymbolKind;
 use crate::extract::build::tidy;
 use crate::extract::facts::{Element, Route};
@@ -41,7 +41,7 @@ impl<'s> Extractor<'s> {
 
     /// The specifier of an `import("…")` in a type, which the repairs leave as an identifier.
     pub(super) fn import_type(&self, node: Node<'s>) -> Option<&'s str> {
-        node.is_word("import").then(|| repair::import_specifier(&self.tree.text[node.end()..]))?
+        node.is_word("import").then(|| parse::import_specifier(&self.tree.text[node.end()..]))?
     }
 
     pub(super) fn visit_call(&mut self, call: Node<'s>) -> Option<()> {

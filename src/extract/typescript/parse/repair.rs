@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Dialect;
-use super::tokens::{Token, tokenize};
+use super::tokens::Token;
 
 /// Words that the grammar takes for types even where they are names.
 const TYPE_WORDS: [&str; 9] =
@@ -15,13 +15,20 @@ const TYPE_WORDS: [&str; 9] =
 /// How far a repair looks for the end of a short list, such as an import's attributes.
 const MAX_LIST_TOKENS: isize = 32;
 
-pub(super) fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
+pub(super) fn repair<'s>(dialect: Dialect, text: &'s str, tokens: &[Token<'_>]) -> Cow<'s, [u8]> {
     let mut repairs = Repairs { text, bytes: Cow::Borrowed(text.as_bytes()) };
-    let mut tokens = tokenize(text, dialect != Dialect::TypeScript);
-    repairs.markup(dialect, &tokens);
-    tokens.retain(|token| !token.is_markup);
+    let mut tokens = Cow::Borrowed(tokens);
+    if tokens.iter().any(|token| token.is_markup) {
+        repairs.markup(dialect, &tokens);
+        tokens.to_mut().retain(|token| !token.is_markup);
+    }
     for index in 0..tokens.len() {
         let around = Around { tokens: &tokens, index };
+        if !matches!(tokens[index].text.as_bytes(), [b'a'..=b'z', _, ..] | [b'{' | b'`' | b'}', ..])
+        {
+            // Each repair starts at a keyword, a pattern or a template.
+            continue;
+        }
         repairs.javascript_word(around);
         if dialect != Dialect::JavaScript {
             repairs.typescript_word(around);
@@ -34,7 +41,7 @@ pub(super) fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
 }
 
 /// The specifier in the `("…")` that follows a repaired `import`.
-pub(super) fn import_specifier(after: &str) -> Option<&str> {
+pub(in crate::extract::typescript) fn import_specifier(after: &str) -> Option<&str> {
     let quoted = after.trim_start().strip_prefix('(')?.trim_start();
     let quote = quoted.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
     Some(quoted[1..].split_once(quote)?.0)
@@ -302,7 +309,12 @@ impl Repairs<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Dialect, repair};
+    use super::super::{abridge, tokenize};
+    use super::{Cow, Dialect};
+
+    fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
+        super::repair(dialect, text, &tokenize(text, dialect).0)
+    }
 
     #[rustfmt::skip]
     const PIECES: [&str; 48] = [
@@ -328,6 +340,10 @@ mod tests {
                 let repaired = String::from_utf8(repair(dialect, text).into_owned()).unwrap();
                 assert_eq!(repaired.len(), text.len(), "{text:?}");
                 assert_eq!(line_breaks(&repaired), line_breaks(text), "{text:?}");
+                let abridged = abridge(text, repaired.as_bytes(), tokenize(text, dialect).0);
+                let origins =
+                    (0..abridged.bytes().len()).map(|at| abridged.restore(at..at + 1).start);
+                assert!(origins.is_sorted(), "{text:?}");
                 changed += usize::from(repaired != *text);
             }
         }

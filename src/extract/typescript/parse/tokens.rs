@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Dialect;
+
 /// Words after which an operand starts.
 #[rustfmt::skip]
 const OPERATOR_WORDS: [&str; 16] = [
@@ -51,8 +53,11 @@ enum Open {
     Children,
 }
 
-pub(super) fn tokenize(text: &str, has_jsx: bool) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token<'_>> = Vec::with_capacity(text.len() / 8);
+/// The tokens, and the comments between them.
+pub(super) fn tokenize(text: &str, dialect: Dialect) -> (Vec<Token<'_>>, Vec<Range<usize>>) {
+    let has_jsx = dialect != Dialect::TypeScript;
+    let mut comments = Vec::new();
+    let mut tokens: Vec<Token<'_>> = Vec::with_capacity(text.len() / 4);
     let mut open = Vec::new();
     let mut start = 0;
     while start < text.len() {
@@ -61,6 +66,9 @@ pub(super) fn tokenize(text: &str, has_jsx: bool) -> Vec<Token<'_>> {
         if innermost != Some(Open::Children)
             && let Some(length) = trivia(rest)
         {
+            if rest[0] == b'/' {
+                comments.push(start..start + length);
+            }
             start += length;
             continue;
         }
@@ -73,7 +81,7 @@ pub(super) fn tokenize(text: &str, has_jsx: bool) -> Vec<Token<'_>> {
         tokens.push(Token { text: &text[start..start + length], start, is_markup });
         start += length;
     }
-    tokens
+    (tokens, comments)
 }
 
 /// The length of the token of code at the start of `rest`.
@@ -83,6 +91,8 @@ fn code(rest: &[u8], previous: Option<&Token<'_>>, has_jsx: bool, open: &mut Vec
     };
     match rest {
         [b'"' | b'\'', ..] => quoted(rest),
+        // A comment that never ends, which the parser must see in order to report it.
+        [b'/', b'*', ..] => rest.len(),
         [b'/', ..] if starts_operand() || follows_not(previous, rest) => regular_expression(rest),
         [b'<', after @ ..] if has_jsx && starts_operand() && starts_tag(after) => {
             open.push(Open::OpeningTag);
@@ -126,6 +136,7 @@ fn markup(rest: &[u8], open: &mut Vec<Open>) -> usize {
         (Some(Open::Children), [b'<', ..]) => (1, false, Some(Open::OpeningTag)),
         (Some(Open::Children), _) => (until(b"<{").map_or(rest.len(), |at| at + 1), false, None),
         (_, [b'<', ..]) => (1, false, Some(Open::Angle)),
+        (_, [b'/', b'*', ..]) => (rest.len(), false, None),
         (_, [b'/', b'>', ..]) => (2, true, None),
         (Some(Open::OpeningTag), [b'>', ..]) => (1, true, Some(Open::Children)),
         (_, [b'>', ..]) => (1, true, None),
@@ -149,7 +160,7 @@ fn is_word_byte(byte: u8) -> bool {
 fn trivia(rest: &[u8]) -> Option<usize> {
     let length = match rest {
         [b'/', b'/', ..] => memchr::memchr(b'\n', rest),
-        [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"*/").map(|end| end + 4),
+        [b'/', b'*', body @ ..] => Some(memchr::memmem::find(body, b"*/")? + 4),
         [first, ..] if first.is_ascii_whitespace() => {
             rest.iter().position(|byte| !byte.is_ascii_whitespace())
         }
