@@ -30,8 +30,14 @@ CREATE TABLE models (
     model BLOB NOT NULL
 );
 
--- What the resolution of a file looked at, failed look-ups included.
+-- What the resolution of a file looked at, failed look-ups included: sorted hashes of 4 bytes each.
 CREATE TABLE dependencies (
+    file INTEGER PRIMARY KEY,
+    keys BLOB NOT NULL
+);
+
+-- For a file that takes all names of other modules, what decides which modules those are.
+CREATE TABLE barrels (
     file INTEGER PRIMARY KEY,
     keys BLOB NOT NULL
 );
@@ -131,6 +137,8 @@ CREATE TABLE chunk_texts (
 );
 
 CREATE VIRTUAL TABLE fts USING fts5 (name, path, body, content = '', tokenize = 'porter unicode61');
+-- With these, a first build writes one segment for each commit, and seldom merges any.
+INSERT INTO fts (fts, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
 
 CREATE VIEW v_files AS
 SELECT path, language, lines, lower(hex(sha256)) AS sha256, role, system

@@ -8,28 +8,71 @@ use std::iter;
 /// Anything longer is data, such as a hash or an encoded image.
 const MAX_IDENTIFIER_BYTES: usize = 128;
 
+// The classes of the bytes in identifiers, as bits.
+const PLAIN: u8 = 1;
+const DIVIDING: u8 = 2;
+const FOREIGN: u8 = 4;
+
 /// Appends the words of `text`, each followed by a space: an identifier's parts, and then, if there
 /// are several, the whole. `getURL` gives `get url geturl`.
 pub(crate) fn append(words: &mut String, text: &str) {
     let start = words.len();
-    for identifier in identifiers(text) {
-        if identifier.bytes().all(|byte| byte.is_ascii_lowercase()) {
-            // Most of any text, and nothing to split.
-            words.extend([identifier, " "]);
+    // Enough for most texts, where joined parts make up for the punctuation that goes.
+    words.reserve(text.len() + text.len().min(64));
+    for (run, classes) in runs(text) {
+        if classes & FOREIGN != 0 {
+            identifiers(run).for_each(|identifier| append_parts(words, identifier));
+        } else if run.len() > MAX_IDENTIFIER_BYTES {
             continue;
-        }
-        let mut count = 0;
-        for part in parts(identifier) {
-            words.push_str(part);
+        } else if classes == PLAIN {
+            words.push_str(run);
             words.push(' ');
-            count += 1;
-        }
-        if count > 1 {
-            words.extend(identifier.split('_'));
-            words.push(' ');
+        } else {
+            append_parts(words, run);
         }
     }
     words[start..].make_ascii_lowercase();
+}
+
+fn append_parts(words: &mut String, identifier: &str) {
+    let mut count = 0;
+    for part in parts(identifier) {
+        words.push_str(part);
+        words.push(' ');
+        count += 1;
+    }
+    if count > 1 {
+        words.extend(identifier.chars().filter(|&c| c != '_'));
+        words.push(' ');
+    }
+}
+
+/// The runs of bytes that may belong to identifiers, each with the classes that occur in it. This
+/// spares decoding and splitting for most of any text.
+fn runs(text: &str) -> impl Iterator<Item = (&str, u8)> {
+    static CLASSES: [u8; 256] = {
+        let mut classes = [FOREIGN; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            classes[byte as usize] = match byte {
+                b'a'..=b'z' | b'0'..=b'9' => PLAIN,
+                b'A'..=b'Z' | b'_' => DIVIDING,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    let class = |byte: u8| CLASSES[usize::from(byte)];
+    let mut rest = text;
+    iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(|byte| class(byte) != 0)?..];
+        let mut classes = 0;
+        let in_run = rest.bytes().map(class).take_while(|&class| class != 0);
+        let run;
+        (run, rest) = rest.split_at(in_run.inspect(|class| classes |= class).count());
+        Some((run, classes))
+    })
 }
 
 /// The words of `text`, as [`append`] gives them.
@@ -63,9 +106,9 @@ pub(crate) fn folded(text: &str) -> String {
 pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let runs = iter::from_fn(move || {
-        rest = &rest[find(rest, is_in_identifier)?..];
+        rest = &rest[rest.find(is_in_identifier)?..];
         let run;
-        (run, rest) = rest.split_at(match find(rest, |c| !is_in_identifier(c) || is_unspaced(c)) {
+        (run, rest) = rest.split_at(match rest.find(|c| !is_in_identifier(c) || is_unspaced(c)) {
             Some(0) => rest.ceil_char_boundary(1),
             Some(end) => end,
             None => rest.len(),
@@ -73,16 +116,6 @@ pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
         Some(run)
     });
     runs.filter(|run| run.len() <= MAX_IDENTIFIER_BYTES)
-}
-
-/// Like [`str::find`], without decoding the ASCII that nearly all code is.
-fn find(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
-    let start = text.bytes().position(|byte| !byte.is_ascii() || is_wanted(byte.into()))?;
-    if text.as_bytes()[start].is_ascii() {
-        Some(start)
-    } else {
-        Some(start + text[start..].find(is_wanted)?)
-    }
 }
 
 /// The parts of an identifier. Digits stay with the letters before them, as in `sha256`.

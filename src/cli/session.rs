@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use cairn_index::Index;
 use cairn_index::project::Project;
+use cairn_index::query::search::{Found, Search};
 
 use super::progress::Progress;
 use super::{origin, output};
@@ -34,6 +35,22 @@ impl Session {
     /// Refreshes and opens the index, and warns if it is stale.
     pub(crate) fn open(&self) -> anyhow::Result<Index> {
         self.open_or_warn(&self.project()?)
+    }
+
+    /// Like [`Self::open`], with a search of the index.
+    pub(crate) fn search(&self, search: &Search) -> anyhow::Result<(Index, Found)> {
+        let project = self.project()?;
+        if self.no_refresh {
+            let index = Index::open_as_is(&project)?;
+            let found = index.search(search)?;
+            return Ok((index, found));
+        }
+        let mut progress = Progress::new(self, false);
+        let (index, found) =
+            Index::open_and_search(&project, search, &mut |event| progress.show(event))?;
+        drop(progress);
+        self.warn_if_stale(&index);
+        Ok((index, found))
     }
 
     /// Like [`Self::open`], for the project that `folder` belongs to.
@@ -96,11 +113,13 @@ impl Session {
     }
 
     fn open_or_warn(&self, project: &Project) -> anyhow::Result<Index> {
-        let index = self.refresh(project)?;
+        Ok(self.refresh(project).inspect(|index| self.warn_if_stale(index))?)
+    }
+
+    fn warn_if_stale(&self, index: &Index) {
         if let Some(cause) = index.staleness() {
             self.warn(format_args!("answering from a stale index: {cause}"));
         }
-        Ok(index)
     }
 
     fn refresh(&self, project: &Project) -> cairn_index::Result<Index> {

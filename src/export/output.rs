@@ -1,11 +1,12 @@
 //! One file of an export. Its text is made piece by piece whenever it is needed, and never held.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use serde::Serialize;
 
+use crate::project::replace_atomically;
 use crate::text::decode;
 use crate::{Error, Result};
 
@@ -59,18 +60,11 @@ impl<'a> Output<'a> {
     /// Replaces `file` atomically, making its folder if need be.
     pub(super) fn save(&self, file: &Path) -> Result<()> {
         let failed = |cause| Error::io("write", file)(cause);
-        let folder = file.parent().unwrap_or(file);
-        fs::create_dir_all(folder).map_err(failed)?;
-        // Made like any other file, since a temporary one is by default private to its owner.
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        let draft = draft.map_err(failed)?;
-        let mut writer = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file());
-        (self.render)(&mut |piece| writer.write_all(piece.as_bytes()).map_err(failed))?;
-        writer.into_inner().map_err(|error| failed(error.into_error()))?;
-        if let Ok(old) = file.metadata() {
-            draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
-        }
-        draft.persist(file).map(drop).map_err(|error| failed(error.error))
+        replace_atomically(file, |draft| {
+            let mut writer = BufWriter::with_capacity(BUFFER_BYTES, draft);
+            (self.render)(&mut |piece| writer.write_all(piece.as_bytes()).map_err(failed))?;
+            writer.flush().map_err(failed)
+        })
     }
 }
 

@@ -80,8 +80,8 @@ fn compare(recipe: &Recipe, db: &Connection, findings: &Findings) -> Result<Fres
     let indexed = store::files(db)?;
     let skipped = Survey::stored(db)?.skipped;
     let is_same_extractor = store::meta(db, Meta::Extractor)? == Some(extractor());
-    let judge = |path: &str| match (indexed.get(path), recipe.read(path)) {
-        (Some(file), Ok(read)) if is_same_extractor && file.digest == digest(&read.text) => None,
+    let judge = |path: &str, known| match (known, recipe.read(path)) {
+        (Some(known), Ok(read)) if is_same_extractor && known == digest(&read.text) => None,
         (Some(_), Ok(_)) => Some(Verdict::Stale),
         (Some(_), Err(_)) => Some(Verdict::Missing),
         (None, Ok(read)) if skipped.contains_key(path) && facts_of(path, &read.text).is_err() => {
@@ -91,10 +91,16 @@ fn compare(recipe: &Recipe, db: &Connection, findings: &Findings) -> Result<Fres
         (None, Err(_)) => None,
     };
     let snapshot = &findings.survey.snapshot;
-    let suspects = findings.suspects.par_iter().map(|&position| &snapshot.sources[position].path);
-    let verdicts: Vec<_> = suspects.filter_map(|path| Some((path.clone(), judge(path)?))).collect();
+    let mut suspects = Vec::new();
+    for &position in &findings.suspects {
+        let path = &snapshot.sources[position].path;
+        suspects.push((path, indexed.find(path).map(|file| store::digest(db, file)).transpose()?));
+    }
+    let judged = |(path, known): (&String, _)| Some((path.clone(), judge(path, known)?));
+    let verdicts: Vec<_> = suspects.into_par_iter().filter_map(judged).collect();
 
-    let missing = indexed.keys().filter(|path| snapshot.source(path).is_none()).cloned().collect();
+    let paths = indexed.iter().map(|(_, path)| path);
+    let missing = paths.filter(|path| snapshot.source(path).is_none()).map(str::to_owned).collect();
     let mut freshness = Freshness { missing, ..Freshness::default() };
     for (path, verdict) in verdicts {
         match verdict {

@@ -6,41 +6,29 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use crate::extract::{FileFacts, SymbolId};
+use crate::extract::{FileFacts, Symbol, SymbolId};
+use crate::store::Chunk;
 use crate::words;
 
-/// One row of `fts`.
-pub(crate) struct Chunk {
-    pub symbol: SymbolId,
-    pub line: u32,
-    pub name: String,
-    pub path: String,
-    pub body: String,
-}
-
 /// One chunk for each symbol, the file first.
-pub(crate) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
+pub(super) fn chunks(path: &str, text: &str, facts: &FileFacts) -> Vec<Chunk> {
     let path_words = words::of(path.rsplit_once('.').map_or(path, |(stem, _)| stem));
-    let mut chunks: Vec<Chunk> = (0..)
-        .zip(&facts.symbols)
-        .map(|(id, symbol)| {
-            // The symbols around this one say where it is, as its folders do.
-            let mut path = path_words.clone();
-            words::append(&mut path, &facts.symbols[symbol.parent.index()].qualified_name);
-            let name = words::of_name(&symbol.name);
-            Chunk { symbol: SymbolId(id), line: symbol.line, name, path, body: String::new() }
-        })
-        .collect();
-    let lines: Vec<_> =
-        text.split_inclusive('\n').map(str::len).zip(owners(&facts.extents)).collect();
-    let mut rest = text;
+    let chunk = |symbol: &Symbol| {
+        // The symbols around this one say where it is, as its folders do.
+        let around = &facts.symbols[symbol.parent.index()].qualified_name;
+        let mut path = String::with_capacity(path_words.len() + 3 * around.len());
+        path.push_str(&path_words);
+        words::append(&mut path, around);
+        Chunk { name: words::of_name(&symbol.name), path, body: String::new() }
+    };
+    let mut chunks: Vec<Chunk> = facts.symbols.iter().map(chunk).collect();
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines: Vec<_> = line_ends.zip(owners(&facts.extents)).collect();
+    let mut start = 0;
     for run in lines.chunk_by(|(_, a), (_, b)| a == b) {
-        let own;
-        (own, rest) = rest.split_at(run.iter().map(|(length, _)| length).sum());
-        let (_, owner) = run[0];
-        let body = &mut chunks[owner.index()].body;
-        body.reserve(own.len());
-        words::append(body, own);
+        let (end, owner) = run[run.len() - 1];
+        words::append(&mut chunks[owner.index()].body, &text[start..end]);
+        start = end;
     }
     chunks
 }

@@ -2,21 +2,25 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use rustc_hash::FxHashMap;
+
 use super::{Event, Stage, pipeline};
 use crate::Result;
 use crate::extract::FileFacts;
 use crate::resolve::{FileId, Files, Layout, Resolver};
-use crate::store::Store;
+use crate::store::{Packed, Store};
 
 /// A resolver keeps every model that it loads, so a large tree gets a new one after this many files.
 const FILES_PER_RESOLVER: usize = 4096;
 
-/// The files in `queue` must have no links in the store.
+/// The files in `queue` must have no links in the store. `prepare` runs before the first links are
+/// stored, while others are being resolved.
 pub(super) fn resolve(
     store: &mut Store,
     files: &Files,
     layout: &Layout,
     mut queue: Vec<FileId>,
+    prepare: impl FnOnce(&mut Store) -> Result<()>,
     progress: &mut dyn FnMut(Event),
 ) -> Result<()> {
     // Neighbours need the same models.
@@ -27,17 +31,25 @@ pub(super) fn resolve(
     let store = Mutex::new(store);
     let store = || store.lock().unwrap_or_else(PoisonError::into_inner);
     let failure = OnceLock::new();
-    let load = |file| {
-        let packed = store().model(file);
-        packed.and_then(|packed| packed.unpack()).unwrap_or_else(|error| {
-            _ = failure.set(error);
-            FileFacts::plain("").model
-        })
-    };
+    let mut prepare = Some(prepare);
     for batch in queue.chunks(FILES_PER_RESOLVER) {
+        // These are certain to be needed, and workers should not wait for the writer to get them.
+        let at_hand = batch.iter().map(|&file| Ok((file, store().model(file)?)));
+        let at_hand: FxHashMap<_, _> = at_hand.collect::<Result<_>>()?;
+        let load = |file| {
+            let model = at_hand.get(&file).map(Packed::unpack).unwrap_or_else(|| {
+                let packed = store().model(file)?;
+                packed.unpack()
+            });
+            model.unwrap_or_else(|error| {
+                _ = failure.set(error);
+                FileFacts::plain("").model
+            })
+        };
         let resolver = Resolver::new(files, layout, &load);
         let work = |&file: &FileId| (file, resolver.resolve(file));
-        pipeline::run(batch, work, |(file, links)| {
+        pipeline::run(batch, batch.len(), work, |(file, links)| {
+            prepare.take().map_or(Ok(()), |prepare| prepare(&mut store()))?;
             store().add_links(files, file, &links)?;
             let path = files.path(file);
             progress(Event::Passed { stage: Stage::Resolve, path, skipped: None, error: None });

@@ -54,26 +54,51 @@ impl Index {
 
     /// Like [`Self::open`], and tells `progress` what is being done.
     pub fn open_with_progress(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Self> {
+        Ok(Self::open_hopefully(project, progress, |_| ())?.0)
+    }
+
+    /// Asks `question` of the last index while the tree is being checked, and returns the answer
+    /// too if that index turns out to be fresh.
+    pub(crate) fn open_hopefully<T>(
+        project: &Project,
+        progress: &mut dyn FnMut(Event),
+        question: impl FnOnce(&Self) -> T,
+    ) -> Result<(Self, Option<T>)> {
         let options = Options::default();
         let recipe = Recipe::new(project, &options)?;
-        let has_fallback = match Self::last_complete(project) {
-            Ok(Some(index)) if recipe.is_met_by(&index.db) => return Ok(index),
-            Ok(index) => index.is_some(),
-            Err(Error::Damaged(_)) => false,
+        let index = match Self::last_complete(project) {
+            Ok(Some(index)) => index,
+            Ok(None) | Err(Error::Damaged(_)) => {
+                return Ok((Self::build(project, &options, progress)?.0, None));
+            }
             Err(error) => return Err(error),
         };
-        if !has_fallback {
-            return Ok(Self::build(project, &options, progress)?.0);
+        if let Some(snapshot) = recipe.snapshot_in(&index.db) {
+            let mut is_fresh = false;
+            let answer = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| is_fresh = { snapshot }.is_current(project.root()));
+                question(&index)
+            });
+            if is_fresh {
+                return Ok((index, Some(answer)));
+            }
         }
+        drop(index);
+        Ok((Self::refresh(&recipe, progress)?, None))
+    }
+
+    /// Falls back on the last complete index.
+    fn refresh(recipe: &Recipe, progress: &mut dyn FnMut(Event)) -> Result<Self> {
+        let project = recipe.project;
         let refreshed = match project.lock_within(Duration::ZERO).transpose() {
-            Some(lock) => lock.and_then(|lock| Self::write(&recipe, &lock, progress)),
-            None => match Self::if_unchanged(&recipe) {
+            Some(lock) => lock.and_then(|lock| Self::write(recipe, &lock, progress)),
+            None => match Self::if_unchanged(recipe) {
                 Some(index) => return Ok(index),
                 None => wait_in_line(project, progress)
-                    .and_then(|lock| Self::write(&recipe, &lock, progress)),
+                    .and_then(|lock| Self::write(recipe, &lock, progress)),
             },
         };
-        refreshed.map(|(index, _)| index).or_else(|error| match Self::if_unchanged(&recipe) {
+        refreshed.map(|(index, _)| index).or_else(|error| match Self::if_unchanged(recipe) {
             Some(index) => Ok(index),
             None => match Self::last_complete(project) {
                 Ok(Some(index)) => Ok(Self { staleness: Some(error), ..index }),

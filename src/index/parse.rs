@@ -2,11 +2,11 @@
 
 use std::panic;
 
-use super::chunks::{Chunk, chunks};
+use super::chunks::chunks;
 use super::survey::Recipe;
 use crate::extract::{self, FileFacts, Language};
 use crate::hash::{Digest, digest};
-use crate::store::{ChunkText, FileRecord, Packed};
+use crate::store::{FileRecord, Packed};
 use crate::text::{self, Decoded};
 
 pub(super) enum Outcome<'a> {
@@ -27,16 +27,13 @@ pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -
     if known == Some(digest) {
         return Outcome::Unchanged;
     }
-    let (language, facts) = match facts_of(path, &text) {
+    let (language, mut facts) = match facts_of(path, &text) {
         Ok(found) => found,
         Err(reason) => return Outcome::Skipped { reason, is_transient: false },
     };
-    let chunk_text = |Chunk { symbol, line, name, path, body }| ChunkText {
-        symbol,
-        line,
-        columns: [name, path, body],
-    };
-    let chunks: Vec<_> = chunks(path, &text, &facts).into_iter().map(chunk_text).collect();
+    let chunks = chunks(path, &text, &facts);
+    // The thread that made it frees it quickest.
+    let model = std::mem::take(&mut facts.model);
     let first_replacement = is_lossy.then(|| text.find('\u{FFFD}')).flatten();
     Outcome::Parsed(Box::new(FileRecord {
         path,
@@ -47,7 +44,9 @@ pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -
         bytes: text.len() as u32,
         digest,
         undecodable_line: first_replacement.map(|at| text::line_breaks(&text[..at]) as u32 + 1),
-        packed: Packed::new(&facts.model, &chunks),
+        packed_model: Packed::new(&model),
+        packed_chunks: Packed::new(&chunks),
+        symbol_keys: model.symbol_keys,
         facts,
         chunks,
     }))

@@ -6,14 +6,13 @@ use rayon::prelude::*;
 
 use crate::Result;
 
-/// How many results may wait for the writer, which bounds the memory that they take.
-const BACKLOG: usize = 128;
 const STACK_BYTES: usize = 8 << 20;
 
 /// Runs `work` on `items` in parallel and about in order, and hands each result to `write` on this
-/// thread. An error from `write` stops the workers.
+/// thread. At most `backlog` results wait for it. An error from `write` stops the workers.
 pub(super) fn run<'a, T: Sync, R: Send>(
     items: &'a [T],
+    backlog: usize,
     work: impl Fn(&'a T) -> R + Sync + Send,
     write: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
@@ -24,7 +23,7 @@ pub(super) fn run<'a, T: Sync, R: Send>(
     let threads = rayon::current_num_threads().min(items.len());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
     let Ok(pool) = pool else { return items.iter().map(work).try_for_each(write) };
-    let (sender, results) = mpsc::sync_channel(BACKLOG);
+    let (sender, results) = mpsc::sync_channel(backlog);
     pool.in_place_scope(|scope| {
         scope.spawn(move |_| {
             items.iter().par_bridge().try_for_each(|item| sender.send(work(item)).ok());

@@ -9,8 +9,8 @@ use super::Options;
 use crate::hash::{stable_hash, stable_hash_of};
 use crate::project::{Project, Scope, Systems};
 use crate::resolve::Layout;
-use crate::scan::{self, Snapshot, Unusable};
-use crate::store::{self, Meta};
+use crate::scan::{self, Snapshot, Stamp, Standing, Unusable};
+use crate::store::{self, Meta, Store};
 use crate::text::Decoded;
 use crate::{Result, extract};
 
@@ -31,7 +31,8 @@ pub(super) struct Survey {
     /// Of the recipe.
     fingerprint: u64,
     pub snapshot: Snapshot,
-    /// The sources that are not indexed, with the reason.
+    /// The sources that are not indexed, with the reason. Stored apart, with their stamps.
+    #[serde(skip)]
     pub skipped: BTreeMap<String, String>,
     /// The configs that were read, with a hash of their text.
     pub configs: BTreeMap<String, u64>,
@@ -46,6 +47,7 @@ pub(super) struct Findings {
     pub suspects: Vec<usize>,
     /// `None` if the files are the same ones as before, and no config has changed.
     pub layout: Option<Layout>,
+    pub standing: Standing,
     pub is_same_recipe: bool,
 }
 
@@ -64,23 +66,20 @@ impl<'a> Recipe<'a> {
         Ok(Self { project, options, scope, systems, origin, fingerprint })
     }
 
-    /// Whether `stat` alone shows the index in `db` to be up to date.
-    pub(super) fn is_met_by(&self, db: &Connection) -> bool {
-        store::is_sealed(self.project)
-            && Survey::stored(db).is_ok_and(|survey| {
-                survey.fingerprint == self.fingerprint
-                    && survey.snapshot.is_current(self.project.root())
-            })
+    /// The tree as the index in `db` has it, if that index is sound and was made by this recipe.
+    pub(super) fn snapshot_in(&self, db: &Connection) -> Option<Snapshot> {
+        let survey = store::is_sealed(self.project).then(|| Survey::stored(db).ok())??;
+        (survey.fingerprint == self.fingerprint).then_some(survey.snapshot)
     }
 
-    pub(super) fn survey(&self, mut last: Survey) -> Result<Findings> {
+    pub(super) fn survey(&self, last: Survey) -> Result<Findings> {
         let root = self.project.root();
         let is_same_recipe = last.fingerprint == self.fingerprint;
-        if !is_same_recipe {
-            last = Survey::default();
-        } else if last.snapshot.has_same_files(root) {
-            let suspects = last.snapshot.restamp(root);
-            return Ok(Findings { survey: last, suspects, layout: None, is_same_recipe });
+        let mut last = if is_same_recipe { last } else { Survey::default() };
+        let standing = last.snapshot.restamp_watched(root, Layout::may_read);
+        if standing != Standing::Outdated {
+            let suspects = last.snapshot.restamp_sources(root);
+            return Ok(Findings { survey: last, suspects, layout: None, standing, is_same_recipe });
         }
         let walk = scan::walk(root, &self.scope, Layout::may_read)?;
         let suspects = walk.snapshot.changed_since(&last.snapshot);
@@ -92,7 +91,7 @@ impl<'a> Recipe<'a> {
             ..Survey::default()
         };
         let layout = Some(self.read_layout(&walk.configs, &mut survey));
-        Ok(Findings { survey, suspects, layout, is_same_recipe })
+        Ok(Findings { survey, suspects, layout, standing, is_same_recipe })
     }
 
     fn read_layout(&self, candidates: &[String], survey: &mut Survey) -> Layout {
@@ -121,6 +120,33 @@ impl Survey {
         if store::meta(db, Meta::Extractor)? != Some(extractor()) {
             return Ok(Self::default());
         }
-        Ok(store::meta(db, Meta::Survey)?.unwrap_or_default())
+        let mut survey: Self = store::meta(db, Meta::Survey)?.unwrap_or_default();
+        let stamps: Vec<Stamp>;
+        (stamps, survey.skipped) = store::meta(db, Meta::Stamps)?.unwrap_or_default();
+        for (source, stamp) in survey.snapshot.sources.iter_mut().zip(stamps) {
+            source.stamp = stamp;
+        }
+        Ok(survey)
+    }
+}
+
+impl Findings {
+    /// Whether there is neither work to do nor a new stamp to record.
+    pub(super) fn is_empty(&self) -> bool {
+        self.suspects.is_empty() && self.standing == Standing::Untouched
+    }
+
+    pub(super) fn record(&self, store: &Store) -> Result<()> {
+        let survey @ Survey { snapshot, skipped, config_problems, .. } = &self.survey;
+        let obstacles = snapshot.obstacles.iter().map(|(path, reason)| (path, reason));
+        store.set_tree_diagnostics(
+            skipped.iter().chain(obstacles).map(|(path, reason)| (&**path, &**reason)),
+            config_problems.iter().map(|(path, line, message)| (&**path, *line, &**message)),
+        )?;
+        if self.standing != Standing::Untouched {
+            store.set_meta(Meta::Survey, survey)?;
+        }
+        let stamps = Vec::from_iter(snapshot.sources.iter().map(|source| source.stamp));
+        store.set_meta(Meta::Stamps, &(stamps, skipped))
     }
 }

@@ -3,22 +3,25 @@
 //! An update is one transaction. A first build has no readers to protect, so it commits its facts
 //! in batches, and a later run takes up from there.
 
-use rustc_hash::FxHashMap;
+use std::mem;
 
 use super::parse::{Outcome, parse};
 use super::survey::{Findings, Recipe, Survey, extractor};
 use super::{Event, Stage, link, pipeline};
 use crate::extract::model::Model;
 use crate::project::Lock;
-use crate::resolve::{Changes, Dependencies, FileId, Files, Layout};
-use crate::scan::Stamp;
-use crate::store::{self, FileRecord, Meta, Store, StoredFile};
+use crate::resolve::{Changes, FileId, Files, Keys, Layout};
+use crate::scan::{Snapshot, Stamp, Standing};
+use crate::store::{self, FileRecord, Meta, Packed, Store};
 use crate::{Error, Result};
 
-/// The text in the first batch of a first build. Each is twice the last, up to the maximum, so that
-/// little is lost early on and commits cost little later.
+/// The text in the first batch of a first build. Each is twice all before it, up to the maximum,
+/// so that little is lost early on and commits cost little later.
 const FIRST_BATCH_BYTES: u64 = 128 << 10;
 const MAX_BATCH_BYTES: u64 = 16 << 20;
+
+/// How many parsed files may wait for the writer, which bounds the memory that they take.
+const BACKLOG: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Work {
@@ -50,12 +53,13 @@ struct Update<'a> {
     has_readers: bool,
     /// What differs from the stored links. `None` if there are none, and all files need resolving.
     changes: Option<Changes>,
-    /// What the stored links depended on, as it was before this run.
-    dependencies: Vec<(FileId, Dependencies)>,
+    /// As they were before this run.
+    barrels: Vec<(FileId, Keys)>,
     /// The files in the store at this moment.
-    files: FxHashMap<String, FileId>,
+    files: Files,
+    /// The files before this run, if any has come or gone.
+    old_files: Option<Files>,
     parsed: Vec<FileId>,
-    has_other_files: bool,
 }
 
 impl<'a> Update<'a> {
@@ -75,10 +79,10 @@ impl<'a> Update<'a> {
             store,
             has_readers,
             changes: None,
-            dependencies: Vec::new(),
-            files: FxHashMap::default(),
+            barrels: Vec::new(),
+            files: Files::default(),
+            old_files: None,
             parsed: Vec::new(),
-            has_other_files: false,
         })
     }
 
@@ -89,37 +93,34 @@ impl<'a> Update<'a> {
         let last = if starts_over { Survey::default() } else { Survey::stored(self.store.db())? };
         let mut findings = self.recipe.survey(last)?;
         let forced = self.forced(&findings.survey)?;
-        if findings.suspects.is_empty() && forced.is_empty() && findings.layout.is_none() {
+        if findings.is_empty() && forced.is_empty() {
             return Ok(Work::default());
         }
 
-        let before = store::files(self.store.db())?;
+        self.files = store::files(self.store.db())?;
         if starts_over {
+            self.old_files = Some(mem::take(&mut self.files));
             self.store.clear()?;
             self.store.set_meta(Meta::Extractor, &extractor())?;
         } else {
-            self.files = before.iter().map(|(path, file)| (path.clone(), file.id)).collect();
             self.changes = self.has_readers.then(Changes::default);
-            self.dependencies = self.store.dependencies()?;
+            self.barrels = self.store.barrels()?;
         }
-        if findings.layout.is_some() {
-            for path in before.keys().filter(|path| findings.survey.snapshot.source(path).is_none())
-            {
-                self.remove(path)?;
-            }
+        if findings.standing == Standing::Outdated {
+            self.remove_unlisted(&findings.survey.snapshot)?;
         }
-        let known = if starts_over { &FxHashMap::default() } else { &before };
-        self.parse_suspects(&mut findings, &forced, known, progress)?;
+        self.parse_suspects(&mut findings, &forced, progress)?;
         if !findings.is_same_recipe && !starts_over {
-            for (path, &file) in &self.files {
+            for (file, path) in self.files.iter() {
                 self.store.set_system(file, &self.recipe.systems.of(path))?;
             }
         }
 
-        let removed = before.keys().filter(|&path| !self.files.contains_key(path)).count();
+        let removed = self.old_files.as_ref().map_or(0, |old| old.not_in(&self.files).count());
         let work = Work { parsed: self.parsed.len(), removed };
-        self.resolve(before, findings.layout, progress)?;
-        self.record(&findings.survey)?;
+        self.resolve(findings.layout.take(), progress)?;
+        findings.record(&self.store)?;
+        self.store.set_meta(Meta::Complete, &true)?;
         self.store.commit(project)?;
         Ok(work)
     }
@@ -138,11 +139,16 @@ impl<'a> Update<'a> {
         Ok(members)
     }
 
+    fn remove_unlisted(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let unlisted = self.files.iter().filter(|(_, path)| snapshot.source(path).is_none());
+        let unlisted = Vec::from_iter(unlisted.map(|(_, path)| path.to_owned()));
+        unlisted.iter().try_for_each(|path| self.remove(path))
+    }
+
     fn parse_suspects(
         &mut self,
         findings: &mut Findings,
         forced: &[usize],
-        known: &FxHashMap<String, StoredFile>,
         progress: &mut dyn FnMut(Event),
     ) -> Result<()> {
         let (recipe, Survey { snapshot, skipped, .. }) = (self.recipe, &mut findings.survey);
@@ -152,14 +158,18 @@ impl<'a> Update<'a> {
         queue.dedup();
         progress(Event::Began { stage: Stage::Parse, files: queue.len() });
 
-        let work = |&position: &usize| {
-            let path = &sources[position].path;
-            let known = known.get(path).filter(|_| forced.binary_search(&position).is_err());
-            (position, parse(recipe, path, known.map(|file| file.digest)))
+        let with_known_digest = |position: usize| {
+            let known = self.files.find(&sources[position].path);
+            let known = known.filter(|_| forced.binary_search(&position).is_err());
+            Ok((position, known.map(|file| store::digest(self.store.db(), file)).transpose()?))
+        };
+        let queue = queue.into_iter().map(with_known_digest).collect::<Result<Vec<_>>>()?;
+        let work = |&(position, known): &(usize, _)| {
+            (position, parse(recipe, &sources[position].path, known))
         };
         let mut to_retry = Vec::new();
         let (mut written, mut next_commit) = (0, FIRST_BATCH_BYTES);
-        pipeline::run(&queue, work, |(position, outcome)| {
+        pipeline::run(&queue, BACKLOG, work, |(position, outcome)| {
             let path = &sources[position].path;
             let mut error = None;
             skipped.remove(path);
@@ -178,15 +188,12 @@ impl<'a> Update<'a> {
             }
             if !self.has_readers && written >= next_commit {
                 self.store.commit_batch(recipe.project)?;
-                next_commit = written + written.min(MAX_BATCH_BYTES);
+                next_commit = written + (2 * written).min(MAX_BATCH_BYTES);
             }
             let skipped = skipped.get(path).map(String::as_str);
             progress(Event::Passed { stage: Stage::Parse, path, skipped, error });
             Ok(())
         })?;
-        if !self.has_readers && written >= FIRST_BATCH_BYTES {
-            self.store.commit_batch(recipe.project)?;
-        }
         for position in to_retry {
             snapshot.sources[position].stamp = Stamp::Unsure;
         }
@@ -194,79 +201,75 @@ impl<'a> Update<'a> {
     }
 
     fn replace(&mut self, record: &FileRecord) -> Result<()> {
-        let old = self.files.get(record.path).copied();
-        self.retire(record.path, old, Some(&record.facts.model))?;
+        let old = self.files.find(record.path);
+        self.retire(record.path, old, Some(&record.packed_model))?;
         // A file keeps its id, and so the edges that lead into it.
         let file = old.unwrap_or_else(|| self.store.new_file_id());
         self.store.add_file(file, record)?;
-        self.files.insert(record.path.to_owned(), file);
+        self.files.insert(file, record.path);
         self.parsed.push(file);
         Ok(())
     }
 
     fn remove(&mut self, path: &str) -> Result<()> {
-        self.files.remove(path).map_or(Ok(()), |file| self.retire(path, Some(file), None))
+        let Some(file) = self.files.find(path) else { return Ok(()) };
+        self.retire(path, Some(file), None)?;
+        self.files.remove(file);
+        Ok(())
     }
 
     /// Removes the stored state of `path`, and notes how `new` differs from it.
-    fn retire(&mut self, path: &str, old: Option<FileId>, new: Option<&Model>) -> Result<()> {
-        self.has_other_files |= old.is_none() || new.is_none();
-        if let Some(changes) = &mut self.changes {
-            let old = old.map(|file| self.store.model(file)?.unpack()).transpose()?;
-            changes.compare_models(path, old.as_ref(), new);
+    fn retire(
+        &mut self,
+        path: &str,
+        old: Option<FileId>,
+        new: Option<&Packed<Model>>,
+    ) -> Result<()> {
+        match (old.zip(new), &mut self.changes) {
+            (None, _) => _ = self.old_files.get_or_insert_with(|| self.files.clone()),
+            (Some((old, new)), Some(changes)) => {
+                changes.compare_models(path, &self.store.model(old)?.unpack()?, &new.unpack()?);
+            }
+            (Some(_), None) => {}
         }
         old.map_or(Ok(()), |file| self.store.remove_file(file, path))
     }
 
     fn resolve(
         &mut self,
-        before: FxHashMap<String, StoredFile>,
         new_layout: Option<Layout>,
         progress: &mut dyn FnMut(Event),
     ) -> Result<()> {
+        let Self { store, files, .. } = self;
         let old_layout: Option<Layout> = match self.changes {
-            Some(_) => store::meta(self.store.db(), Meta::Layout)?,
+            Some(_) => store::meta(store.db(), Meta::Layout)?,
             None => None,
         };
         let new_layout = new_layout.filter(|new| old_layout.as_ref() != Some(new));
         let old_layout = old_layout.unwrap_or_default();
         let layout = new_layout.as_ref().unwrap_or(&old_layout);
         if new_layout.is_some() {
-            self.store.set_meta(Meta::Layout, layout)?;
+            store.set_meta(Meta::Layout, layout)?;
         }
-        let has_other_tree = self.has_other_files || new_layout.is_some();
-        let files: Files = self.files.drain().map(|(path, file)| (file, path)).collect();
-        let mut queue = std::mem::take(&mut self.parsed);
-        match self.changes.take() {
-            None => {
-                let all = files.iter().map(|(file, _)| file).collect();
-                return self
-                    .store
-                    .fill_links(|store| link::resolve(store, &files, layout, all, progress));
-            }
-            Some(_) if queue.is_empty() && !has_other_tree => return Ok(()),
-            Some(mut changes) => {
-                if has_other_tree {
-                    let old_files =
-                        before.into_iter().map(|(path, file)| (file.id, path)).collect();
-                    changes.compare_trees((&old_files, &old_layout), (&files, layout));
-                }
-                for file in changes.affected(&files, &self.dependencies) {
-                    self.store.remove_links(file)?;
-                    queue.push(file);
-                }
-            }
-        }
-        link::resolve(&mut self.store, &files, layout, queue, progress)
-    }
 
-    fn record(&self, survey: &Survey) -> Result<()> {
-        let obstacles = survey.snapshot.obstacles.iter().map(|(path, reason)| (path, reason));
-        self.store.set_tree_diagnostics(
-            survey.skipped.iter().chain(obstacles).map(|(path, reason)| (&**path, &**reason)),
-            survey.config_problems.iter().map(|(path, line, message)| (&**path, *line, &**message)),
-        )?;
-        self.store.set_meta(Meta::Survey, survey)?;
-        self.store.set_meta(Meta::Complete, &true)
+        let mut queue = mem::take(&mut self.parsed);
+        if let Some(mut changes) = self.changes.take() {
+            if self.old_files.is_some() || new_layout.is_some() {
+                let old_files = self.old_files.as_ref().unwrap_or(files);
+                changes.compare_trees((old_files, &old_layout), (files, layout));
+            } else if queue.is_empty() {
+                return Ok(());
+            }
+            for file in store.dependents(&changes.spread(files, &self.barrels))? {
+                store.remove_links(file)?;
+                queue.push(file);
+            }
+        } else {
+            queue = files.iter().map(|(file, _)| file).collect();
+        }
+        let commit_facts = |store: &mut Store| {
+            if self.has_readers { Ok(()) } else { store.commit_batch(self.recipe.project) }
+        };
+        link::resolve(store, files, layout, queue, commit_facts, progress)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads and writes that stay below the root, whatever paths and symlinks a clone ships.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write as _};
 use std::path::{Component, Path, PathBuf};
 
@@ -65,24 +65,30 @@ fn outside_root(path: &str) -> Error {
 
 /// Replaces a file atomically, making its folder if need be. Returns whether the bytes changed.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let old = path.symlink_metadata().ok().filter(fs::Metadata::is_file);
-    if old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64)
+    let is_same_size = |old: fs::Metadata| old.is_file() && old.len() == bytes.len() as u64;
+    if path.symlink_metadata().is_ok_and(is_same_size)
         && fs::read(path).is_ok_and(|old| old == bytes)
     {
         return Ok(false);
     }
-    let replace = || {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        // Made like any other file, since a temporary one is by default private to its owner.
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        draft.as_file_mut().write_all(bytes)?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.persist(path)?;
-        Ok(true)
-    };
-    replace().map_err(Error::io("write", path))
+    replace_atomically(path, |mut draft| draft.write_all(bytes).map_err(Error::io("write", path)))?;
+    Ok(true)
+}
+
+/// Puts what `fill` writes in the place of a file, making its folder if need be.
+pub(crate) fn replace_atomically(
+    path: &Path,
+    fill: impl FnOnce(&File) -> Result<()>,
+) -> Result<()> {
+    let failed = |cause| Error::io("write", path)(cause);
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(failed)?;
+    // Made like any other file, since a temporary one is by default private to its owner.
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let draft = draft.map_err(failed)?;
+    fill(draft.as_file())?;
+    if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
+    draft.persist(path).map(drop).map_err(|error| failed(error.error))
 }

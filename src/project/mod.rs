@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use self::files::{normalize, write_atomically};
+pub(crate) use self::files::{normalize, replace_atomically, write_atomically};
 pub(crate) use self::lock::Lock;
 pub(crate) use self::settings::{PATH as SETTINGS_FILE, Scope, Settings};
 pub(crate) use self::systems::Systems;

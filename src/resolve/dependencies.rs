@@ -1,15 +1,14 @@
 //! Records what a file's resolution looked at, and finds the files that a change affects.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::{FileId, Files, Layout, diff, link};
 use crate::extract::model::Model;
 use crate::hash::stable_hash;
 
 /// A hash of one thing that can be looked at. A collision only costs a needless resolution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(super) struct Key(#[serde(with = "postcard::fixint::le")] u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Key(u32);
 
 impl Key {
     /// `topic` says what kind of thing `subject` is.
@@ -33,22 +32,27 @@ impl Key {
     }
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Dependencies {
-    keys: Vec<Key>,
-    /// What decides the file's [`Key::stars`]. Its importers record that one key in place of these.
-    star_keys: Vec<Key>,
+/// A set of keys as it is stored: in ascending order, so that it is searched without being decoded.
+pub(crate) struct Keys(Vec<u8>);
+
+impl Keys {
+    pub(super) fn new(mut keys: Vec<Key>) -> Self {
+        keys.sort_unstable();
+        keys.dedup();
+        Self(keys.into_iter().flat_map(|key| key.0.to_le_bytes()).collect())
+    }
+
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
 }
 
-impl Dependencies {
-    pub(super) fn new(keys: Vec<Key>, star_keys: Vec<Key>) -> Self {
-        let unique = |mut keys: Vec<Key>| {
-            keys.sort_unstable();
-            keys.dedup();
-            keys
-        };
-        Self { keys: unique(keys), star_keys: unique(star_keys) }
-    }
+fn decode(bytes: &[u8; 4]) -> Key {
+    Key(u32::from_le_bytes(*bytes))
 }
 
 /// What differs between the stored index and the tree.
@@ -58,15 +62,14 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// Notes the files that came or went, and the settings that changed.
+    /// Notes the files that came or went, and the settings that changed. Whoever looked into such a
+    /// file also followed a link to it, and that link has changed.
     pub(crate) fn compare_trees(&mut self, old: (&Files, &Layout), new: (&Files, &Layout)) {
         self.keys.extend(link::changed_keys(old, new));
     }
 
-    /// Notes what other files can see of an edit. A file that came or went has no model on one side.
-    pub(crate) fn compare_models(&mut self, path: &str, old: Option<&Model>, new: Option<&Model>) {
-        // Whoever looked into such a file also followed a link to it, and that link has changed.
-        let (Some(old), Some(new)) = (old, new) else { return };
+    /// Notes what other files can see of an edit.
+    pub(crate) fn compare_models(&mut self, path: &str, old: &Model, new: &Model) {
         self.keys.extend(diff::changed_exports(old, new).map(|name| Key::export(path, name)));
         self.keys
             .extend(offered(old).symmetric_difference(&offered(new)).map(|name| Key::offer(name)));
@@ -75,35 +78,41 @@ impl Changes {
         }
     }
 
-    /// The files to resolve again, besides those that were edited.
+    /// Adds the barrels whose reach changes with that of any barrel behind them.
     ///
-    /// `recorded` is what the last resolution left, for the edited files too.
-    pub(crate) fn affected(
-        mut self,
-        files: &Files,
-        recorded: &[(FileId, Dependencies)],
-    ) -> Vec<FileId> {
-        let remaining = recorded.iter().filter(|&&(file, _)| files.contains(file));
-        // A barrel's reach changes with that of any barrel behind it.
-        let mut barrels: FxHashMap<Key, Vec<Key>> = FxHashMap::default();
-        for (file, dependencies) in remaining.clone() {
-            for &key in &dependencies.star_keys {
-                barrels.entry(key).or_default().push(Key::stars(files.path(*file)));
+    /// `barrels` are as the last resolution left them, the edited ones included.
+    pub(crate) fn spread(self, files: &Files, barrels: &[(FileId, Keys)]) -> ChangedKeys {
+        let mut users: FxHashMap<Key, Vec<Key>> = FxHashMap::default();
+        for (file, star_keys) in barrels.iter().filter(|&&(file, _)| files.contains(file)) {
+            for key in star_keys.0.as_chunks().0.iter().map(decode) {
+                users.entry(key).or_default().push(Key::stars(files.path(*file)));
             }
         }
-        let mut pending = Vec::from_iter(self.keys.iter().copied());
+        let mut changed = self.keys;
+        let mut pending = Vec::from_iter(changed.iter().copied());
         while let Some(key) = pending.pop() {
-            pending.extend(barrels.remove(&key).unwrap_or_default());
-            self.keys.insert(key);
+            pending.extend(users.remove(&key).unwrap_or_default());
+            changed.insert(key);
         }
-        remaining
-            .filter(|(_, dependencies)| self.touch(&dependencies.keys))
-            .map(|&(file, _)| file)
-            .collect()
+        ChangedKeys(changed)
+    }
+}
+
+pub(crate) struct ChangedKeys(FxHashSet<Key>);
+
+impl ChangedKeys {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    fn touch(&self, keys: &[Key]) -> bool {
-        keys.iter().any(|key| self.keys.contains(key))
+    /// Whether any of these is among the bytes of some [`Keys`]. The smaller set is gone through.
+    pub(crate) fn touch(&self, keys: &[u8]) -> bool {
+        let (keys, _) = keys.as_chunks();
+        if self.0.len() < keys.len() / 8 {
+            self.0.iter().any(|key| keys.binary_search_by_key(key, decode).is_ok())
+        } else {
+            keys.iter().any(|key| self.0.contains(&decode(key)))
+        }
     }
 }
 

@@ -1,26 +1,47 @@
 //! The indexed files, by id and by path.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A file's id in the store. It depends on the history of updates, so nothing is ordered by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId(pub u32);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Files {
-    paths: FxHashMap<FileId, String>,
-    ids: FxHashMap<String, FileId>,
-}
-
-impl FromIterator<(FileId, String)> for Files {
-    fn from_iter<I: IntoIterator<Item = (FileId, String)>>(files: I) -> Self {
-        let paths: FxHashMap<_, _> = files.into_iter().collect();
-        let ids = paths.iter().map(|(&id, path)| (path.clone(), id)).collect();
-        Self { paths, ids }
-    }
+    paths: FxHashMap<FileId, Arc<str>>,
+    ids: FxHashMap<Arc<str>, FileId>,
 }
 
 impl Files {
+    pub(crate) fn with_capacity(files: usize) -> Self {
+        Self {
+            paths: FxHashMap::with_capacity_and_hasher(files, FxBuildHasher),
+            ids: FxHashMap::with_capacity_and_hasher(files, FxBuildHasher),
+        }
+    }
+
+    pub(crate) fn insert(&mut self, file: FileId, path: &str) {
+        let path = Arc::from(path);
+        self.paths.insert(file, Arc::clone(&path));
+        self.ids.insert(path, file);
+    }
+
+    pub(crate) fn remove(&mut self, file: FileId) {
+        if let Some(path) = self.paths.remove(&file) {
+            self.ids.remove(&path);
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.paths.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.paths.is_empty()
+    }
+
     pub(crate) fn path(&self, file: FileId) -> &str {
         &self.paths[&file]
     }
@@ -35,6 +56,11 @@ impl Files {
 
     /// In no particular order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (FileId, &str)> {
-        self.paths.iter().map(|(&id, path)| (id, path.as_str()))
+        self.paths.iter().map(|(&id, path)| (id, &**path))
+    }
+
+    /// The paths that `other` lacks, in no particular order.
+    pub(crate) fn not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.iter().map(|(_, path)| path).filter(|path| other.find(path).is_none())
     }
 }

@@ -13,7 +13,7 @@ mod units;
 use rustc_hash::FxHashSet;
 
 use self::dependencies::Key;
-pub(crate) use self::dependencies::{Changes, Dependencies};
+pub(crate) use self::dependencies::{ChangedKeys, Changes, Keys};
 pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
 pub(crate) use self::link::Layout;
@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
     pub(crate) fn resolve(&self, file: FileId) -> Resolved<'_> {
         let unit = self.units.get(file);
         let model = &unit.model;
-        let mut inference = Inference::new(&self.units);
+        let mut inference = Inference::new(&self.units, model.sites.len());
         let imports = model.imports.iter().map(|import| ResolvedImport {
             kind: import.kind,
             line: import.line,
@@ -54,7 +54,7 @@ impl<'a> Resolver<'a> {
         let star_keys = self.units.star_keys(unit);
         // A barrel is resolved again when its reach changes, which renews its `star_keys`.
         keys.push(Key::stars(self.units.files.path(file)));
-        Resolved { imports, edges, dependencies: Dependencies::new(keys, star_keys) }
+        Resolved { imports, edges, keys: Keys::new(keys), star_keys: Keys::new(star_keys) }
     }
 }
 
@@ -107,7 +107,10 @@ fn whole_values(model: &Model) -> FxHashSet<(SymbolId, ExprId)> {
 pub(crate) struct Resolved<'r> {
     pub imports: Vec<ResolvedImport<'r>>,
     pub edges: Vec<Edge<'r>>,
-    pub dependencies: Dependencies,
+    /// All that was looked at.
+    pub keys: Keys,
+    /// What decides which modules the file reaches through `*`. Its importers record one key for all.
+    pub star_keys: Keys,
 }
 
 pub(crate) struct ResolvedImport<'r> {

@@ -2,29 +2,33 @@
 
 use std::fs::Metadata;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::hash::stable_hash_of;
+use crate::hash::{stable_hash, stable_hash_of};
 
 /// The longest that a file system's clock stands still, if it records fractions of a second.
 const FINE_TICK: Duration = Duration::from_millis(50);
 /// The same, if it records whole seconds.
 const COARSE_TICK: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Stamp {
     Absent,
     /// Says nothing. A file that changed within the current tick can change again unnoticed.
+    #[default]
     Unsure,
-    Settled(u64),
+    Settled(#[serde(with = "postcard::fixint::le")] u64),
 }
 
 impl Stamp {
-    pub(super) fn take(path: &Path) -> Self {
-        Self::of(&path.symlink_metadata())
+    pub(super) fn take(root: &Path, path: &str) -> Self {
+        // Every question takes thousands, and `join` would allocate twice.
+        let mut file = PathBuf::with_capacity(root.as_os_str().len() + 1 + path.len());
+        file.extend([root, Path::new(path)]);
+        Self::of(&file.symlink_metadata())
     }
 
     pub(super) fn of(metadata: &io::Result<Metadata>) -> Self {
@@ -41,18 +45,18 @@ impl Stamp {
         self != Self::Unsure && self == later
     }
 
-    pub(super) fn holds_for(self, root: &Path, path: &str) -> bool {
-        self.vouches_for(Self::take(&root.join(path)))
+    /// Takes the stamp again, and says whether the old one vouches for it.
+    pub(super) fn renew(&mut self, root: &Path, path: &str) -> bool {
+        std::mem::replace(self, Self::take(root, path)).vouches_for(*self)
     }
 }
 
 /// A hash of the size, the times and the inode.
 pub(crate) fn fingerprint(metadata: &Metadata) -> u64 {
-    stable_hash_of(&(
-        metadata.len(),
-        since_epoch(metadata.modified()),
-        inode_and_change_time(metadata),
-    ))
+    let (inode, changed) = inode_and_change_time(metadata);
+    let modified = since_epoch(metadata.modified());
+    let parts = [metadata.len().into(), inode.into(), modified.as_nanos(), changed.as_nanos()];
+    stable_hash(parts.map(u128::to_le_bytes).as_flattened())
 }
 
 /// A number that a folder keeps when it is renamed or edited, and that no copy or clone of it has.

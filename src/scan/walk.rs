@@ -1,14 +1,14 @@
 //! Walks the tree in parallel, and gives a reason for all that it leaves out.
 
-use std::fs::{self, DirEntry, FileType};
-use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
 use ignore::gitignore::Gitignore;
 
+use super::listing::{Entry, Listing, MayBeConfig};
 use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules, exclusions};
-use super::{Snapshot, Source, Stamp, Unusable};
+use super::snapshot::{Source, Watched};
+use super::{Snapshot, Stamp, Unusable};
 use crate::Result;
 use crate::extract::Language;
 use crate::project::{STATE_FOLDER, Scope};
@@ -57,8 +57,7 @@ pub(crate) struct Walk {
     pub omitted: Vec<(String, Omission)>,
 }
 
-/// `may_be_config` is asked about file names.
-pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: fn(&str) -> bool) -> Result<Walk> {
+pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: MayBeConfig) -> Result<Walk> {
     let mut found = Walk::default();
     let rules = Rules::above(root, &mut found.snapshot);
     let exclusions = exclusions(&scope.exclude)?;
@@ -66,7 +65,7 @@ pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: fn(&str) -> bool) 
     rayon::scope(|tasks| walker.visit(tasks, String::new(), rules));
     let mut found = walker.found.into_inner().expect("no task panicked");
     found.snapshot.sources.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    found.snapshot.watched.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    found.snapshot.watched.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     found.snapshot.obstacles.sort_unstable();
     found.configs.sort_unstable();
     Ok(found)
@@ -76,15 +75,8 @@ struct Walker<'a> {
     root: &'a Path,
     scope: &'a Scope,
     exclusions: Gitignore,
-    may_be_config: fn(&str) -> bool,
+    may_be_config: MayBeConfig,
     found: Mutex<Walk>,
-}
-
-struct Entry {
-    /// With U+FFFD for what is not UTF-8.
-    name: String,
-    kind: FileType,
-    raw: DirEntry,
 }
 
 impl Walker<'_> {
@@ -92,31 +84,35 @@ impl Walker<'_> {
     fn visit<'s>(&'s self, tasks: &rayon::Scope<'s>, prefix: String, mut rules: Rules) {
         let mut here = Walk::default();
         let folder = self.root.join(&prefix);
-        here.snapshot.watch(self.root, prefix.trim_end_matches('/'));
-        let entries = list(&folder).unwrap_or_else(|cause| {
+        let path = prefix.trim_end_matches('/').to_owned();
+        let stamp = Stamp::take(self.root, &path);
+        let listing = Listing::of(&folder);
+        let digest = listing.as_ref().ok().map(|listing| listing.digest(self.may_be_config));
+        here.snapshot.watched.push(Watched { path, stamp, listing: digest });
+        let listing = listing.unwrap_or_else(|cause| {
             let path = if prefix.is_empty() { "./" } else { &prefix };
             here.snapshot.obstacles.push((path.to_owned(), Unusable::from(cause).to_string()));
-            Vec::new()
+            Listing::default()
         });
-        let has = |name| entries.iter().any(|entry| entry.name == name);
-        if !prefix.is_empty() && ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].into_iter().any(has) {
+        if !prefix.is_empty() && listing.is_installed() {
             here.omitted.push((prefix, Omission::Installed));
             return self.keep(here);
         }
 
         let snapshot = &mut here.snapshot;
         let mut reader = Reader { root: self.root, folder: &folder, prefix: &prefix, snapshot };
-        if has(".git") {
+        if listing.has(".git") {
             rules.enter_repository(&mut reader);
         }
-        if has(IGNORE_FILE) {
+        if listing.has(IGNORE_FILE) {
             rules.add_ignore_file(&mut reader, IGNORE_FILE);
         }
-        if has(EXPORT_LIST) {
+        if listing.has(EXPORT_LIST) {
             rules.add_export_list(&mut reader);
         }
 
-        for entry in entries.iter().filter(|entry| !matches!(&*entry.name, ".git" | STATE_FOLDER)) {
+        for entry in listing.0.iter().filter(|entry| !matches!(&*entry.name, ".git" | STATE_FOLDER))
+        {
             let is_folder = entry.kind.is_dir();
             let path = [prefix.as_str(), &entry.name, if is_folder { "/" } else { "" }].concat();
             if let Some(omission) = self.omission(entry, path.trim_end_matches('/'), &rules) {
@@ -185,16 +181,4 @@ impl Walker<'_> {
         found.configs.extend(here.configs);
         found.omitted.extend(here.omitted);
     }
-}
-
-fn list(folder: &Path) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for raw in fs::read_dir(folder)? {
-        let raw = raw?;
-        // An entry that has no type has just been removed.
-        if let Ok(kind) = raw.file_type() {
-            entries.push(Entry { name: raw.file_name().to_string_lossy().into_owned(), kind, raw });
-        }
-    }
-    Ok(entries)
 }

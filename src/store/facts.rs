@@ -3,10 +3,10 @@
 use rusqlite::{OptionalExtension as _, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Store, blob, node_id, node_ids};
+use super::{Packed, Store, node_id, node_ids};
 use crate::Result;
 use crate::extract::model::Model;
-use crate::extract::{FileFacts, Language, Symbol, SymbolId, SymbolKind};
+use crate::extract::{FileFacts, Language, Symbol, SymbolKind};
 use crate::hash::Digest;
 use crate::resolve::FileId;
 use crate::scan::Role;
@@ -22,29 +22,21 @@ pub(crate) struct FileRecord<'a> {
     pub digest: Digest,
     /// The first line with bytes that could not be decoded.
     pub undecodable_line: Option<u32>,
+    /// Without their model.
     pub facts: FileFacts,
-    pub chunks: Vec<ChunkText>,
-    pub packed: Packed,
+    pub symbol_keys: Vec<u32>,
+    pub packed_model: Packed<Model>,
+    /// One for each symbol.
+    pub chunks: Vec<Chunk>,
+    pub packed_chunks: Packed<Vec<Chunk>>,
 }
 
-/// One row of `fts`, and what it stands for.
+/// One row of `fts`.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ChunkText {
-    pub symbol: SymbolId,
-    pub line: u32,
-    pub columns: [String; 3],
-}
-
-/// A file's blobs, made ahead so that the one writer does not spend its time on them.
-pub(crate) struct Packed {
-    model: Vec<u8>,
-    chunks: Vec<u8>,
-}
-
-impl Packed {
-    pub(crate) fn new(model: &Model, chunks: &[ChunkText]) -> Self {
-        Self { model: blob::pack(model), chunks: blob::pack(chunks) }
-    }
+pub(crate) struct Chunk {
+    pub name: String,
+    pub path: String,
+    pub body: String,
 }
 
 impl Store {
@@ -70,8 +62,8 @@ impl Store {
                 facts.symbols.len() as u32 - 1,
             ],
         )?;
-        self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed.model))?;
-        self.add_symbols(file, path, facts)?;
+        self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed_model))?;
+        self.add_symbols(file, record)?;
         self.add_chunks(file, record)?;
         for (position, route) in (0..).zip(&facts.routes) {
             let row = (file.0, position, &route.method, &route.path, route.line, &route.handler);
@@ -95,11 +87,11 @@ impl Store {
         Ok(())
     }
 
-    fn add_symbols(&self, file: FileId, path: &str, facts: &FileFacts) -> Result<()> {
+    fn add_symbols(&self, file: FileId, record: &FileRecord) -> Result<()> {
+        let FileRecord { path, facts, symbol_keys: keys, .. } = record;
         let mut insert = self.db.prepare_cached(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
-        let keys = &facts.model.symbol_keys;
         // Rows that arrive in the order of their ids fill their pages.
         let mut positions: Vec<usize> = (0..facts.symbols.len()).collect();
         positions.sort_unstable_by_key(|&position| keys[position]);
@@ -108,7 +100,8 @@ impl Store {
             let (parent, text_id, name) = if symbol.kind == SymbolKind::File {
                 (None, format!("file:{path}"), path.rsplit('/').next().unwrap_or(path))
             } else {
-                let text_id = format!("symbol:{path}#{}{}", symbol.qualified_name, symbol.suffix);
+                let text_id =
+                    ["symbol:", path, "#", &symbol.qualified_name, &symbol.suffix].concat();
                 (Some(node_id(file, keys[symbol.parent.index()])), text_id, symbol.name.as_str())
             };
             insert.execute(params![
@@ -135,17 +128,21 @@ impl Store {
     }
 
     fn add_chunks(&mut self, file: FileId, record: &FileRecord) -> Result<()> {
-        let row = (file.0, self.last_chunk + 1, &record.packed.chunks);
-        self.run("INSERT INTO chunk_texts VALUES (?, ?, ?)", row)?;
-        let mut insert_chunk = self.db.prepare_cached("INSERT INTO chunks VALUES (?, ?, ?)")?;
+        let first = self.last_chunk + 1;
+        self.last_chunk += record.chunks.len() as i64;
+        self.run(
+            "INSERT INTO chunk_texts VALUES (?, ?, ?)",
+            (file.0, first, &record.packed_chunks),
+        )?;
+        let mut insert_place = self.db.prepare_cached("INSERT INTO chunks VALUES (?, ?, ?)")?;
         let mut insert_text = self
             .db
             .prepare_cached("INSERT INTO fts (rowid, name, path, body) VALUES (?, ?, ?, ?)")?;
-        for ChunkText { symbol, line, columns: [name, path, body] } in &record.chunks {
-            self.last_chunk += 1;
-            let symbol = node_id(file, record.facts.model.symbol_keys[symbol.index()]);
-            insert_chunk.execute((self.last_chunk, symbol, line))?;
-            insert_text.execute((self.last_chunk, name, path, body))?;
+        for (position, Chunk { name, path, body }) in record.chunks.iter().enumerate() {
+            let (id, symbol) =
+                (first + position as i64, node_id(file, record.symbol_keys[position]));
+            insert_place.execute((id, symbol, record.facts.symbols[position].line))?;
+            insert_text.execute((id, name, path, body))?;
         }
         Ok(())
     }
@@ -175,8 +172,7 @@ impl Store {
         let mut dead = std::mem::take(&mut self.dead_chunks);
         dead.sort_unstable_by_key(|&(first, _)| first);
         for (first, texts) in dead {
-            for (id, chunk) in (first..).zip(blob::unpack::<Vec<ChunkText>>(&texts)?) {
-                let [name, path, body] = chunk.columns;
+            for (id, Chunk { name, path, body }) in (first..).zip(texts.unpack()?) {
                 self.run("DELETE FROM chunks WHERE id = ?", [id])?;
                 self.run(
                     "INSERT INTO fts (fts, rowid, name, path, body) VALUES ('delete', ?, ?, ?, ?)",
@@ -187,20 +183,9 @@ impl Store {
         Ok(())
     }
 
-    /// The model of a file, still packed, so that the store is free while it is decoded.
-    pub(crate) fn model(&self, file: FileId) -> Result<PackedModel> {
+    pub(crate) fn model(&self, file: FileId) -> Result<Packed<Model>> {
         let mut select = self.db.prepare_cached("SELECT model FROM models WHERE file = ?")?;
-        Ok(PackedModel(
-            select.query_row([file.0], |row| row.get(0)).optional()?.unwrap_or_default(),
-        ))
-    }
-}
-
-pub(crate) struct PackedModel(Vec<u8>);
-
-impl PackedModel {
-    pub(crate) fn unpack(&self) -> Result<Model> {
-        blob::unpack(&self.0)
+        Ok(select.query_row([file.0], |row| row.get(0)).optional()?.unwrap_or_default())
     }
 }
 

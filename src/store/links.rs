@@ -2,73 +2,80 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Store, blob, node_id, node_ids};
+use super::rows::{self, integer, optional};
+use super::{Store, node_id, node_ids};
 use crate::Result;
 use crate::extract::model::ImportKind;
-use crate::resolve::{Dependencies, FileId, Files, Resolved};
+use crate::resolve::{ChangedKeys, FileId, Files, Keys, Resolved};
 use crate::scan::Role;
 
 impl Store {
     pub(crate) fn add_links(&self, files: &Files, file: FileId, links: &Resolved) -> Result<()> {
-        let mut insert =
-            self.db.prepare_cached("INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        for (position, import) in (0..).zip(&links.imports) {
-            let (kind, target) = (<&str>::from(import.kind), import.target.map(|file| file.0));
-            let row =
-                (file.0, position, kind, import.line, import.specifier, import.member, target);
-            insert.execute(row)?;
-        }
+        let imports = (0_u32..).zip(&links.imports).map(|(position, import)| {
+            [
+                integer(file.0),
+                integer(position),
+                <&str>::from(import.kind).into(),
+                integer(import.line),
+                import.specifier.into(),
+                import.member.into(),
+                optional(import.target.map(|file| file.0)),
+            ]
+        });
+        rows::insert(&self.db, "imports", imports)?;
 
-        let mut insert =
-            self.db.prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        let mut edges: Vec<_> = (0..).zip(&links.edges).collect();
+        let mut edges: Vec<_> = (0_u32..).zip(&links.edges).collect();
         edges.sort_by_key(|(_, edge)| edge.source.key);
-        for (position, edge) in edges {
-            insert.execute((
-                node_id(file, edge.source.key),
-                position,
-                <&str>::from(edge.kind),
-                edge.line,
-                edge.name,
-                edge.target.map(|(target, _)| node_id(target.file, target.key)),
-                edge.target.map(|(_, confidence)| <&str>::from(confidence)),
-            ))?;
-        }
+        let edges = edges.into_iter().map(|(position, edge)| {
+            [
+                integer(node_id(file, edge.source.key)),
+                integer(position),
+                <&str>::from(edge.kind).into(),
+                integer(edge.line),
+                edge.name.into(),
+                optional(edge.target.map(|(target, _)| node_id(target.file, target.key))),
+                edge.target.map(|(_, confidence)| <&str>::from(confidence)).into(),
+            ]
+        });
+        rows::insert(&self.db, "edges", edges)?;
 
-        let dependencies = blob::pack(&links.dependencies);
-        self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, dependencies))?;
+        self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, links.keys.as_bytes()))?;
+        if !links.star_keys.as_bytes().is_empty() {
+            self.run("INSERT INTO barrels VALUES (?, ?)", (file.0, links.star_keys.as_bytes()))?;
+        }
         let count = link_count(files, file, links) as u32;
         self.run("UPDATE files SET link_count = ? WHERE id = ?", (count, file.0))
-    }
-
-    /// Runs `fill` with the indexes of the link tables dropped. When all files are resolved, sorting
-    /// once is quicker than inserting row by row. It must not commit.
-    pub(crate) fn fill_links(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let indexes: Vec<(String, String)> = self
-            .db
-            .prepare("SELECT name, sql FROM sqlite_schema WHERE name IN ('edges_by_target', 'unresolved_calls', 'imports_by_target')")?
-            .query_map([], |row| row.try_into())?
-            .collect::<Result<_, _>>()?;
-        for (name, _) in &indexes {
-            self.db.execute_batch(&format!("DROP INDEX {name}"))?;
-        }
-        fill(self)?;
-        Ok(indexes.iter().try_for_each(|(_, create)| self.db.execute_batch(create))?)
     }
 
     pub(crate) fn remove_links(&self, file: FileId) -> Result<()> {
         self.run("DELETE FROM edges WHERE source BETWEEN ? AND ?", node_ids(file))?;
         self.run("DELETE FROM imports WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM barrels WHERE file = ?", [file.0])?;
         self.run("DELETE FROM dependencies WHERE file = ?", [file.0])
     }
 
-    /// What each file's resolution looked at, for the files whose links are stored.
-    pub(crate) fn dependencies(&self) -> Result<Vec<(FileId, Dependencies)>> {
-        let mut select = self.db.prepare("SELECT file, keys FROM dependencies")?;
-        let rows = select.query_and_then([], |row| {
-            Ok((FileId(row.get(0)?), blob::unpack(&row.get::<_, Vec<u8>>(1)?)?))
-        })?;
-        rows.collect()
+    /// The [`Resolved::star_keys`] of the files that have any.
+    pub(crate) fn barrels(&self) -> Result<Vec<(FileId, Keys)>> {
+        let mut select = self.db.prepare("SELECT file, keys FROM barrels")?;
+        let rows =
+            select.query_map([], |row| Ok((FileId(row.get(0)?), Keys::from_bytes(row.get(1)?))))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// The files whose stored links depend on something that has changed.
+    pub(crate) fn dependents(&self, changed: &ChangedKeys) -> Result<Vec<FileId>> {
+        let mut dependents = Vec::new();
+        if changed.is_empty() {
+            return Ok(dependents);
+        }
+        let mut select = self.db.prepare("SELECT keys, file FROM dependencies")?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            if changed.touch(row.get_ref(0)?.as_blob().unwrap_or_default()) {
+                dependents.push(FileId(row.get(1)?));
+            }
+        }
+        Ok(dependents)
     }
 }
 

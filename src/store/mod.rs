@@ -4,22 +4,22 @@ mod blob;
 mod facts;
 mod links;
 mod open;
+mod rows;
 mod seal;
 
 use std::thread::JoinHandle;
 
-use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, OptionalExtension as _};
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::facts::{ChunkText, FileRecord, Packed};
+pub(crate) use self::blob::Packed;
+pub(crate) use self::facts::{Chunk, FileRecord};
 pub(crate) use self::open::read_complete;
 pub(crate) use self::seal::{is_sealed, seal};
 use crate::Result;
 use crate::hash::Digest;
-use crate::resolve::FileId;
+use crate::resolve::{FileId, Files};
 
 /// The database, open for writing. What is not committed is rolled back when it is dropped.
 pub(crate) struct Store {
@@ -28,7 +28,7 @@ pub(crate) struct Store {
     last_file: u32,
     last_chunk: i64,
     /// The first id and the packed texts of each run of chunks that `fts` has yet to forget.
-    dead_chunks: Vec<(i64, Vec<u8>)>,
+    dead_chunks: Vec<(i64, Packed<Vec<Chunk>>)>,
     /// Moves committed batches from the log into the database while later ones are written.
     checkpoint: Option<JoinHandle<()>>,
 }
@@ -45,30 +45,31 @@ pub(crate) enum Meta {
     Extractor,
     /// What the last run saw of the tree.
     Survey,
+    /// The part of that which an edit changes.
+    Stamps,
     Layout,
-}
-
-pub(crate) struct StoredFile {
-    pub id: FileId,
-    pub digest: Digest,
 }
 
 pub(crate) fn meta<T: DeserializeOwned>(db: &Connection, key: Meta) -> Result<Option<T>> {
     let mut select = db.prepare_cached("SELECT value FROM meta WHERE key = ?")?;
-    let value: Option<Value> =
-        select.query_row([<&str>::from(key)], |row| row.get(0)).optional()?;
-    value
-        .map(|value| blob::unpack(ValueRef::from(&value).as_blob().unwrap_or_default()))
-        .transpose()
+    let value = select.query_row([<&str>::from(key)], |row| row.get(0)).optional()?;
+    value.as_ref().map(Packed::unpack).transpose()
 }
 
-/// By path.
-pub(crate) fn files(db: &Connection) -> Result<FxHashMap<String, StoredFile>> {
-    let mut select = db.prepare("SELECT path, id, sha256 FROM files")?;
-    let files = select.query_map([], |row| {
-        Ok((row.get(0)?, StoredFile { id: FileId(row.get(1)?), digest: row.get(2)? }))
-    })?;
-    Ok(files.collect::<Result<_, _>>()?)
+pub(crate) fn files(db: &Connection) -> Result<Files> {
+    let count: u32 = db.query_row("SELECT count(*) FROM files", [], |row| row.get(0))?;
+    let mut files = Files::with_capacity(count as usize);
+    let mut select = db.prepare("SELECT id, path FROM files")?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        files.insert(FileId(row.get(0)?), row.get_ref(1)?.as_str().unwrap_or_default());
+    }
+    Ok(files)
+}
+
+pub(crate) fn digest(db: &Connection, file: FileId) -> Result<Digest> {
+    let mut select = db.prepare_cached("SELECT sha256 FROM files WHERE id = ?")?;
+    Ok(select.query_row([file.0], |row| row.get(0))?)
 }
 
 impl Store {
@@ -77,13 +78,14 @@ impl Store {
     }
 
     pub(crate) fn set_meta(&self, key: Meta, value: &impl Serialize) -> Result<()> {
-        self.run("REPLACE INTO meta VALUES (?, ?)", (<&str>::from(key), blob::pack(value)))
+        self.run("REPLACE INTO meta VALUES (?, ?)", (<&str>::from(key), Packed::new(value)))
     }
 
     /// Forgets all files. Readers see the old index until the next commit.
     pub(crate) fn clear(&self) -> Result<()> {
         Ok(self.db.execute_batch(
-            "DELETE FROM files; DELETE FROM models; DELETE FROM dependencies; DELETE FROM symbols;
+            "DELETE FROM files; DELETE FROM models; DELETE FROM dependencies; DELETE FROM barrels;
+             DELETE FROM symbols;
              DELETE FROM edges; DELETE FROM imports; DELETE FROM routes; DELETE FROM elements;
              DELETE FROM diagnostics; DELETE FROM chunks; DELETE FROM chunk_texts;
              INSERT INTO fts (fts) VALUES ('delete-all');",

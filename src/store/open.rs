@@ -59,7 +59,8 @@ impl Store {
             schema_version(project, &db).map_err(|error| unless_foreign(project, error))?;
         db.set_prepared_statement_cache_capacity(64);
         db.execute_batch(
-            "PRAGMA page_size = 16384;
+            // Only an empty database has yet to change its mode, and that has nothing to lose.
+            "PRAGMA page_size = 16384; PRAGMA synchronous = OFF;
              PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF;
              PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY;
              PRAGMA wal_autocheckpoint = 2048",

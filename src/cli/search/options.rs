@@ -77,16 +77,16 @@ impl Options {
         search.languages = self.language;
         search.roles = self.role;
         search.systems = self.system;
-        let index = match &self.index {
+        let (index, found) = match &self.index {
             Some(folder) => {
                 ensure!(self.limit > 0, "with --index, --limit starts at 1; give a higher one");
                 search.scope = Scope::below(export::source_roots(folder)?);
-                session.open_from(folder)?
+                let index = session.open_from(folder)?;
+                let found = index.search(&search)?;
+                (index, found)
             }
-            None => session.open()?,
+            None => session.search(&search)?,
         };
-
-        let found = index.search(&search)?;
         if session.json {
             let folder = match self.index {
                 Some(folder) => folder.canonicalize()?,

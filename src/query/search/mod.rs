@@ -26,6 +26,8 @@ use self::query::Query;
 use self::rank::Scores;
 use super::graph::Edge;
 use super::{Scope, Symbol};
+use crate::index::Event;
+use crate::project::Project;
 use crate::semantic::{Choice, Space};
 use crate::{Error, Index, Result, SymbolKind};
 
@@ -193,12 +195,31 @@ impl Index {
     /// Finds what matches a text best.
     pub fn search(&self, search: &Search) -> Result<Found> {
         let query = Query::new(&search.text);
-        let space = match search.mode {
+        self.search_in(self.space_for(search, &query), query, search)
+    }
+
+    /// [`Self::open_with_progress`] and then [`Self::search`], but quicker: a keyword search runs
+    /// while the tree is being checked, and again only if that has changed.
+    pub fn open_and_search(
+        project: &Project,
+        search: &Search,
+        progress: &mut dyn FnMut(Event),
+    ) -> Result<(Self, Found)> {
+        let (index, early) = Self::open_hopefully(project, progress, |index| {
+            let query = Query::new(&search.text);
+            let is_cheap = matches!(index.space_for(search, &query), Ok(None));
+            is_cheap.then(|| index.search_in(Ok(None), query, search))
+        })?;
+        let found = early.flatten().unwrap_or_else(|| index.search(search))?;
+        Ok((index, found))
+    }
+
+    fn space_for(&self, search: &Search, query: &Query) -> Result<Option<Space<'_>>> {
+        match search.mode {
             Mode::Auto if query.is_prose() => Space::usual(self, &search.choice),
             Mode::Auto | Mode::Keyword => Ok(None),
             Mode::Semantic | Mode::Hybrid => Space::chosen(self, &search.choice).map(Some),
-        };
-        self.search_in(space, query, search)
+        }
     }
 
     /// A hybrid search if there are local vectors, for a text that must stay on this machine.

@@ -1,6 +1,6 @@
 //! Remembers answers, and bounds the work on one site.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Inference;
 use super::value::{Place, Value};
@@ -32,6 +32,13 @@ pub(super) struct Memo<'r> {
 }
 
 impl Memo<'_> {
+    pub(super) fn with_capacity(questions: usize) -> Self {
+        Self {
+            answers: FxHashMap::with_capacity_and_hasher(questions, FxBuildHasher),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn start_site(&mut self) {
         self.steps = 0;
         self.cut_at = None;

@@ -32,8 +32,13 @@ pub(super) struct Inference<'r> {
 }
 
 impl<'r> Inference<'r> {
-    pub(super) fn new(units: &'r Units<'r>) -> Self {
-        Self { units, memo: Memo::default(), keys: Vec::new(), open_searches: Vec::new() }
+    pub(super) fn new(units: &'r Units<'r>, sites: usize) -> Self {
+        Self {
+            units,
+            memo: Memo::with_capacity(sites),
+            keys: Vec::new(),
+            open_searches: Vec::new(),
+        }
     }
 
     pub(super) fn into_keys(self) -> Vec<Key> {

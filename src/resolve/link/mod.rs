@@ -142,16 +142,12 @@ impl<'a> Linker<'a> {
 
 /// The keys of the files that came or went, and of the settings that changed.
 pub(super) fn changed_keys(old: (&Files, &Layout), new: (&Files, &Layout)) -> Vec<Key> {
-    let moved: Vec<_> = only_in(old.0, new.0).chain(only_in(new.0, old.0)).collect();
+    let moved: Vec<_> = old.0.not_in(new.0).chain(new.0.not_in(old.0)).collect();
     let mut keys = node::changed_keys(&moved, &old.1.node, &new.1.node);
     keys.extend(python::changed_keys(&moved, (old.0, &old.1.python), (new.0, &new.1.python)));
     keys.extend(go::changed_keys(&moved, &old.1.go, &new.1.go));
     keys.extend(rust::changed_keys(&moved, &old.1.rust, &new.1.rust));
     keys
-}
-
-fn only_in<'a>(files: &'a Files, other: &'a Files) -> impl Iterator<Item = &'a str> {
-    files.iter().map(|(_, path)| path).filter(|path| other.find(path).is_none())
 }
 
 /// The keys that only one of the maps has, or under which they differ.

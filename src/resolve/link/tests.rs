@@ -119,7 +119,8 @@ impl Project {
     fn new(texts: &BTreeMap<&str, &str>) -> Self {
         let (configs, sources): (Vec<_>, Vec<_>) =
             texts.keys().partition(|path| Layout::may_read(paths::file_name(path)));
-        let files: Files = (0..).map(FileId).zip(sources.into_iter().map(str::to_owned)).collect();
+        let mut files = Files::default();
+        (0..).zip(sources).for_each(|(id, path)| files.insert(FileId(id), path));
         let (layout, _) = Layout::read(&configs, &mut |path| Ok(texts[path].to_owned()));
         let linker = Linker::new(&files, &layout);
         let describe = |link: &Link| match link.module {

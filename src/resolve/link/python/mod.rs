@@ -7,8 +7,6 @@ mod folders;
 mod layout;
 mod standard;
 
-use std::sync::OnceLock;
-
 use self::folders::Folders;
 pub(super) use self::layout::Layout;
 use super::{Family, FileId, Files, Key, Module, differing, family, paths};
@@ -19,12 +17,12 @@ const PORTION_SEPARATOR: &str = "\0";
 pub(super) struct Linker<'a> {
     files: &'a Files,
     layout: &'a Layout,
-    folders: OnceLock<Folders>,
+    folders: Folders<'a>,
 }
 
 impl<'a> Linker<'a> {
     pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
-        Self { files, layout, folders: OnceLock::new() }
+        Self { files, layout, folders: Folders::new(files, layout) }
     }
 
     /// `specifier` is as written: `a.b`, `.` or `..a.b`.
@@ -74,8 +72,7 @@ impl<'a> Linker<'a> {
     }
 
     fn search<'s>(&'s self, probes: &'s mut Vec<Key>) -> Search<'s> {
-        let folders = self.folders.get_or_init(|| Folders::new(self.files, self.layout));
-        Search { files: self.files, layout: self.layout, folders, probes }
+        Search { files: self.files, layout: self.layout, folders: &self.folders, probes }
     }
 }
 
@@ -83,7 +80,7 @@ impl<'a> Linker<'a> {
 struct Search<'a> {
     files: &'a Files,
     layout: &'a Layout,
-    folders: &'a Folders,
+    folders: &'a Folders<'a>,
     probes: &'a mut Vec<Key>,
 }
 

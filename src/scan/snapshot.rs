@@ -1,0 +1,101 @@
+//! The state of a tree at one moment, in enough detail to tell by `stat` alone that it still holds.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Stamp;
+use super::listing::{Listing, MayBeConfig};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    /// The code and documents in scope, sorted by path.
+    pub sources: Vec<Source>,
+    /// What decided that list: folders, ignore files and configs. Some may not exist.
+    pub(super) watched: Vec<Watched>,
+    /// Folders and files that belong in the list but cannot be in it, with the reason.
+    pub obstacles: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub path: String,
+    /// Stored apart, since most runs change nothing else.
+    #[serde(skip)]
+    pub stamp: Stamp,
+    /// Whether the file is large enough to hold up a run that comes to it last.
+    pub is_large: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Watched {
+    pub path: String,
+    pub stamp: Stamp,
+    /// The digest of a folder's [`Listing`].
+    pub listing: Option<u64>,
+}
+
+/// How the list of files stands, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    Untouched,
+    /// A folder was written to but holds the same files, as after an editor's save by renaming.
+    Restamped,
+    /// It takes a walk to tell.
+    Outdated,
+}
+
+impl Snapshot {
+    /// Whether nothing at all has changed.
+    pub(crate) fn is_current(&self, root: &Path) -> bool {
+        let watched = self.watched.par_iter().map(|watched| (&watched.path, watched.stamp));
+        let sources = self.sources.par_iter().map(|source| (&source.path, source.stamp));
+        sources.chain(watched).all(|(path, stamp)| stamp.vouches_for(Stamp::take(root, path)))
+    }
+
+    /// Takes the stamps of all that decided the list of files again.
+    pub(crate) fn restamp_watched(&mut self, root: &Path, may_be_config: MayBeConfig) -> Standing {
+        let restamp = |Watched { path, stamp, listing }: &mut Watched| {
+            let now = || Listing::of(&root.join(&*path)).map(|now| now.digest(may_be_config));
+            if stamp.renew(root, path) {
+                Standing::Untouched
+            } else if listing.is_some_and(|before| now().is_ok_and(|now| now == before)) {
+                Standing::Restamped
+            } else {
+                Standing::Outdated
+            }
+        };
+        self.watched.par_iter_mut().map(restamp).max().unwrap_or(Standing::Outdated)
+    }
+
+    /// Takes the sources' stamps again, and returns the positions of those that may have changed.
+    pub(crate) fn restamp_sources(&mut self, root: &Path) -> Vec<usize> {
+        let restamp = |(position, source): (usize, &mut Source)| {
+            (!source.stamp.renew(root, &source.path)).then_some(position)
+        };
+        self.sources.par_iter_mut().enumerate().filter_map(restamp).collect()
+    }
+
+    /// The positions of the sources that `older` cannot vouch for.
+    pub(crate) fn changed_since(&self, older: &Self) -> Vec<usize> {
+        let is_same = |source: &Source| {
+            older.source(&source.path).is_some_and(|old| old.stamp.vouches_for(source.stamp))
+        };
+        (0..self.sources.len()).filter(|&position| !is_same(&self.sources[position])).collect()
+    }
+
+    pub(crate) fn source(&self, path: &str) -> Option<&Source> {
+        let position = self.sources.binary_search_by_key(&path, |source| &source.path).ok()?;
+        Some(&self.sources[position])
+    }
+
+    /// Makes a change to `path` a reason to walk again. Call it before reading the file.
+    pub(crate) fn watch(&mut self, root: &Path, path: &str) {
+        self.watched.push(Watched {
+            path: path.to_owned(),
+            stamp: Stamp::take(root, path),
+            listing: None,
+        });
+    }
+}
