@@ -10,10 +10,6 @@ pub(in crate::extract) struct Abridged {
 }
 
 impl Abridged {
-    pub(in crate::extract) fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), origins: Vec::with_capacity(bytes) }
-    }
-
     pub(in crate::extract) fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -35,9 +31,9 @@ impl Abridged {
         self.origins.push(origin as u32);
     }
 
-    /// Appends white space that stands for nothing.
-    pub(in crate::extract) fn pad(&mut self, space: u8) {
-        self.push(space, self.origins.last().map_or(0, |&last| last as usize));
+    /// Appends a byte that stands for nothing.
+    pub(in crate::extract) fn pad(&mut self, byte: u8) {
+        self.push(byte, self.origins.last().map_or(0, |&last| last as usize));
     }
 
     /// Appends `spelling` in place of `range`, which is not empty.

@@ -1,14 +1,20 @@
 //! Parses with tree-sitter, and copies the result into a [`Tree`] in one pass of a cursor.
 
 mod abridged;
+mod assemble;
 mod field;
+#[cfg(test)]
+pub(super) mod testing;
 mod tree;
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
-pub(super) use self::abridged::Abridged;
+use rustc_hash::FxHashSet;
+
+use self::abridged::Abridged;
+pub(super) use self::assemble::{Assembler, Known, Shape};
 pub(super) use self::field::Field;
 use self::tree::Slot;
 pub(super) use self::tree::{Node, Tree};
@@ -32,6 +38,8 @@ pub(super) struct Grammar<K> {
     /// By tree-sitter's id. Tokens that no extractor looks at are `None`, and are not copied.
     kinds: Vec<Option<K>>,
     fields: Vec<Option<Field>>,
+    /// The words in the names of node kinds, among which are all keywords.
+    words: FxHashSet<Box<[u8]>>,
 }
 
 impl<K: Kind> Grammar<K> {
@@ -45,11 +53,22 @@ impl<K: Kind> Grammar<K> {
             }
         };
         let field = |id| language.field_name_for_id(id)?.parse().ok();
+        let names =
+            (0..language.node_kind_count() as u16).filter_map(|id| language.node_kind_for_id(id));
         Self {
+            words: names
+                .flat_map(str::split_whitespace)
+                .map(|word| word.as_bytes().into())
+                .collect(),
             kinds: (0..language.node_kind_count() as u16).map(kind).collect(),
             fields: (0..=language.field_count() as u16).map(field).collect(),
             language,
         }
+    }
+
+    /// Whether the grammar may read `word` as anything but a name.
+    pub(super) fn has_word(&self, word: &[u8]) -> bool {
+        self.words.contains(word)
     }
 
     /// Parses `repaired`, which has the offsets of `text` and may add a final line break. The
@@ -64,7 +83,7 @@ impl<K: Kind> Grammar<K> {
     }
 
     /// The tree's nodes have the offsets of `bytes`, and show no text.
-    pub(super) fn parse_bytes(&self, bytes: &[u8]) -> Result<Tree<'static, K>, TooComplex> {
+    fn parse_bytes(&self, bytes: &[u8]) -> Result<Tree<'static, K>, TooComplex> {
         Ok(self.flatten(&parse_within_limit(&self.language, bytes)?, ""))
     }
 

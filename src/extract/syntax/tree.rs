@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Abridged, Field, Kind, error_at};
+use super::{Field, Kind, error_at};
 use crate::extract::facts::SyntaxError;
 use crate::extract::lines::Lines;
 
@@ -32,74 +32,7 @@ pub(in crate::extract) struct Tree<'s, K> {
     pub errors: Vec<Range<usize>>,
 }
 
-impl<'s, K: Kind> Tree<'s, K> {
-    /// A root alone, with room for the nodes that [`Self::adopt`] makes of so many tokens.
-    pub(in crate::extract) fn new(
-        text: &'s str,
-        comments: Vec<Range<usize>>,
-        tokens: usize,
-    ) -> Self {
-        let end = text.len() as u32;
-        let mut slots = Vec::with_capacity(tokens + tokens / 4);
-        slots.push(Slot {
-            kind: K::OTHER,
-            field: None,
-            is_named: true,
-            start: 0,
-            end,
-            parent: 0,
-            after: 1,
-        });
-        Self { text, slots, comments, errors: Vec::new() }
-    }
-
-    /// Appends a node of the kind of `model`, in the field that `role` fills. Both are from other
-    /// trees. Nodes must come in source order, and [`Self::closed`] after the last.
-    pub(in crate::extract) fn adopt(
-        &mut self,
-        model: Node<'_, K>,
-        role: Node<'_, K>,
-        range: Range<usize>,
-        parent: usize,
-    ) {
-        self.slots.push(Slot {
-            field: role.slot().field,
-            start: range.start as u32,
-            end: range.end as u32,
-            parent: parent as u32,
-            after: self.slots.len() as u32 + 1,
-            ..*model.slot()
-        });
-    }
-
-    /// This tree of `abridged` as one of `text`, given the comments that were left out.
-    pub(in crate::extract) fn restored<'t>(
-        self,
-        abridged: &Abridged,
-        text: &'t str,
-        mut comments: Vec<Range<usize>>,
-    ) -> Tree<'t, K> {
-        let Self { mut slots, errors, .. } = self;
-        for slot in &mut slots {
-            let range = abridged.restore(slot.start as usize..slot.end as usize);
-            (slot.start, slot.end) = (range.start as u32, range.end as u32);
-        }
-        comments.extend(self.comments.into_iter().map(|comment| abridged.restore(comment)));
-        comments.sort_by_key(|comment| comment.start);
-        let errors = errors.into_iter().map(|error| abridged.restore(error)).collect();
-        Tree { text, slots, comments, errors }
-    }
-
-    /// Lets each node know its last descendant.
-    pub(in crate::extract) fn closed(mut self) -> Self {
-        for index in (1..self.slots.len()).rev() {
-            let Slot { parent, after, .. } = self.slots[index];
-            let parent = &mut self.slots[parent as usize];
-            parent.after = parent.after.max(after);
-        }
-        self
-    }
-
+impl<K: Kind> Tree<'_, K> {
     pub(in crate::extract) fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_, K>> {
         (0..self.slots.len()).map(|index| self.node(index))
     }
@@ -139,7 +72,7 @@ impl<K> PartialEq for Node<'_, K> {
 }
 
 impl<'t, K: Kind> Node<'t, K> {
-    fn slot(self) -> &'t Slot<K> {
+    pub(super) fn slot(self) -> &'t Slot<K> {
         &self.tree.slots[self.index]
     }
 
@@ -219,15 +152,5 @@ impl<'t, K: Kind> Node<'t, K> {
     /// The indices of this node and of everything below it.
     pub(in crate::extract) fn subtree(self) -> Range<usize> {
         self.index..self.slot().after as usize
-    }
-}
-
-#[cfg(test)]
-impl<K: Kind + std::fmt::Debug> Node<'_, K> {
-    pub(in crate::extract) fn describe(self) -> String {
-        let Slot { kind, field, is_named, .. } = self.slot();
-        let parent = self.parent();
-        let parent = (parent.index > 0).then(|| (parent.kind(), parent.range()));
-        format!("{field:?} {kind:?} {is_named} {:?} in {parent:?}", self.range())
     }
 }

@@ -56,6 +56,8 @@ pub(super) enum Kind {
     InterfaceDeclaration,
     TypeAliasDeclaration,
     EnumDeclaration,
+    EnumBody,
+    InterfaceBody,
     #[strum(
         serialize = "lexical_declaration",
         serialize = "variable_declaration",
@@ -83,6 +85,7 @@ pub(super) enum Kind {
     Modifier,
 
     // Parameters and patterns.
+    FormalParameters,
     RequiredParameter,
     OptionalParameter,
     #[strum(serialize = "assignment_pattern", serialize = "object_assignment_pattern")]
@@ -158,6 +161,7 @@ pub(super) enum Kind {
     )]
     WrappedType,
     TypeArguments,
+    TypeParameters,
     TypeParameter,
     TypePredicate,
     TypeQuery,

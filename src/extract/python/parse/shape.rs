@@ -1,4 +1,4 @@
-//! The shape of a statement or an operand: its code without its wording, and with holes for its parts.
+//! The shape of a statement or an operand.
 //!
 //! | Code | Shape |
 //! |---|---|
@@ -10,14 +10,9 @@ use std::ops::Range;
 
 use super::layout::{Class, Layout};
 use super::tokens::{opening_quote, word_length};
-use crate::extract::syntax::Abridged;
+use crate::extract::syntax;
 
-#[derive(Default)]
-pub(super) struct Shape {
-    pub text: Abridged,
-    /// Each with the offset of the word that takes its place.
-    pub holes: Vec<(usize, Hole)>,
-}
+pub(super) type Shape = syntax::Shape<Hole>;
 
 pub(super) enum Hole {
     /// Indented lines.
@@ -60,11 +55,6 @@ impl Shape {
         self.text.pad(b'\n');
     }
 
-    fn clear(&mut self) {
-        self.text.clear();
-        self.holes.clear();
-    }
-
     /// Adds a line, with a hole for those that follow it up to `after`.
     fn add_line(&mut self, layout: &Layout, index: usize, after: usize) {
         let line = &layout.lines[index];
@@ -73,8 +63,8 @@ impl Shape {
         let has_operands = !matches!(layout.first_word(index), b"import" | b"from" | b"case");
         self.add_tokens(layout, start..end, if has_operands { start } else { end });
         if index + 1 < after {
-            self.holes.push((self.text.bytes().len(), Hole::Block(index + 1..after)));
-            self.text.stand_in(b"pass", layout.tokens[end].range().start..line.block_end);
+            let block = layout.tokens[end].range().start..line.block_end;
+            self.add_hole(Hole::Block(index + 1..after), b"pass", block);
         }
         self.text.pad(b'\n');
     }
@@ -88,9 +78,8 @@ impl Shape {
             }
             match (at >= first_hole).then(|| operand_end(layout, &tokens, at)).flatten() {
                 Some(end) => {
-                    self.holes.push((self.text.bytes().len(), Hole::Operand(at..end)));
                     let [first, last] = [at, end - 1].map(|token| layout.tokens[token].range());
-                    self.text.stand_in(b"xx", first.start..last.end);
+                    self.add_hole(Hole::Operand(at..end), b"xx", first.start..last.end);
                     at = end;
                 }
                 None => {

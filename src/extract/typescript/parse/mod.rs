@@ -1,27 +1,38 @@
 //! From the text of TypeScript or JavaScript to its tree.
 
+mod assemble;
 mod repair;
+mod shape;
 mod tokens;
 
 use std::sync::LazyLock;
 
 pub(super) use self::repair::import_specifier;
-use self::tokens::{Token, tokenize};
+use self::tokens::tokenize;
 use super::kind::Kind;
 use super::{Dialect, Tree};
 use crate::extract::TooComplex;
-use crate::extract::syntax::{Abridged, Grammar};
+use crate::extract::syntax::Grammar;
 
+/// Valid code is parsed in pieces, which is quicker. Recovery from an error needs the whole.
 pub(super) fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
-    let grammar = grammar(dialect);
     let (tokens, comments) = tokenize(text, dialect);
-    let abridged = abridge(text, &repair::repair(dialect, text, &tokens), tokens);
-    let tree = grammar.parse_bytes(abridged.bytes())?.restored(&abridged, text, comments);
-    if !tree.has_errors() {
+    let repaired = repair::repair(dialect, text, &tokens);
+    let assembled = assemble::assemble(dialect, (text, &repaired), (&tokens, comments));
+    assembled.map_or_else(|| parse_whole(dialect, text, &repaired), Ok)
+}
+
+fn parse_whole<'s>(
+    dialect: Dialect,
+    text: &'s str,
+    repaired: &[u8],
+) -> Result<Tree<'s>, TooComplex> {
+    let tree = grammar(dialect).parse(text, repaired)?;
+    if !tree.has_errors() || repaired == text.as_bytes() {
         return Ok(tree);
     }
-    // The tokens are a guess, and what was made of them may itself be what broke the parse.
-    Ok(match grammar.parse(text, text.as_bytes()) {
+    // A repair is a guess from tokens, and may itself be what broke the parse.
+    Ok(match grammar(dialect).parse(text, text.as_bytes()) {
         Ok(original) => tree.or_better(original),
         Err(TooComplex) => tree,
     })
@@ -41,30 +52,5 @@ fn grammar(dialect: Dialect) -> &'static Grammar<Kind> {
     }
 }
 
-/// The repaired text without comments, indentation and the contents of strings, all of which the
-/// parser would read slowly, and often twice.
-fn abridge(text: &str, repaired: &[u8], tokens: Vec<Token<'_>>) -> Abridged {
-    let mut abridged = Abridged::with_capacity(repaired.len());
-    let (mut copied, mut previous_end) = (0, 0);
-    for token in tokens {
-        let (start, end) = (token.start, token.range().end);
-        if start > previous_end + 1 {
-            abridged.copy(repaired, copied..previous_end);
-            let has_break = memchr::memchr(b'\n', &repaired[previous_end..start]).is_some();
-            abridged.push(if has_break { b'\n' } else { b' ' }, previous_end);
-            // A repair may have put a `;` before the token.
-            copied = start - usize::from(repaired[start - 1] != text.as_bytes()[start - 1]);
-        }
-        if token.is_string()
-            && matches!(repaired[start..end], [open, _, _, .., close] if open == close && open != b' ')
-        {
-            abridged.copy(repaired, copied..start + 1);
-            abridged.stand_in(b"xx", start + 1..end - 1);
-            copied = end - 1;
-        }
-        previous_end = end;
-    }
-    abridged.copy(repaired, copied..previous_end);
-    abridged.pad(b'\n');
-    abridged
-}
+#[cfg(test)]
+mod tests;

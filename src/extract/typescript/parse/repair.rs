@@ -309,7 +309,7 @@ impl Repairs<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{abridge, tokenize};
+    use super::super::tokenize;
     use super::{Cow, Dialect};
 
     fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
@@ -340,10 +340,6 @@ mod tests {
                 let repaired = String::from_utf8(repair(dialect, text).into_owned()).unwrap();
                 assert_eq!(repaired.len(), text.len(), "{text:?}");
                 assert_eq!(line_breaks(&repaired), line_breaks(text), "{text:?}");
-                let abridged = abridge(text, repaired.as_bytes(), tokenize(text, dialect).0);
-                let origins =
-                    (0..abridged.bytes().len()).map(|at| abridged.restore(at..at + 1).start);
-                assert!(origins.is_sorted(), "{text:?}");
                 changed += usize::from(repaired != *text);
             }
         }

@@ -1,0 +1,61 @@
+//! Random code, on which parsing in pieces must give the tree that parsing the whole does.
+
+use std::fmt::Debug;
+
+use super::{Kind, Node, Tree};
+
+/// In a pattern, `%` stands for an expression, `^` for a type, `$` for an indented block of
+/// statements, and `~` for the indentation.
+pub(in crate::extract) struct Patterns {
+    pub statements: &'static [&'static str],
+    pub expressions: &'static [&'static str],
+    pub types: &'static [&'static str],
+}
+
+impl Patterns {
+    pub(in crate::extract) fn texts(&self, count: usize) -> Vec<String> {
+        let mut random = fastrand::Rng::with_seed(1);
+        (0..count).map(|_| self.block("", 3, &mut random)).collect()
+    }
+
+    fn block(&self, indent: &str, depth: usize, random: &mut fastrand::Rng) -> String {
+        let line = |_| format!("{indent}{}\n", self.one_of(self.statements, indent, depth, random));
+        (0..2).map(line).collect()
+    }
+
+    fn one_of(
+        &self,
+        patterns: &[&str],
+        indent: &str,
+        depth: usize,
+        random: &mut fastrand::Rng,
+    ) -> String {
+        let fitting = patterns.iter().filter(|it| depth > 0 || !it.contains(['%', '^', '$']));
+        let pattern = random.choice(Vec::from_iter(fitting)).unwrap();
+        let fill = |character| match character {
+            '%' => self.one_of(self.expressions, indent, depth - 1, random),
+            '^' => self.one_of(self.types, indent, depth - 1, random),
+            '$' => format!("\n{}", self.block(&format!("{indent}  "), depth - 1, random)),
+            '~' => indent.to_owned(),
+            other => other.to_string(),
+        };
+        pattern.chars().map(fill).collect()
+    }
+}
+
+pub(in crate::extract) fn assert_same<K: Kind + Debug>(
+    assembled: Option<Tree<'_, K>>,
+    whole: &Tree<'_, K>,
+) {
+    let text = whole.text;
+    assert!(!whole.has_errors(), "not valid:\n{text}");
+    let assembled = assembled.unwrap_or_else(|| panic!("refused:\n{text}"));
+    let facets = |node: Node<'_, K>| {
+        let slot = node.slot();
+        (slot.kind, slot.field, slot.is_named, node.range(), slot.parent, slot.after)
+    };
+    for (node, expected) in assembled.nodes().zip(whole.nodes()).skip(1) {
+        assert_eq!(facets(node), facets(expected), "{text}");
+    }
+    assert_eq!(assembled.nodes().len(), whole.nodes().len(), "{text}");
+}
