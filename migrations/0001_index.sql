@@ -83,13 +83,14 @@ CREATE INDEX edges_by_target ON edges (target) WHERE target IS NOT NULL;
 CREATE INDEX unresolved_calls ON edges (name) WHERE target IS NULL AND kind = 'calls';
 
 CREATE TABLE imports (
-    file      INTEGER NOT NULL,
-    position  INTEGER NOT NULL,
-    kind      TEXT NOT NULL, -- import require dynamic re-export export-all
-    line      INTEGER NOT NULL,
-    specifier TEXT NOT NULL,
-    member    TEXT,          -- Python has one row for each name after `from … import`
-    target    INTEGER,       -- a file's id
+    file         INTEGER NOT NULL,
+    position     INTEGER NOT NULL,
+    kind         TEXT NOT NULL,    -- import require dynamic re-export export-all
+    line         INTEGER NOT NULL,
+    specifier    TEXT NOT NULL,
+    member       TEXT,             -- Python has one row for each name after `from … import`
+    is_namespace INTEGER NOT NULL, -- as in `import * as a` and `export * as a`
+    target       INTEGER,          -- a file's id
     PRIMARY KEY (file, position)
 ) WITHOUT ROWID;
 CREATE INDEX imports_by_target ON imports (target) WHERE target IS NOT NULL;

@@ -87,6 +87,9 @@ fn listed(heading: &str, items: &[String]) -> String {
         Some((shown, rest @ [_, ..])) => {
             format!("{}\n  ... and {} more", listed(heading, shown), rest.len())
         }
-        _ => format!("{heading}\n  {}", items.join("\n  ")),
+        _ => {
+            let row = |item: &String| format!("\n  {}", item.replace('\n', "\u{FFFD}"));
+            heading.to_owned() + &String::from_iter(items.iter().map(row))
+        }
     }
 }

@@ -1,4 +1,6 @@
-//! Turns bytes into text, and shortens text for display.
+//! Turns bytes into text, finds its lines, and shortens it for display.
+
+use std::ops::{Range, RangeInclusive};
 
 /// A file's text as every checkout sees it: UTF-8, no byte-order mark, LF.
 pub(crate) struct Decoded {
@@ -50,4 +52,31 @@ pub(crate) fn line_breaks(text: &str) -> usize {
 /// The number of the last line. A final line break starts no further one.
 pub(crate) fn line_count(text: &str) -> usize {
     line_breaks(text) + usize::from(!text.is_empty() && !text.ends_with('\n'))
+}
+
+/// Converts between the byte offsets of a text and its lines, which count from 1.
+pub(crate) struct Lines {
+    breaks: Vec<usize>,
+    length: usize,
+}
+
+impl Lines {
+    pub(crate) fn new(text: &str) -> Self {
+        Self { breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect(), length: text.len() }
+    }
+
+    /// The line of the byte at `offset`.
+    pub(crate) fn at(&self, offset: usize) -> u32 {
+        self.breaks.partition_point(|&line_break| line_break < offset) as u32 + 1
+    }
+
+    /// The bytes of those `lines` that the text has, with the last line break.
+    pub(crate) fn range(&self, lines: RangeInclusive<u32>) -> Range<usize> {
+        let after = |line: u32| match line.checked_sub(1) {
+            Some(index) => self.breaks.get(index as usize).map_or(self.length, |at| at + 1),
+            None => 0,
+        };
+        let end = after(*lines.end());
+        after(lines.start().saturating_sub(1)).min(end)..end
+    }
 }

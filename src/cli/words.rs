@@ -3,6 +3,11 @@
 use cairn_index::SymbolKind;
 use cairn_index::query::Symbol;
 
+/// One line of a text answer, even if a file's name in it holds a line break.
+pub(super) fn line(text: impl AsRef<str>) -> String {
+    text.as_ref().replace('\n', "\u{FFFD}") + "\n"
+}
+
 /// `1 call`, `2 calls`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::build::Symbols;
-use super::lines::Lines;
 use super::model::Model;
+use crate::text::Lines;
 
 #[derive(Debug)]
 pub(crate) struct FileFacts {

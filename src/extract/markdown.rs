@@ -5,9 +5,9 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::build::{Declaration, Symbols};
-use super::lines::Lines;
 use super::model::Model;
 use super::{FileFacts, SymbolId, SymbolKind};
+use crate::text::Lines;
 
 struct Heading {
     level: HeadingLevel,

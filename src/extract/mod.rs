@@ -10,7 +10,6 @@ mod embedded;
 mod facts;
 pub(crate) mod go;
 mod language;
-mod lines;
 mod markdown;
 pub(crate) mod model;
 mod outline;

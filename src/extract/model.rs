@@ -325,6 +325,8 @@ pub(crate) struct Import {
     /// The imported name, where it may turn out to be a submodule: `from package import name`.
     pub member: Option<Name>,
     pub kind: ImportKind,
+    /// Whether the module is taken whole under one name, as by `* as name`.
+    pub is_namespace: bool,
     pub line: u32,
 }
 

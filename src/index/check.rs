@@ -94,7 +94,7 @@ fn compare(recipe: &Recipe, db: &Connection, findings: &Findings) -> Result<Fres
     let mut suspects = Vec::new();
     for &position in &findings.suspects {
         let path = &snapshot.sources[position].path;
-        suspects.push((path, indexed.find(path).map(|file| store::digest(db, file)).transpose()?));
+        suspects.push((path, store::digest(db, path)?));
     }
     let judged = |(path, known): (&String, _)| Some((path.clone(), judge(path, known)?));
     let verdicts: Vec<_> = suspects.into_par_iter().filter_map(judged).collect();

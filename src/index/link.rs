@@ -48,11 +48,13 @@ pub(super) fn resolve(
         };
         let resolver = Resolver::new(files, layout, &load);
         let work = |&file: &FileId| (file, resolver.resolve(file));
-        pipeline::run(batch, batch.len(), work, |(file, links)| {
+        pipeline::run(batch, batch.len(), work, |results| {
             prepare.take().map_or(Ok(()), |prepare| prepare(&mut store()))?;
-            store().add_links(files, file, &links)?;
-            let path = files.path(file);
-            progress(Event::Passed { stage: Stage::Resolve, path, skipped: None, error: None });
+            for (file, links) in results {
+                store().add_links(files, file, &links)?;
+                let path = files.path(file);
+                progress(Event::Passed { stage: Stage::Resolve, path, skipped: None, error: None });
+            }
             Ok(())
         })?;
     }

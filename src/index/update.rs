@@ -60,6 +60,9 @@ struct Update<'a> {
     /// The files before this run, if any has come or gone.
     old_files: Option<Files>,
     parsed: Vec<FileId>,
+    /// The bytes of text in `parsed`, and how many of them are committed.
+    written: u64,
+    committed: u64,
 }
 
 impl<'a> Update<'a> {
@@ -83,6 +86,8 @@ impl<'a> Update<'a> {
             files: Files::default(),
             old_files: None,
             parsed: Vec::new(),
+            written: 0,
+            committed: 0,
         })
     }
 
@@ -97,19 +102,17 @@ impl<'a> Update<'a> {
             return Ok(Work::default());
         }
 
-        self.files = store::files(self.store.db())?;
         if starts_over {
-            self.old_files = Some(mem::take(&mut self.files));
+            self.old_files = Some(store::files(self.store.db())?);
             self.store.clear()?;
             self.store.set_meta(Meta::Extractor, &extractor())?;
         } else {
             self.changes = self.has_readers.then(Changes::default);
-            self.barrels = self.store.barrels()?;
         }
+        self.parse_suspects(&mut findings, &forced, progress)?;
         if findings.standing == Standing::Outdated {
             self.remove_unlisted(&findings.survey.snapshot)?;
         }
-        self.parse_suspects(&mut findings, &forced, progress)?;
         if !findings.is_same_recipe && !starts_over {
             for (file, path) in self.files.iter() {
                 self.store.set_system(file, &self.recipe.systems.of(path))?;
@@ -151,51 +154,61 @@ impl<'a> Update<'a> {
         forced: &[usize],
         progress: &mut dyn FnMut(Event),
     ) -> Result<()> {
-        let (recipe, Survey { snapshot, skipped, .. }) = (self.recipe, &mut findings.survey);
-        let sources = &snapshot.sources;
-        let mut queue = [&findings.suspects, forced].concat();
-        queue.sort_unstable_by_key(|&position| (!sources[position].is_large, position));
-        queue.dedup();
+        let sources = &findings.survey.snapshot.sources;
+        let mut positions = [&findings.suspects, forced].concat();
+        positions.sort_unstable_by_key(|&position| (!sources[position].is_large, position));
+        positions.dedup();
+        let mut queue = Vec::with_capacity(positions.len());
+        for position in positions {
+            let known = store::digest(self.store.db(), &sources[position].path)?;
+            queue.push((position, known.filter(|_| forced.binary_search(&position).is_err())));
+        }
         progress(Event::Began { stage: Stage::Parse, files: queue.len() });
 
-        let with_known_digest = |position: usize| {
-            let known = self.files.find(&sources[position].path);
-            let known = known.filter(|_| forced.binary_search(&position).is_err());
-            Ok((position, known.map(|file| store::digest(self.store.db(), file)).transpose()?))
-        };
-        let queue = queue.into_iter().map(with_known_digest).collect::<Result<Vec<_>>>()?;
+        let (recipe, skipped) = (self.recipe, &mut findings.survey.skipped);
         let work = |&(position, known): &(usize, _)| {
             (position, parse(recipe, &sources[position].path, known))
         };
         let mut to_retry = Vec::new();
-        let (mut written, mut next_commit) = (0, FIRST_BATCH_BYTES);
-        pipeline::run(&queue, BACKLOG, work, |(position, outcome)| {
-            let path = &sources[position].path;
-            let mut error = None;
-            skipped.remove(path);
-            match &outcome {
-                Outcome::Unchanged => {}
-                Outcome::Parsed(record) => {
-                    self.replace(record)?;
-                    written += u64::from(record.bytes);
-                    error = record.facts.syntax_errors.first().map(|error| error.message.as_str());
+        pipeline::run(&queue, BACKLOG, work, |outcomes| {
+            // These grow with the tree, and load while the first file is parsed.
+            self.files = store::files(self.store.db())?;
+            self.barrels = self.store.barrels()?;
+            for (position, outcome) in outcomes {
+                let path = &sources[position].path;
+                let mut error = None;
+                skipped.remove(path);
+                match &outcome {
+                    Outcome::Unchanged => {}
+                    Outcome::Parsed(record) => {
+                        self.replace(record)?;
+                        self.commit_if_due(record.bytes)?;
+                        error =
+                            record.facts.syntax_errors.first().map(|error| error.message.as_str());
+                    }
+                    Outcome::Skipped { reason, is_transient } => {
+                        self.remove(path)?;
+                        skipped.insert(path.clone(), reason.clone());
+                        to_retry.extend(is_transient.then_some(position));
+                    }
                 }
-                Outcome::Skipped { reason, is_transient } => {
-                    self.remove(path)?;
-                    skipped.insert(path.clone(), reason.clone());
-                    to_retry.extend(is_transient.then_some(position));
-                }
+                let skipped = skipped.get(path).map(String::as_str);
+                progress(Event::Passed { stage: Stage::Parse, path, skipped, error });
             }
-            if !self.has_readers && written >= next_commit {
-                self.store.commit_batch(recipe.project)?;
-                next_commit = written + (2 * written).min(MAX_BATCH_BYTES);
-            }
-            let skipped = skipped.get(path).map(String::as_str);
-            progress(Event::Passed { stage: Stage::Parse, path, skipped, error });
             Ok(())
         })?;
         for position in to_retry {
-            snapshot.sources[position].stamp = Stamp::Unsure;
+            findings.survey.snapshot.sources[position].stamp = Stamp::Unsure;
+        }
+        Ok(())
+    }
+
+    fn commit_if_due(&mut self, more_bytes: u32) -> Result<()> {
+        self.written += u64::from(more_bytes);
+        let batch = (2 * self.committed).clamp(FIRST_BATCH_BYTES, MAX_BATCH_BYTES);
+        if !self.has_readers && self.written >= self.committed + batch {
+            self.store.commit_batch(self.recipe.project)?;
+            self.committed = self.written;
         }
         Ok(())
     }

@@ -43,6 +43,7 @@ impl<'a> Resolver<'a> {
         let mut inference = Inference::new(&self.units, model.sites.len());
         let imports = model.imports.iter().map(|import| ResolvedImport {
             kind: import.kind,
+            is_namespace: import.is_namespace,
             line: import.line,
             specifier: model.specifier(import.specifier),
             member: import.member.map(|member| model.name(member)),
@@ -115,6 +116,7 @@ pub(crate) struct Resolved<'r> {
 
 pub(crate) struct ResolvedImport<'r> {
     pub kind: ImportKind,
+    pub is_namespace: bool,
     pub line: u32,
     pub specifier: &'r str,
     pub member: Option<&'r str>,

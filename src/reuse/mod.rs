@@ -5,7 +5,6 @@ mod find;
 mod finding;
 mod gate;
 pub(crate) mod inventory;
-mod namespaces;
 mod near;
 mod owners;
 mod record;

@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Kind, Symbol, family};
-use super::namespaces;
 use crate::extract::Family;
 use crate::{Index, Result};
 
@@ -54,8 +53,10 @@ impl<'a> Repeats<'a> {
                 *shared_names.entry(pair).or_default() += 1;
             }
         }
-        let paths = groups.iter().copied().flatten().map(|owner| owner.path.as_str()).collect();
-        Ok(Self { index, shared_names, namespaces: namespaces::among(index, &paths)? })
+        let query =
+            "SELECT path FROM files WHERE id IN (SELECT target FROM imports WHERE is_namespace)";
+        let namespaces = FxHashSet::from_iter(index.select(query, [], |row| row.get(0))?);
+        Ok(Self { index, shared_names, namespaces })
     }
 
     pub(super) fn is_meant(&self, name: &str, owners: &[&Symbol]) -> Result<bool> {

@@ -1,12 +1,11 @@
 //! Cuts the project into the texts that get a vector.
 
-use std::iter;
-
 use rayon::prelude::*;
 
 use crate::hash::stable_hash;
 use crate::project::Project;
 use crate::query::{Key, Symbol};
+use crate::text::Lines;
 use crate::{Index, Result, SymbolKind};
 
 /// The start of a definition says what it is for, and this much fits the context of most models.
@@ -42,12 +41,9 @@ pub(super) fn head(text: &str) -> &str {
 fn in_file(project: &Project, symbols: &[Symbol]) -> Vec<Passage> {
     // A file that has gone since the refresh has no passages.
     let Ok(file) = project.read_text(&symbols[0].path) else { return Vec::new() };
-    let breaks = memchr::memchr_iter(b'\n', file.as_bytes());
-    let line_ends = Vec::from_iter(iter::once(0).chain(breaks.map(|at| at + 1)));
-    let end_of = |line: u32| line_ends.get(line as usize).copied().unwrap_or(file.len());
+    let lines = Lines::new(&file);
     let passage = |symbol: &Symbol| {
-        let lines = end_of(symbol.start_line.saturating_sub(1))..end_of(symbol.end_line);
-        let code = head(file.get(lines).unwrap_or_default()).trim();
+        let code = head(&file[lines.range(symbol.start_line..=symbol.end_line)]).trim();
         let text = format!("{}\n{}\n{code}", symbol.path, head(&symbol.qualified_name));
         let hash = stable_hash(&text).cast_signed();
         let &Symbol { key, kind, line, .. } = symbol;

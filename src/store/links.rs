@@ -19,6 +19,7 @@ impl Store {
                 integer(import.line),
                 import.specifier.into(),
                 import.member.into(),
+                integer(import.is_namespace),
                 optional(import.target.map(|file| file.0)),
             ]
         });

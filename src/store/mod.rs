@@ -67,9 +67,10 @@ pub(crate) fn files(db: &Connection) -> Result<Files> {
     Ok(files)
 }
 
-pub(crate) fn digest(db: &Connection, file: FileId) -> Result<Digest> {
-    let mut select = db.prepare_cached("SELECT sha256 FROM files WHERE id = ?")?;
-    Ok(select.query_row([file.0], |row| row.get(0))?)
+/// The digest of the text that the file at `path` was indexed with.
+pub(crate) fn digest(db: &Connection, path: &str) -> Result<Option<Digest>> {
+    let mut select = db.prepare_cached("SELECT sha256 FROM files WHERE path = ?")?;
+    Ok(select.query_row([path], |row| row.get(0)).optional()?)
 }
 
 impl Store {

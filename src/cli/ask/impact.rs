@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use cairn_index::query::impact::{Dependant, Impact, Subject};
 
 use super::arguments::{self, TARGET_HELP};
-use super::line;
-use crate::cli::words::{counted, left_out, name_in, short_id};
+use crate::cli::words::{counted, left_out, line, name_in, short_id};
 use crate::cli::{Session, output};
 
 pub(crate) const DEFAULT_LIMIT: usize = 40;

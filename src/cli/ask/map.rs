@@ -7,8 +7,8 @@ use cairn_index::describe::Description;
 use cairn_index::query::Symbol;
 use serde::Serialize;
 
-use super::{arguments, line};
-use crate::cli::words::{clipped, counted, declaration, described};
+use super::arguments;
+use crate::cli::words::{clipped, counted, declaration, described, line};
 use crate::cli::{Session, output};
 
 pub(crate) const DEFAULT_BUDGET: usize = 1000;

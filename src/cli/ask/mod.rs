@@ -109,8 +109,3 @@ fn print<T: serde::Serialize>(
         output::text(&render(answer))
     }?)
 }
-
-/// One line of a text answer, even if a file's name in it holds a line break.
-pub(super) fn line(text: impl AsRef<str>) -> String {
-    text.as_ref().replace('\n', "\u{FFFD}") + "\n"
-}

@@ -11,8 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::arguments::{self, IndexFolder, TargetOrNode};
-use super::line;
-use crate::cli::words::{clipped, counted, left_out, short_id};
+use crate::cli::words::{clipped, counted, left_out, line, short_id};
 use crate::cli::{Session, output};
 
 const DEFAULT_TEXT_LIMIT: usize = 20;

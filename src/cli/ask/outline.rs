@@ -3,9 +3,9 @@
 use cairn_index::SymbolKind;
 use cairn_index::query::outline::{Entry, Outline};
 
-use super::{arguments, line};
+use super::arguments;
 use crate::cli::Session;
-use crate::cli::words::{clipped, counted, declaration, described};
+use crate::cli::words::{clipped, counted, declaration, described, line};
 
 pub(crate) const DEFAULT_LIMIT: usize = 120;
 const MAX_DECLARATION_CHARS: usize = 140;

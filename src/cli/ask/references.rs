@@ -3,9 +3,8 @@
 use cairn_index::query::references::{Question, References, Site};
 
 use super::arguments::{self, TARGET_HELP};
-use super::line;
 use crate::cli::Session;
-use crate::cli::words::{counted, left_out, name_in, short_id};
+use crate::cli::words::{counted, left_out, line, name_in, short_id};
 
 pub(crate) const DEFAULT_LIMIT: usize = 50;
 

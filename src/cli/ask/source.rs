@@ -8,8 +8,7 @@ use cairn_index::query::source::Excerpt;
 use serde::Serialize;
 
 use super::arguments::{self, IndexFolder, TARGET_HELP};
-use super::line;
-use crate::cli::words::counted;
+use crate::cli::words::{counted, line};
 use crate::cli::{Session, output};
 
 pub(crate) const DEFAULT_MAX_LINES: usize = 160;

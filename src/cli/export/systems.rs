@@ -4,7 +4,7 @@ use cairn_index::export::{self, System};
 use serde_json::json;
 
 use super::{counted, sample};
-use crate::cli::ask::line;
+use crate::cli::words::line;
 use crate::cli::{Session, output};
 
 /// List the project's systems, with their sizes and what each imports from the others

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use cairn_index::Index;
 use cairn_index::index::{Freshness, Options};
 
+use crate::cli::words::line;
 use crate::cli::{Session, output};
 
 const PATHS_SHOWN: usize = 50;
@@ -26,7 +27,7 @@ fn render(freshness: &Freshness) -> String {
     let mut text = String::new();
     let mut totals = format!("{fresh} fresh");
     for (label, paths) in [("stale", stale), ("missing", missing), ("new", new)] {
-        text.extend(paths.iter().take(PATHS_SHOWN).map(|path| format!("{label:8}{path}\n")));
+        text.extend(paths.iter().take(PATHS_SHOWN).map(|path| line(format!("{label:8}{path}"))));
         if paths.len() > PATHS_SHOWN {
             text += &format!(
                 "{label:8}... and {} more (--json lists all)\n",

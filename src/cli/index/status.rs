@@ -6,7 +6,7 @@ use cairn_index::index::{Diagnostic, Status};
 use cairn_index::project::Project;
 
 use super::{counted, describe_scope};
-use crate::cli::{Session, output};
+use crate::cli::{Session, output, words};
 
 const FILES_SHOWN: usize = 10;
 
@@ -60,7 +60,7 @@ fn section(heading: &str, diagnostics: &[&Diagnostic]) -> String {
     let mut text = format!("\n{heading}: {}\n", counted(diagnostics.len(), "file"));
     for Diagnostic { path, line, message, .. } in diagnostics.iter().take(FILES_SHOWN) {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        text += &format!("  {path}{line}  {message}\n");
+        text += &words::line(format!("  {path}{line}  {message}"));
     }
     if diagnostics.len() > FILES_SHOWN {
         text += &format!("  ... and {} more (--json lists all)\n", diagnostics.len() - FILES_SHOWN);

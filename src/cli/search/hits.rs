@@ -5,6 +5,8 @@ use cairn_index::query::Symbol;
 use cairn_index::query::graph::Edge;
 use cairn_index::query::search::{Found, Hit, Subject};
 
+use crate::cli::words;
+
 const MAX_SIGNATURE_CHARS: usize = 120;
 
 /// One line for each hit, then what was left out or why there is none.
@@ -12,7 +14,7 @@ pub(crate) fn search_text(found: &Found) -> String {
     let omitted = (found.omitted > 0)
         .then(|| format!("{} weaker not shown; raise the limit or add a filter", found.omitted));
     let notes = omitted.into_iter().chain(found.warnings.iter().cloned());
-    found.hits.iter().map(row).chain(notes).map(|line| line + "\n").collect()
+    found.hits.iter().map(row).chain(notes).map(words::line).collect()
 }
 
 fn row(hit: &Hit) -> String {

@@ -21,8 +21,8 @@ pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
 pub(super) use self::symbols::{Declaration, Symbols, tidy};
 use super::SymbolId;
 use super::facts::{Element, Route};
-use super::lines::Lines;
 use super::model::{Expr, ExprId, Import, ImportKind, Name, Site, SiteKind, Space, SpecifierId};
+use crate::text::Lines;
 
 /// `M` names the ways in which the extractor can lower a node.
 pub(super) struct Builder<'s, M> {
@@ -83,10 +83,16 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
             specifier,
             member: member.map(|member| self.exprs.name(member)),
             kind,
+            is_namespace: false,
             line: self.lines.at(at),
         };
         self.imports.push(import);
         self.exprs.add(Expr::Module(specifier))
+    }
+
+    /// Notes that the latest import takes its module whole under one name.
+    pub(super) fn mark_namespace(&mut self) {
+        self.imports.last_mut().into_iter().for_each(|import| import.is_namespace = true);
     }
 
     pub(super) fn site(

@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::extract::facts::SyntaxError;
-use crate::extract::lines::Lines;
 use crate::extract::model::Model;
 use crate::extract::{FileFacts, Symbol, SymbolId, SymbolKind};
 use crate::hash::stable_hash;
+use crate::text::Lines;
 use crate::text::{clip, one_line};
 
 /// Declarations nested deeper than this are not symbols, which bounds qualified names.

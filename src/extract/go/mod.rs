@@ -28,10 +28,10 @@ use self::package::Package;
 pub(crate) use self::package::{OWN_PACKAGE, OWN_PACKAGE_WITH_TESTS};
 use self::values::Mode;
 use super::build::{Builder, Frames, finish};
-use super::lines::Lines;
 use super::model::ExprId;
 use super::syntax::{Field, Grammar, Tree};
 use super::{FileFacts, SymbolId, TooComplex};
+use crate::text::Lines;
 
 static GRAMMAR: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE.into()));

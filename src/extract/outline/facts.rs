@@ -10,9 +10,9 @@ use super::signature::{Signature, parameters};
 use super::tags::{Definition, Grammar, Tags};
 use crate::extract::build::{self, Builder, Declaration, Exports, Lowering, tidy};
 use crate::extract::facts::SyntaxError;
-use crate::extract::lines::Lines;
 use crate::extract::model::{ExprId, ImportKind, SiteKind};
 use crate::extract::{FileFacts, SymbolId, SymbolKind, comments, syntax};
+use crate::text::Lines;
 
 /// A longer name is a slip of the parser, or an expression.
 const MAX_NAME_BYTES: usize = 200;

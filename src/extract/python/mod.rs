@@ -30,10 +30,10 @@ use self::kind::{Kind, Node};
 use self::lower::Mode;
 use self::private::{PrivateNames, private_names};
 use super::build::{Builder, Frames, ScopeId, finish};
-use super::lines::Lines;
 use super::model::{ExprId, SpecifierId};
 use super::syntax::{Field, Tree};
 use super::{FileFacts, SymbolId, TooComplex};
+use crate::text::Lines;
 
 pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     let tree = parse::parse(text)?;

@@ -2,8 +2,8 @@
 
 use super::kind::{Kind, Node};
 use crate::extract::facts::Route;
-use crate::extract::lines::Lines;
 use crate::extract::syntax::Field;
+use crate::text::Lines;
 
 const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 

@@ -28,10 +28,10 @@ use self::lower::Mode;
 use self::names::Names;
 use self::uses::Use;
 use super::build::{Builder, Frames, ScopeId, ScopeKind, finish};
-use super::lines::Lines;
 use super::model::ExprId;
 use super::syntax::Tree;
 use super::{FileFacts, SymbolId, TooComplex};
+use crate::text::Lines;
 
 pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     let tree = macros::parse(text)?;

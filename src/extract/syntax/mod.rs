@@ -20,7 +20,7 @@ use self::tree::Slot;
 pub(super) use self::tree::{Node, Tree};
 use super::TooComplex;
 use super::facts::SyntaxError;
-use super::lines::Lines;
+use crate::text::Lines;
 
 /// The parser reports its progress every 100 steps, and real code needs under one step a byte.
 const BYTES_PER_PROGRESS_REPORT: usize = 10;

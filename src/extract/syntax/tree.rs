@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{Field, Kind, error_at};
 use crate::extract::facts::SyntaxError;
-use crate::extract::lines::Lines;
+use crate::text::Lines;
 
 /// Syntax errors reported for one file. Later ones mostly follow from the first.
 const MAX_ERRORS: usize = 10;

@@ -24,9 +24,9 @@ use rustc_hash::FxHashMap;
 use self::kind::Kind;
 use self::shapes::{Owner, Shape};
 use super::build::{Builder, Frames, Lowering, ScopeId, ScopeKind, finish};
-use super::lines::Lines;
 use super::model::{Expr, ExprId, SpecifierId};
 use super::{FileFacts, SymbolId, TooComplex, syntax};
+use crate::text::Lines;
 
 type Tree<'s> = syntax::Tree<'s, Kind>;
 type Node<'s> = syntax::Node<'s, Kind>;

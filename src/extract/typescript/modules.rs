@@ -33,8 +33,12 @@ impl<'s> Extractor<'s> {
         let specifier = required.unwrap_or(statement).field(Field::Source)?.string()?;
         let kind = if required.is_some() { ImportKind::Require } else { ImportKind::Import };
         let module = self.builder.import(kind, specifier, None, statement.start());
+        let clause = required.or_else(|| statement.child(Kind::ImportClause))?;
+        if clause.has(Kind::NamespaceImport) {
+            self.builder.mark_namespace();
+        }
 
-        for part in required.or_else(|| statement.child(Kind::ImportClause))?.children() {
+        for part in clause.children() {
             match part.kind() {
                 Kind::Identifier if required.is_some() => {
                     self.bind(scope, part.text(), &Space::BOTH, module);
@@ -123,6 +127,9 @@ impl<'s> Extractor<'s> {
             (statement.child(Kind::ExportClause), statement.child(Kind::NamespaceExport));
         let kind = if clause.is_some() { ImportKind::ReExport } else { ImportKind::ExportAll };
         let module = self.builder.import(kind, specifier, None, statement.start());
+        if namespace.is_some() {
+            self.builder.mark_namespace();
+        }
         self.claimed[statement.subtree()].fill(true);
 
         if let Some(clause) = clause {

@@ -16,6 +16,7 @@ use super::inventory::{Inventory, family};
 use super::{Code, Finding, Place, Severity};
 use crate::extract::{Family, FileFacts};
 use crate::query::Symbol;
+use crate::text::Lines;
 use crate::{Index, Result, SymbolKind};
 
 /// How many of a bucket's latest groups a function is compared with.
@@ -103,11 +104,10 @@ fn bodies(
     text: &str,
     extents: impl Iterator<Item = RangeInclusive<u32>>,
 ) -> Vec<Option<Body>> {
-    let ends: Vec<_> = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes())).collect();
-    let end_of = |line: u32| ends.get(line as usize).copied().unwrap_or(text.len());
+    let all_lines = Lines::new(text);
     let mut started = FxHashSet::default();
     let body = |lines: RangeInclusive<u32>| {
-        let source = text.get(end_of(lines.start().saturating_sub(1))..end_of(*lines.end()))?;
+        let source = &text[all_lines.range(lines.clone())];
         started.insert(*lines.start()).then(|| Body::new(tokens::tokens(family, source)))?
     };
     extents.map(body).collect()

@@ -1,10 +1,12 @@
-use std::fs::File;
+use std::fs::{self, File};
 use std::process::Command;
+use std::thread;
+use std::time::Duration;
 
 use insta::assert_snapshot;
 use serde_json::json;
 
-use super::{PAIR, database, parsed};
+use super::{PAIR, database, parsed, paths};
 use crate::fixture::Fixture;
 
 #[test]
@@ -205,4 +207,28 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let output =
         cairn.arg("status").arg("--root").arg(fixture.root()).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_change_to_a_folder_is_seen_whatever_its_kind() {
+    let fixture = Fixture::new("--- lib/a.py\ndef first(): pass\n--- lib/b.py");
+    let settle = || thread::sleep(Duration::from_millis(60));
+    settle();
+    fixture.run(&["index"]);
+
+    // As editors save.
+    fixture.write("lib/.a.py.swp", "");
+    fixture.write("lib/a.py~", "def second(): pass\n");
+    fs::rename(fixture.path("lib/a.py~"), fixture.path("lib/a.py")).unwrap();
+    settle();
+    assert_snapshot!(fixture.run(&["search", "second"]), @"lib/a.py:1 function second()");
+
+    fixture.remove("lib/b.py");
+    fixture.write("lib/b.py/c.py", "");
+    settle();
+    assert_eq!(paths(&fixture), "lib/a.py\nlib/b.py/c.py\n");
+
+    fixture.write("lib/b.py/pyvenv.cfg", "");
+    settle();
+    assert_eq!(paths(&fixture), "lib/a.py\n");
 }

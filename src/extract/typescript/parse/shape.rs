@@ -41,7 +41,7 @@ impl<'a> Source<'a> {
             partners: vec![0; tokens.len()],
         };
         let mut open: Vec<(u8, usize)> = Vec::new();
-        for index in 0..tokens.len() {
+        for (index, token) in tokens.iter().enumerate() {
             let is_angle = |&mut (bracket, _): &mut (u8, usize)| bracket == b'<';
             let closed = match *source.spelling(index) {
                 [bracket @ (b'(' | b'[' | b'{')] => {
@@ -52,7 +52,7 @@ impl<'a> Source<'a> {
                     open.push((b'<', index));
                     continue;
                 }
-                [b'>'] if !tokens[index].is_markup => open.pop_if(is_angle),
+                [b'>'] if !token.is_markup => open.pop_if(is_angle),
                 [end @ (b';' | b')' | b']' | b'}')] => {
                     while open.pop_if(is_angle).is_some() {}
                     open.pop_if(|_| end != b';')
