@@ -4,7 +4,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Event, Stage, pipeline};
+use super::pipeline::{self, Backlog};
+use super::{Event, Stage};
 use crate::Result;
 use crate::extract::FileFacts;
 use crate::resolve::{FileId, Files, Layout, Resolver};
@@ -48,7 +49,9 @@ pub(super) fn resolve(
         };
         let resolver = Resolver::new(files, layout, &load);
         let work = |&file: &FileId| (file, resolver.resolve(file));
-        pipeline::run(batch, batch.len(), work, |results| {
+        // Links take less room than the models that the resolver holds anyway.
+        let backlog = Backlog { places: batch.len(), extra_places: |_| 0 };
+        pipeline::run(batch, backlog, work, |results| {
             prepare.take().map_or(Ok(()), |prepare| prepare(&mut store()))?;
             for (file, links) in results {
                 store().add_links(files, file, &links)?;

@@ -15,6 +15,13 @@ pub(super) enum Outcome<'a> {
     Skipped { reason: String, is_transient: bool },
 }
 
+impl Outcome<'_> {
+    /// The size of the text that was parsed.
+    pub(super) fn bytes(&self) -> usize {
+        if let Self::Parsed(record) = self { record.bytes as usize } else { 0 }
+    }
+}
+
 /// `known` is the digest of the text whose facts are stored already.
 pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -> Outcome<'a> {
     let Decoded { text, is_lossy } = match recipe.read(path) {

@@ -6,8 +6,9 @@
 use std::mem;
 
 use super::parse::{Outcome, parse};
+use super::pipeline::{self, Backlog};
 use super::survey::{Findings, Recipe, Survey, extractor};
-use super::{Event, Stage, link, pipeline};
+use super::{Event, Stage, link};
 use crate::extract::model::Model;
 use crate::project::Lock;
 use crate::resolve::{Changes, FileId, Files, Keys, Layout};
@@ -20,8 +21,9 @@ use crate::{Error, Result};
 const FIRST_BATCH_BYTES: u64 = 128 << 10;
 const MAX_BATCH_BYTES: u64 = 16 << 20;
 
-/// How many parsed files may wait for the writer, which bounds the memory that they take.
-const BACKLOG: usize = 128;
+/// How many parsed files may wait for the writer. A large one counts as several.
+const BACKLOG_FILES: usize = 128;
+const BYTES_PER_BACKLOG_FILE: usize = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct Work {
@@ -170,7 +172,8 @@ impl<'a> Update<'a> {
             (position, parse(recipe, &sources[position].path, known))
         };
         let mut to_retry = Vec::new();
-        pipeline::run(&queue, BACKLOG, work, |outcomes| {
+        let extra_places = |(_, outcome): &(_, Outcome)| outcome.bytes() / BYTES_PER_BACKLOG_FILE;
+        pipeline::run(&queue, Backlog { places: BACKLOG_FILES, extra_places }, work, |outcomes| {
             // These grow with the tree, and load while the first file is parsed.
             self.files = store::files(self.store.db())?;
             self.barrels = self.store.barrels()?;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Key, Symbol};
 use crate::extract::Language;
-use crate::{Index, Result, SymbolKind};
+use crate::{Index, Result};
 
 const TOTAL_RANK: u64 = 1 << 44;
 const ROUNDS: usize = 8;
@@ -31,6 +31,15 @@ pub struct Ranking {
     pub file_count: usize,
 }
 
+/// As much of a symbol as its rank depends on. A large tree has millions.
+struct Candidate {
+    key: Key,
+    parent: Key,
+    is_exported: bool,
+    is_minor: bool,
+    size: u32,
+}
+
 /// A file that uses a symbol of another file.
 type Use = (Key, Key);
 
@@ -40,10 +49,9 @@ impl Index {
     pub fn ranking(&self, focus: Option<&str>, limit: usize) -> Result<Ranking> {
         let focus = focus.map(|focus| self.resolve_target_or_folder(focus)).transpose()?;
         let focus = focus.unwrap_or_default();
-        let declarations = "f.role = 'source' AND s.kind NOT IN ('file', 'test', 'section')";
-        let mut symbols = self.symbols_where(declarations, [])?;
+        let mut candidates = self.declarations_to_rank()?;
         // Rank springs from each declaration, so that many tiny files do not outvote the large ones.
-        let files: Vec<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
+        let files: Vec<Key> = candidates.iter().map(|candidate| candidate.key.file()).collect();
 
         let uses = self.uses_across_files()?;
         let mut scores = if focus.is_empty() {
@@ -52,24 +60,17 @@ impl Index {
             self.scores_around(&focus, &uses)?
         };
         // Backwards, so that a class has its members' scores before it passes them on.
-        for symbol in symbols.iter().rev() {
-            if let (Some(parent), Some(&score)) = (symbol.parent, scores.get(&symbol.key)) {
-                let total = scores.entry(parent).or_default();
+        for Candidate { key, parent, .. } in candidates.iter().rev() {
+            if let Some(&score) = scores.get(key) {
+                let total = scores.entry(*parent).or_default();
                 *total = (*total).max(score) + 1;
             }
         }
-        symbols.sort_by_cached_key(|symbol| {
-            // With no edges to go by, size says most. A namespace only wraps what matters.
-            let (is_minor, size) = if Language::is_outlined(&symbol.path) {
-                (symbol.kind == SymbolKind::Namespace, symbol.end_line.saturating_sub(symbol.line))
-            } else {
-                (symbol.name != symbol.qualified_name, 0)
-            };
-            (Reverse(scores.get(&symbol.key).copied()), is_minor, !symbol.exported, Reverse(size))
+        candidates.sort_by_cached_key(|&Candidate { key, is_minor, is_exported, size, .. }| {
+            (Reverse(scores.get(&key).copied()), is_minor, !is_exported, Reverse(size))
         });
-        let mut symbols = spread_over_files(symbols, &scores);
-        let symbol_count = symbols.len();
-        symbols.truncate(limit);
+        let best = spread_over_files(&candidates, &scores).take(limit);
+        let mut symbols = best.map(|key| self.symbol(key)).collect::<Result<Vec<_>>>()?;
         let shown: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
         let mut shown =
             shown.into_iter().map(|file| self.symbol(file)).collect::<Result<Vec<_>>>()?;
@@ -78,9 +79,31 @@ impl Index {
         Ok(Ranking {
             files: shown,
             symbols,
-            symbol_count,
+            symbol_count: candidates.len(),
             file_count: FxHashSet::from_iter(files).len(),
         })
+    }
+
+    /// The declarations outside tests, by path and then in source order.
+    fn declarations_to_rank(&self) -> Result<Vec<Candidate>> {
+        let files = "SELECT id << 32, path FROM files WHERE role = 'source' ORDER BY path";
+        let symbols = "SELECT id, parent, exported, name <> qualified_name, kind = 'namespace',
+                              max(end_line - line, 0)
+                       FROM symbols
+                       WHERE id BETWEEN ?1 AND ?2 AND kind NOT IN ('file', 'test', 'section')
+                       ORDER BY position";
+        let mut candidates = Vec::new();
+        for (file, path) in self.select(files, [], |row| <(Key, String)>::try_from(row))? {
+            let is_outlined = Language::is_outlined(&path);
+            candidates.extend(self.select(symbols, file.whole_file().into_inner(), |row| {
+                let (key, parent, is_exported, is_member, is_namespace, size) = row.try_into()?;
+                // With no edges to go by, size says most. A namespace only wraps what matters.
+                let (is_minor, size) =
+                    if is_outlined { (is_namespace, size) } else { (is_member, 0) };
+                Ok(Candidate { key, parent, is_exported, is_minor, size })
+            })?);
+        }
+        Ok(candidates)
     }
 
     fn uses_across_files(&self) -> Result<Vec<Use>> {
@@ -146,14 +169,17 @@ fn scores(uses: &[Use], sources: &[Key]) -> FxHashMap<Key, u64> {
 }
 
 /// Discounts each further symbol of a file, so that no one file fills the map.
-fn spread_over_files(ranked: Vec<Symbol>, scores: &FxHashMap<Key, u64>) -> Vec<Symbol> {
+fn spread_over_files(
+    ranked: &[Candidate],
+    scores: &FxHashMap<Key, u64>,
+) -> impl Iterator<Item = Key> {
     let mut counts = FxHashMap::<Key, u64>::default();
-    let discounted = |symbol: Symbol| {
-        let count = counts.entry(symbol.key.file()).or_default();
+    let discounted = |&Candidate { key, .. }: &Candidate| {
+        let count = counts.entry(key.file()).or_default();
         *count += 1;
-        ((Reverse(scores.get(&symbol.key).unwrap_or(&0) / (*count + 2)), *count), symbol)
+        ((Reverse(scores.get(&key).unwrap_or(&0) / (*count + 2)), *count), key)
     };
-    let mut symbols: Vec<_> = ranked.into_iter().map(discounted).collect();
-    symbols.sort_by_key(|&(order, _)| order);
-    symbols.into_iter().map(|(_, symbol)| symbol).collect()
+    let mut keys: Vec<_> = ranked.iter().map(discounted).collect();
+    keys.sort_by_key(|&(order, _)| order);
+    keys.into_iter().map(|(_, key)| key)
 }

@@ -311,6 +311,7 @@ impl Repairs<'_> {
 mod tests {
     use super::super::tokenize;
     use super::{Cow, Dialect};
+    use crate::extract::typescript::extract;
 
     fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
         super::repair(dialect, text, &tokenize(text, dialect).0)
@@ -325,7 +326,7 @@ mod tests {
     ];
 
     #[test]
-    fn repairs_keep_offsets_and_line_breaks() {
+    fn any_text_keeps_its_offsets_and_can_be_extracted() {
         let line_breaks =
             |text: &str| text.match_indices('\n').map(|(at, _)| at).collect::<Vec<_>>();
         let mut random = fastrand::Rng::with_seed(1);
@@ -340,6 +341,7 @@ mod tests {
                 let repaired = String::from_utf8(repair(dialect, text).into_owned()).unwrap();
                 assert_eq!(repaired.len(), text.len(), "{text:?}");
                 assert_eq!(line_breaks(&repaired), line_breaks(text), "{text:?}");
+                assert!(extract(dialect, text).is_ok(), "{text:?}");
                 changed += usize::from(repaired != *text);
             }
         }
