@@ -66,10 +66,10 @@ impl<K: Kind> Known<K> {
             return Some(Rc::clone(tree));
         }
         let tree = Rc::new(grammar.parse_bytes(shape).ok().filter(|tree| !tree.has_errors())?);
-        if self.0.len() == MAX_KNOWN_SHAPES {
-            self.0.clear();
-        }
         if shape.len() <= MAX_KNOWN_BYTES {
+            if self.0.len() == MAX_KNOWN_SHAPES {
+                self.0.clear();
+            }
             self.0.insert(shape.into(), Rc::clone(&tree));
         }
         Some(tree)
@@ -103,22 +103,20 @@ pub(in crate::extract) trait Assembler<'s> {
         let comments = parsed.comments.iter().map(|comment| shape.text.restore(comment.clone()));
         self.tree().comments.extend(comments);
         let mut holes = shape.holes.drain(..).peekable();
-        // The latest node that was added, in the shape's tree and in the file's.
-        let mut latest =
-            (parsed.slots.get(nodes.start).map_or(0, |first| first.parent), parent as u32);
+        // The latest node that was added, by its index in each of the two trees.
+        let mut in_shape = parsed.slots.get(nodes.start).map_or(0, |first| first.parent);
+        let mut in_file = parent as u32;
         let mut index = nodes.start;
         while index < nodes.end {
             let (node, slot) = (parsed.node(index), parsed.slots[index]);
-            while latest.0 != slot.parent {
-                latest = (
-                    parsed.slots[latest.0 as usize].parent,
-                    self.tree().slots[latest.1 as usize].parent,
-                );
+            while in_shape > slot.parent {
+                in_shape = parsed.slots[in_shape as usize].parent;
+                in_file = self.tree().slots[in_file as usize].parent;
             }
             if let Some((_, hole)) =
                 holes.next_if(|(at, hole)| *at == node.start() && Self::stands_for(node, hole))
             {
-                self.fill(hole, node, latest.1 as usize)?;
+                self.fill(hole, node, in_file as usize)?;
                 index = slot.after as usize;
                 continue;
             }
@@ -130,11 +128,11 @@ pub(in crate::extract) trait Assembler<'s> {
                 field,
                 start: start as u32,
                 end: end as u32,
-                parent: latest.1,
+                parent: in_file,
                 after: place + 1,
                 ..slot
             });
-            latest = (index as u32, place);
+            (in_shape, in_file) = (index as u32, place);
             index += 1;
         }
         holes.next().is_none().then_some(())

@@ -28,6 +28,7 @@ pub(super) enum Kind {
     #[strum(serialize = "null", serialize = "undefined")]
     Nullish,
     Number,
+    Regex,
     String,
     TemplateString,
     TemplateSubstitution,

@@ -67,11 +67,7 @@ impl<'s> Assembler<'s> for Assembly<'_, 's> {
     fn stands_for(node: Node, hole: &Hole) -> bool {
         match hole {
             Hole::Block(_) => node.parent().is(Kind::Block),
-            Hole::Operand(_) => {
-                node.is(Kind::Identifier)
-                    && !node.fills(Field::Name)
-                    && !node.parent().is(Kind::DottedName)
-            }
+            Hole::Operand(_) => node.is(Kind::Identifier) && !must_be_a_name(node),
         }
     }
 
@@ -83,7 +79,35 @@ impl<'s> Assembler<'s> for Assembly<'_, 's> {
     }
 }
 
+fn must_be_a_name(node: Node) -> bool {
+    let whole = around_patterns(node);
+    let holder = whole.parent();
+    node.fills(Field::Name)
+        || holder.fills(Field::Parameters)
+        || (holder.is(Kind::Parameter) && holder.start() == whole.start())
+        || matches!(
+            holder.kind(),
+            Kind::DottedName | Kind::GlobalStatement | Kind::NonlocalStatement
+        )
+}
+
 fn is_target(node: Node) -> bool {
-    node.fills(Field::Left)
-        && matches!(node.parent().kind(), Kind::Assignment | Kind::AugmentedAssignment)
+    use Kind::{Assignment, AugmentedAssignment, ForInClause, ForStatement};
+    let whole = around_patterns(node);
+    whole.fills(Field::Left)
+        && matches!(
+            whole.parent().kind(),
+            Assignment | AugmentedAssignment | ForInClause | ForStatement
+        )
+}
+
+/// The outermost of the tuples, lists and stars that `node` is directly in, or else `node` itself.
+fn around_patterns(mut node: Node) -> Node {
+    while matches!(
+        node.parent().kind(),
+        Kind::Tuple | Kind::List | Kind::ListSplat | Kind::DictionarySplat
+    ) {
+        node = node.parent();
+    }
+    node
 }

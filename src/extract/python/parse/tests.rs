@@ -39,7 +39,9 @@ fn what_is_not_valid_is_left_to_the_whole_parse() {
     #[rustfmt::skip]
     let texts = [
         "f(a\n", "f(a]\n", "a = 'b\n", "a\n  b\n", "if a:\nb\n", "if a:\n    b\n  c\n", "a:\n  b\n",
-        "a\nelse:\n  b\n", "@a\nb\n", "f() = 1\n", "f(a.b=1)\n", "f(a b)\n", "\\\n",
+        "a\nelse:\n  b\n", "@a\nb\n", "f() = 1\n", "f(a.b=1)\n", "f(a b)\n", "def f(a.b): pass\n",
+        "def f(*a.b: c): pass\n", "lambda 'a': b\n", "global a.b\n", "for f() in a: pass\n", "(f(), a) = b\n",
+        "\\\n",
     ];
     for text in texts {
         assert!(assemble(text).is_none(), "{text:?}");

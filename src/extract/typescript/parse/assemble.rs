@@ -1,10 +1,9 @@
 //! Builds a file's tree from the shapes of what stands in its brackets.
 
 use std::cell::RefCell;
-use std::ops::Range;
 
 use super::shape::{Shape, Source};
-use super::tokens::Token;
+use super::tokens::Tokenized;
 use super::{Dialect, Kind, Tree, grammar};
 use crate::extract::syntax::{Assembler, Grammar, Known};
 use crate::extract::typescript::Node;
@@ -12,24 +11,31 @@ use crate::extract::typescript::Node;
 /// `None` unless the whole text is valid.
 pub(super) fn assemble<'s>(
     dialect: Dialect,
-    (text, repaired): (&'s str, &[u8]),
-    (tokens, comments): (&[Token<'_>], Vec<Range<usize>>),
+    text: &'s str,
+    repaired: &[u8],
+    Tokenized { tokens, comments, guesses }: Tokenized<'_>,
 ) -> Option<Tree<'s>> {
     thread_local!(static KNOWN: RefCell<[Known<Kind>; 3]> = RefCell::default());
 
     let grammar = grammar(dialect);
-    let source = Source::new(dialect, text, repaired, tokens);
+    let source = Source::new(dialect, text, repaired, &tokens);
     let mut shape = Shape::default();
     source.write(&mut shape, 0..tokens.len(), 0);
     shape.text.pad(b'\n');
     let tree = Tree::rooted(Kind::Program, text, comments, tokens.len());
-    KNOWN.with_borrow_mut(|known| {
+    let tree = KNOWN.with_borrow_mut(|known| {
         let known = &mut known[dialect as usize];
         let parsed = known.parse(grammar, shape.text.bytes())?;
         let mut assembly = Assembly { source, grammar, known, tree, spare: Vec::new() };
         assembly.graft(&mut shape, (&parsed, parsed.below_root()), None, 0)?;
         Some(assembly.tree.finished())
-    })
+    })?;
+    // After a wrong guess, code may have been left out as a comment or as the inside of a string.
+    let is_guessed = |node: &Node| {
+        matches!(node.kind(), Kind::Regex | Kind::JsxOpeningElement | Kind::JsxSelfClosingElement)
+    };
+    let are_guesses_right = tree.nodes().filter(is_guessed).map(Node::start).eq(guesses);
+    are_guesses_right.then_some(tree)
 }
 
 struct Assembly<'a, 's> {

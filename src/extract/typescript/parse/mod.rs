@@ -16,9 +16,9 @@ use crate::extract::syntax::Grammar;
 
 /// Valid code is parsed in pieces, which is quicker. Recovery from an error needs the whole.
 pub(super) fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
-    let (tokens, comments) = tokenize(text, dialect);
-    let repaired = repair::repair(dialect, text, &tokens);
-    let assembled = assemble::assemble(dialect, (text, &repaired), (&tokens, comments));
+    let tokenized = tokenize(text, dialect);
+    let repaired = repair::repair(dialect, text, &tokenized.tokens);
+    let assembled = assemble::assemble(dialect, text, &repaired, tokenized);
     assembled.map_or_else(|| parse_whole(dialect, text, &repaired), Ok)
 }
 

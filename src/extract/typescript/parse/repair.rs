@@ -314,7 +314,7 @@ mod tests {
     use crate::extract::typescript::extract;
 
     fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
-        super::repair(dialect, text, &tokenize(text, dialect).0)
+        super::repair(dialect, text, &tokenize(text, dialect).tokens)
     }
 
     #[rustfmt::skip]

@@ -1,5 +1,5 @@
 use super::assemble::assemble;
-use super::{Dialect, Tree, parse_whole, tokenize};
+use super::{Dialect, Tree, parse, parse_whole, tokenize};
 use crate::extract::syntax::testing::{Patterns, assert_same};
 
 #[rustfmt::skip]
@@ -23,8 +23,7 @@ const PATTERNS: Patterns = Patterns {
 };
 
 fn in_pieces(dialect: Dialect, text: &str) -> Option<Tree<'_>> {
-    let (tokens, comments) = tokenize(text, dialect);
-    assemble(dialect, (text, text.as_bytes()), (&tokens, comments))
+    assemble(dialect, text, text.as_bytes(), tokenize(text, dialect))
 }
 
 fn check(dialect: Dialect, text: &str) {
@@ -52,5 +51,18 @@ fn what_is_not_valid_is_left_to_the_whole_parse() {
         ["f(a, b", "f(a b c)", "f(a, b]", "a = { b: ; }", "a = 'b\n", "a /* b", "a<b+1>(c, d)"]
     {
         assert!(in_pieces(Dialect::TypeScript, text).is_none(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_wrong_guess_at_a_tag_or_a_regular_expression_drops_no_code() {
+    for text in [
+        "a = <p>(see http://b) {f()}\n</p>",
+        "a++ / g('/') + f('b')",
+        "if (a) /[//]/.test(f())",
+        "// a\u{2028}f()",
+    ] {
+        let tree = parse(Dialect::JavaScript, text).unwrap();
+        assert!(tree.nodes().any(|node| node.text() == "f"), "{text:?}");
     }
 }

@@ -53,10 +53,16 @@ enum Open {
     Children,
 }
 
-/// The tokens, and the comments between them.
-pub(super) fn tokenize(text: &str, dialect: Dialect) -> (Vec<Token<'_>>, Vec<Range<usize>>) {
+pub(super) struct Tokenized<'s> {
+    pub tokens: Vec<Token<'s>>,
+    pub comments: Vec<Range<usize>>,
+    /// The offsets of what was taken for a regular expression or a tag, as only a parser can be sure.
+    pub guesses: Vec<usize>,
+}
+
+pub(super) fn tokenize(text: &str, dialect: Dialect) -> Tokenized<'_> {
     let has_jsx = dialect != Dialect::TypeScript;
-    let mut comments = Vec::new();
+    let (mut comments, mut guesses) = (Vec::new(), Vec::new());
     let mut tokens: Vec<Token<'_>> = Vec::with_capacity(text.len() / 4);
     let mut open = Vec::new();
     let mut start = 0;
@@ -73,15 +79,20 @@ pub(super) fn tokenize(text: &str, dialect: Dialect) -> (Vec<Token<'_>>, Vec<Ran
             continue;
         }
         let is_markup = matches!(innermost, Some(Open::Children | Open::OpeningTag | Open::Angle));
+        let depth = open.len();
         let length = if is_markup {
             markup(rest, &mut open)
         } else {
             code(rest, tokens.last(), has_jsx, &mut open)
         };
+        let opens_tag = open.len() > depth && open.last() == Some(&Open::OpeningTag);
+        if opens_tag || (!is_markup && rest[0] == b'/' && length > 1) {
+            guesses.push(start);
+        }
         tokens.push(Token { text: &text[start..start + length], start, is_markup });
         start += length;
     }
-    (tokens, comments)
+    Tokenized { tokens, comments, guesses }
 }
 
 /// The length of the token of code at the start of `rest`.
@@ -159,7 +170,7 @@ fn is_word_byte(byte: u8) -> bool {
 /// The length of the white space or comment at the start of `rest`.
 fn trivia(rest: &[u8]) -> Option<usize> {
     let length = match rest {
-        [b'/', b'/', ..] => memchr::memchr(b'\n', rest),
+        [b'/', b'/', ..] => line_length(rest),
         [b'/', b'*', body @ ..] => Some(memchr::memmem::find(body, b"*/")? + 4),
         [first, ..] if first.is_ascii_whitespace() => {
             rest.iter().position(|byte| !byte.is_ascii_whitespace())
@@ -167,6 +178,12 @@ fn trivia(rest: &[u8]) -> Option<usize> {
         _ => return None,
     };
     Some(length.unwrap_or(rest.len()))
+}
+
+/// Besides a line feed, U+2028 and U+2029 end a line.
+fn line_length(rest: &[u8]) -> Option<usize> {
+    let ends_line = |&at: &usize| matches!(rest[at..], [b'\n', ..] | [0xE2, 0x80, 0xA8 | 0xA9, ..]);
+    memchr::memchr2_iter(b'\n', 0xE2, rest).find(ends_line)
 }
 
 /// The length up to and with the first byte after the opening one that `is_end` and is not escaped.
