@@ -7,7 +7,7 @@ use super::survey::Recipe;
 use crate::extract::{self, FileFacts, Language};
 use crate::hash::{Digest, digest};
 use crate::store::{FileRecord, Packed};
-use crate::text::{self, Decoded};
+use crate::text::{self, Decoded, Lines};
 
 pub(super) enum Outcome<'a> {
     Unchanged,
@@ -50,7 +50,7 @@ pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -
         line_breaks: text::line_breaks(&text) as u32,
         bytes: text.len() as u32,
         digest,
-        undecodable_line: first_replacement.map(|at| text::line_breaks(&text[..at]) as u32 + 1),
+        undecodable_line: first_replacement.map(|at| Lines::new(&text).at(at)),
         packed_model: Packed::new(&model),
         packed_chunks: Packed::new(&chunks),
         symbol_keys: model.symbol_keys,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Array, DocumentMut};
 
 use super::{Project, normalize, write_atomically};
+use crate::text::Lines;
 use crate::{Error, Result};
 
 pub(crate) const PATH: &str = ".cairn/config.toml";
@@ -114,8 +115,7 @@ fn check_version(text: &str) -> Result<()> {
 }
 
 fn malformed(text: &str, span: Option<Range<usize>>, message: &str) -> Error {
-    let before = &text.as_bytes()[..span.map_or(0, |span| span.start.min(text.len()))];
-    let line = memchr::memchr_iter(b'\n', before).count() + 1;
+    let line = Lines::new(text).at(span.map_or(0, |span| span.start));
     Error::invalid(format!("{PATH}:{line}: {}", message.trim_end()), "correct that line")
 }
 

@@ -11,6 +11,7 @@ use cairn_index::project::Project;
 use serde_json::{Value, json};
 
 use super::{counted, describe_scope};
+use crate::cli::words::line;
 use crate::cli::{Session, output};
 
 const SAMPLE_SIZE: usize = 20;
@@ -51,7 +52,7 @@ fn render(preview: &Preview) -> String {
 
 fn sample(paths: &[&str]) -> String {
     let mut text: String =
-        paths.iter().take(SAMPLE_SIZE).map(|path| format!("  {path}\n")).collect();
+        paths.iter().take(SAMPLE_SIZE).map(|path| line(format!("  {path}"))).collect();
     if paths.len() > SAMPLE_SIZE {
         text += &format!("  ... and {} more (--json lists all)\n", paths.len() - SAMPLE_SIZE);
     }

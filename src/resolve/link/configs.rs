@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{LayoutProblem, paths};
-use crate::text::one_line;
+use crate::text::{Lines, one_line};
 
 const MAX_MESSAGE_CHARS: usize = 240;
 
@@ -68,7 +68,9 @@ impl<'a> Configs<'a> {
             return None;
         }
         serde_json::from_slice(&bytes)
-            .map_err(|why| self.report(path, Some(why.line()), &format!("not valid JSON: {why}")))
+            .map_err(|why| {
+                self.report(path, why.line().try_into().ok(), &format!("not valid JSON: {why}"))
+            })
             .ok()
     }
 
@@ -76,7 +78,7 @@ impl<'a> Configs<'a> {
         let text = self.text(path)?;
         toml::from_str(&text)
             .map_err(|why| {
-                let line = why.span().map(|span| line_at(&text, span.start));
+                let line = why.span().map(|span| Lines::new(&text).at(span.start));
                 self.report(path, line, &format!("not valid TOML: {}", why.message()));
             })
             .ok()
@@ -85,14 +87,14 @@ impl<'a> Configs<'a> {
     /// Reports a problem on the line of the JSON string `value`.
     pub(super) fn report_string(&mut self, path: &str, value: &str, message: &str) {
         let quoted = Value::from(value).to_string();
-        let line = self.text(path).and_then(|text| Some(line_at(&text, text.find(&quoted)?)));
+        let line = self.text(path).and_then(|text| Some(Lines::new(&text).at(text.find(&quoted)?)));
         self.report(path, line, message);
     }
 
-    pub(super) fn report(&mut self, path: &str, line: Option<usize>, message: &str) {
+    pub(super) fn report(&mut self, path: &str, line: Option<u32>, message: &str) {
         self.problems.insert(LayoutProblem {
             path: path.to_owned(),
-            line: line.and_then(|line| line.try_into().ok()),
+            line,
             message: one_line(message, MAX_MESSAGE_CHARS),
         });
     }
@@ -106,8 +108,4 @@ impl<'a> Configs<'a> {
 pub(super) fn strings(value: &Value) -> impl Iterator<Item = &str> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     items.iter().filter_map(Value::as_str)
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

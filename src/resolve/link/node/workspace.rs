@@ -113,7 +113,7 @@ fn member_patterns(configs: &mut Configs, path: &str) -> Vec<String> {
     if paths::file_name(path) == PNPM_WORKSPACE {
         return pnpm_patterns(&configs.text(path).unwrap_or_default()).unwrap_or_else(|why| {
             let message = format!("not valid YAML: {}", why.info());
-            configs.report(path, Some(why.marker().line()), &message);
+            configs.report(path, why.marker().line().try_into().ok(), &message);
             Vec::new()
         });
     }
