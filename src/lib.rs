@@ -3,11 +3,14 @@
 mod authored;
 pub mod conventions;
 pub mod describe;
+mod edge;
 mod error;
 pub mod export;
 mod extract;
+mod git;
 mod hash;
 pub mod index;
+mod language;
 pub mod project;
 pub mod query;
 mod resolve;

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::feature::{self, Feature, FeatureKind};
 use crate::extract::model::{ImportKind, SiteKind};
-use crate::extract::{Language, Symbol, SymbolId};
+use crate::extract::{Symbol, SymbolId};
 use crate::index::facts_of;
+use crate::language::Language;
 use crate::scan::Role;
 use crate::{Error, Index, Result, SymbolKind, words};
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::git::Git;
 use crate::project::Project;
-use crate::query::git::Git;
 use crate::{Error, Result};
 
 /// Keeps a repository's settings from naming a program that would compare files.

@@ -11,7 +11,7 @@ use super::similar::similar;
 use super::survey::Survey;
 use super::{Commit, Deviation, Feedback, Rule};
 use crate::authored::decisions::{Decision, Declaration};
-use crate::extract::Language;
+use crate::language::Language;
 use crate::query::Symbol;
 use crate::text::one_line;
 use crate::{Index, Result, SymbolKind, words};

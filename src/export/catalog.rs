@@ -3,8 +3,8 @@
 use rusqlite::Row;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::extract::Language;
 use crate::extract::model::hook;
+use crate::language::Language;
 use crate::query::Key;
 use crate::{Index, Result};
 

@@ -31,8 +31,8 @@ use self::output::Output;
 use self::stamp::Stamp;
 pub use self::systems::{System, SystemDependency, declare_systems, systems};
 use crate::authored::read_regular_file;
+use crate::git::Git;
 use crate::project::Project;
-use crate::query::git::Git;
 use crate::{Error, Index, Result};
 
 /// A set of files in the shape that another tool's readers expect.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
+use crate::git::Git;
 use crate::project::Project;
-use crate::query::git::Git;
 use crate::{Error, Result};
 
 pub(super) struct Stamp {

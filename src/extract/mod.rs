@@ -9,7 +9,6 @@ mod comments;
 mod embedded;
 mod facts;
 pub(crate) mod go;
-mod language;
 mod markdown;
 pub(crate) mod model;
 mod outline;
@@ -21,11 +20,12 @@ mod typescript;
 
 pub use facts::SymbolKind;
 pub(crate) use facts::{FileFacts, Symbol, SymbolId};
-pub(crate) use language::{Family, Language};
+
+use crate::language::{Family, Language};
 
 /// Raise this whenever the same text would give other facts, chunks or edges. An index written
 /// under another version is parsed again.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// The parser gave up on a file that needs far more work than its size explains.
 #[derive(Debug, thiserror::Error)]

@@ -22,7 +22,7 @@ pub use self::preview::{OmittedPath, Preview, PreviewedFile};
 pub use self::status::{Diagnostic, LanguageCount, Status, Summary};
 use self::survey::Recipe;
 use self::update::update;
-use crate::extract::Language;
+use crate::language::Language;
 use crate::project::{self, Lock, Project};
 use crate::resolve::Layout;
 pub use crate::scan::Omission;

@@ -4,8 +4,9 @@ use std::panic;
 
 use super::chunks::chunks;
 use super::survey::Recipe;
-use crate::extract::{self, FileFacts, Language};
+use crate::extract::{self, FileFacts};
 use crate::hash::{Digest, digest};
+use crate::language::Language;
 use crate::store::{FileRecord, Packed};
 use crate::text::{self, Decoded, Lines};
 

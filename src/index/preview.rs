@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::survey::Recipe;
 use super::{Index, Omission, Options};
-use crate::extract::Language;
+use crate::language::Language;
 use crate::project::Project;
 use crate::{Result, scan};
 

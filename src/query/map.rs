@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Key, Symbol};
-use crate::extract::Language;
+use crate::language::Language;
 use crate::{Index, Result};
 
 const TOTAL_RANK: u64 = 1 << 44;

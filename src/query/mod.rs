@@ -3,7 +3,6 @@
 //! A `target` is an id, a path, `path#name`, `path:line`, or a plain or qualified name.
 
 mod dispatch;
-pub(crate) mod git;
 pub mod graph;
 pub mod impact;
 pub mod map;

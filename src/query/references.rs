@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::dispatch::Hierarchy;
 use super::{Key, Symbol};
-use crate::extract::Language;
+use crate::language::Language;
 use crate::text::one_line;
 use crate::{Index, Result, SymbolKind};
 

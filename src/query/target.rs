@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::source::within;
 use super::{Scope, Symbol};
-use crate::extract::{Family, Language};
+use crate::language::{Family, Language};
 use crate::project::normalize;
 use crate::text::clip;
 use crate::{Error, Index, Result, SymbolKind};

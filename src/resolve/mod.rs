@@ -18,6 +18,7 @@ pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
 pub(crate) use self::link::Layout;
 use self::units::{Unit, Units};
+use crate::edge::{Confidence, EdgeKind, Reason};
 use crate::extract::SymbolId;
 use crate::extract::model::{Expr, ExprId, ImportKind, Model, SiteKind};
 
@@ -77,7 +78,7 @@ fn edges<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> Vec
         };
         let source = NodeKey { file, key: model.symbol_keys[site.within.index()] };
         let name = site.name.map(|name| model.name(name));
-        let edge = |target| Edge { source, kind, line: site.line, name, target };
+        let edge = |target| Edge { source, kind, line: site.line, name, target, reason: None };
         let mut targets = inference.targets(unit, site.target);
         if site.kind == SiteKind::Reference {
             targets.retain(|&(target, _)| referenced.insert((source, site.line, target)));
@@ -137,25 +138,6 @@ pub(crate) struct Edge<'r> {
     pub line: u32,
     pub name: Option<&'r str>,
     pub target: Option<(NodeKey, Confidence)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum EdgeKind {
-    Calls,
-    References,
-    /// A reference that is a variable's whole value.
-    Aliases,
-    Extends,
-    Implements,
-    Exports,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum Confidence {
-    /// From scopes and imports alone.
-    Exact,
-    /// From the type of a receiver.
-    Inferred,
+    /// Present if this is a call with no target.
+    pub reason: Option<Reason>,
 }

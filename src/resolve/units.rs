@@ -12,8 +12,9 @@ use super::dependencies::Key;
 use super::link::{Link, Linker, Module};
 use super::{FileId, Files, Layout, NodeKey};
 use crate::extract::model::{Model, SpecifierId};
-use crate::extract::{self, Family, Language, SymbolId};
+use crate::extract::{self, SymbolId};
 use crate::hash::stable_hash;
+use crate::language::{Family, Language};
 
 /// A file with no more stars than this uses the tables of their modules, which it shares with their
 /// other importers, rather than making its own.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::adapters::{self, Projection};
 use super::owners::{self, Collision};
-use crate::extract::{Family, Language};
+use crate::language::{Family, Language};
 use crate::{Index, Result};
 
 const PRIMITIVE_FOLDERS: [&str; 3] = ["ui", "primitives", "design-system"];

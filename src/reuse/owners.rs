@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Symbol, family, folder_of};
 use super::repeats::{Repeats, is_of_ui};
-use crate::extract::Family;
+use crate::language::Family;
 use crate::{Index, Result};
 
 /// One name, and the symbols of one package that are exported under it.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Kind, Symbol, family};
-use crate::extract::Family;
+use crate::language::Family;
 use crate::{Index, Result};
 
 /// Names that a framework or a tool looks for in each of many files.

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use crate::extract::Language;
+use crate::language::Language;
 use crate::text::{self, Decoded};
 
 /// How much of a file is enough to tell whether it is text.

@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 
 use super::RULE_FILES;
-use crate::extract::Language;
 use crate::hash::stable_hash;
+use crate::language::Language;
 
 /// What marks a folder as a virtual environment or a cache.
 const INSTALLED_MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];

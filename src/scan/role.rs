@@ -1,6 +1,6 @@
 //! Tells tests and documents from source, by path alone.
 
-use crate::extract::Language;
+use crate::language::Language;
 
 const TEST_FOLDERS: [&str; 7] =
     ["test", "tests", "__tests__", "__test__", "__mocks__", "spec", "e2e"];

@@ -10,7 +10,7 @@ use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules, exclusions};
 use super::snapshot::{Source, Watched};
 use super::{Snapshot, Stamp, Unusable};
 use crate::Result;
-use crate::extract::Language;
+use crate::language::Language;
 use crate::project::{STATE_FOLDER, Scope};
 
 const LARGE_FILE_BYTES: u64 = 128 << 10;

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Packed, Store, node_id, node_ids};
 use crate::Result;
 use crate::extract::model::Model;
-use crate::extract::{FileFacts, Language, Symbol, SymbolKind};
+use crate::extract::{FileFacts, Symbol, SymbolKind};
 use crate::hash::Digest;
+use crate::language::Language;
 use crate::resolve::FileId;
 use crate::scan::Role;
 

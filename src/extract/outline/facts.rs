@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::Outlined;
+use super::grammars::grammar;
 use super::signature::{Signature, parameters};
 use super::tags::{Definition, Grammar, Tags};
 use crate::extract::build::{self, Builder, Declaration, Exports, Lowering, tidy};
 use crate::extract::facts::SyntaxError;
 use crate::extract::model::{ExprId, ImportKind, SiteKind};
 use crate::extract::{FileFacts, SymbolId, SymbolKind, comments, syntax};
+use crate::language::Outlined;
 use crate::text::Lines;
 
 /// A longer name is a slip of the parser, or an expression.
@@ -23,8 +24,8 @@ const MAX_NAMES: usize = 100;
 /// What error recovery takes for a function's name in `else if (…) { … }`.
 const STATEMENT_WORDS: [&str; 4] = ["if", "for", "while", "switch"];
 
-pub(in crate::extract) fn extract(language: &Outlined, text: &str) -> FileFacts {
-    let grammar = &language.grammar;
+pub(in crate::extract) fn extract(language: Outlined, text: &str) -> FileFacts {
+    let grammar = grammar(language);
     let repaired = grammar.repair(text);
     let tree = match grammar.parse(&repaired) {
         Ok(tree) => tree,

@@ -1,13 +1,14 @@
 //! Languages whose symbols, imports and call sites are read, but not resolved.
 //!
-//! One extractor serves them all. What differs is data: an entry in [`languages`], and a
+//! One extractor serves them all. What differs is data: an entry in `grammars.rs`, and a
 //! tree-sitter query that uses the captures which `tags.rs` lists.
 
 #[cfg(feature = "outlines")]
 mod conditionals;
 #[cfg(feature = "outlines")]
 mod facts;
-mod languages;
+#[cfg(feature = "outlines")]
+mod grammars;
 #[cfg(feature = "outlines")]
 mod macros;
 #[cfg(feature = "outlines")]
@@ -19,10 +20,9 @@ mod tokens;
 
 #[cfg(feature = "outlines")]
 pub(super) use self::facts::extract;
-pub(crate) use self::languages::Outlined;
 
 /// Without the grammars, a file is still listed and searched.
 #[cfg(not(feature = "outlines"))]
-pub(super) fn extract(_: &Outlined, text: &str) -> super::FileFacts {
+pub(super) fn extract(_: crate::language::Outlined, text: &str) -> super::FileFacts {
     super::FileFacts::plain(text)
 }

@@ -6,10 +6,10 @@ use std::path::{Component, Path};
 
 use super::changes;
 use super::walk::Walk;
-use crate::extract::Language;
+use crate::git::Git;
 use crate::index::is_relevant;
+use crate::language::Language;
 use crate::project::Project;
-use crate::query::git::Git;
 use crate::query::{Key, Symbol};
 use crate::text::decode;
 use crate::{Error, Index, Result};

@@ -3,8 +3,8 @@
 use super::Inference;
 use super::members::{Found, Purpose, Search};
 use super::value::{Bound, Place, Value};
+use crate::edge::Confidence;
 use crate::extract::model::{Expr, ExprId};
-use crate::resolve::Confidence;
 
 /// The way in which a receiver leads to a class.
 struct Access<'r> {

@@ -2,8 +2,8 @@
 
 use super::Inference;
 use super::value::{Bound, Place, Value};
+use crate::edge::Confidence;
 use crate::extract::model::{Expr, Space};
-use crate::resolve::Confidence;
 
 /// The member that an object with an index signature has under every name.
 const ANY_NAME: &str = "[]";

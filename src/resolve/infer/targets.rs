@@ -3,9 +3,10 @@
 use super::Inference;
 use super::members::{Found, Purpose};
 use super::value::{Place, Value};
+use crate::edge::Confidence;
 use crate::extract::model::{Expr, ExprId, Space};
+use crate::resolve::NodeKey;
 use crate::resolve::units::Unit;
-use crate::resolve::{Confidence, NodeKey};
 
 pub(in crate::resolve) type Target = (NodeKey, Confidence);
 

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::configs::Configs;
 use super::dependencies::Key;
 use super::{FileId, Files};
-use crate::extract::{Family, Language};
+use crate::language::{Family, Language};
 
 /// What a project's configs say about where its modules are.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 //! This is a lexer and no parser. It may misread a quote in a regular expression or in JSX text,
 //! but it misreads both of two copies alike, and only to the end of the line.
 
-use crate::extract::Family;
 use crate::hash::stable_hash;
+use crate::language::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Token {

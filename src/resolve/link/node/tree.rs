@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{self, Manifest};
 use super::{FileId, Files, Key, Layout, MAX_PATH_BYTES, folder_key, paths, stem_key};
-use crate::extract::{Family, Language};
+use crate::language::{Family, Language};
 
 /// Where the project is mounted. A path that climbs out of it cannot find its way back in.
 const MOUNT: &str = "/<project>";

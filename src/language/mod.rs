@@ -1,6 +1,8 @@
 //! The languages that cairn reads, and the file names that select them.
 
-use super::outline::Outlined;
+mod outlined;
+
+pub(crate) use self::outlined::Outlined;
 
 /// What a file is written in, as far as that decides how it is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +18,7 @@ pub(crate) enum Language {
     Markdown,
     Css,
     Html,
-    Outlined(&'static Outlined),
+    Outlined(Outlined),
 }
 
 /// Languages that can import each other. No edge leaves its family.
@@ -93,7 +95,7 @@ impl Language {
             Self::Markdown => "markdown",
             Self::Css => "css",
             Self::Html => "html",
-            Self::Outlined(language) => language.name,
+            Self::Outlined(language) => language.into(),
         }
     }
 
@@ -117,7 +119,7 @@ impl Language {
     /// Whether a call in this language can run code in `other`.
     pub(crate) fn can_call(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Outlined(caller), Self::Outlined(callee)) => caller.family == callee.family,
+            (Self::Outlined(caller), Self::Outlined(callee)) => caller.can_call(callee),
             _ => self.family().is_some_and(|family| other.family() == Some(family)),
         }
     }

@@ -1,0 +1,65 @@
+//! The kinds of edge, and what is known about each edge. Every layer uses these definitions.
+
+/// How one node bears on another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EdgeKind {
+    /// From a caller to what it calls.
+    Calls,
+    /// From a symbol to one that it names without calling it, or that is injected into it.
+    References,
+    /// A reference that is a variable's whole value, as in `const a = b`.
+    Aliases,
+    /// From a type to its base.
+    Extends,
+    /// From a type to an interface or trait that it has.
+    Implements,
+    /// From a file to a symbol that it exports.
+    Exports,
+    /// From a member to the nearest one of each base that it replaces or implements.
+    Overrides,
+    /// From a class to each constructor that calling it runs.
+    Constructs,
+}
+
+/// How a target was found.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Confidence {
+    /// From scopes and imports alone.
+    Exact,
+    /// From the type of a receiver, so an override may run instead.
+    Inferred,
+}
+
+/// Why a call has no target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Reason {
+    /// It is known to leave the project.
+    External,
+    /// It calls what a parameter, a local or a field holds.
+    Value,
+    /// The type of its receiver is not known.
+    Untyped,
+    /// The receiver's type has no such member, or nothing declares the name.
+    Missing,
+    /// cairn does not resolve calls in this language, or of this form.
+    Unsupported,
+    /// Resolving it would take more work than one call is given.
+    Limit,
+}
