@@ -1,16 +1,21 @@
 //! Runs cairn on tiny projects. One binary holds all these tests, because linking is the slow part.
 
 mod ask;
+mod broken;
 mod cases;
 mod conventions;
 mod describe;
 mod export;
+mod fingerprint;
 mod fixture;
 mod go;
 mod index;
+mod layers;
+mod library;
 mod marks;
 mod modules;
 mod outlines;
+mod promises;
 mod python;
 mod rust;
 mod search;
