@@ -1,10 +1,33 @@
 //! The kinds of edge, and what is known about each edge. Every layer uses these definitions.
 
+use serde::{Deserialize, Serialize};
+
 /// How one node bears on another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EdgeKind {
+    /// From a file to a symbol that it declares.
+    Defines,
+    /// From a file to one that it imports.
+    Imports,
+    /// From a file to one whose names it passes on.
+    DependsOn,
+    /// From a test file to a source file that it imports.
+    RelatedTo,
     /// From a caller to what it calls.
     Calls,
     /// From a symbol to one that it names without calling it, or that is injected into it.
@@ -33,9 +56,13 @@ pub enum EdgeKind {
     PartialOrd,
     Ord,
     Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,
 )]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Confidence {
@@ -46,7 +73,20 @@ pub enum Confidence {
 }
 
 /// Why a call has no target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reason {

@@ -102,6 +102,7 @@ pub(crate) struct Element {
     Eq,
     Hash,
     Serialize,
+    Deserialize,
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,

@@ -6,20 +6,25 @@
 
 mod build;
 mod comments;
+mod dump;
 mod embedded;
 mod facts;
-pub(crate) mod go;
+mod go;
 mod markdown;
 pub(crate) mod model;
 mod outline;
 mod python;
 mod rust;
+mod semantics;
+mod specifier;
 mod syntax;
 mod type_text;
 mod typescript;
 
 pub use facts::SymbolKind;
 pub(crate) use facts::{FileFacts, Symbol, SymbolId};
+pub(crate) use semantics::Semantics;
+pub(crate) use specifier::SpecifierKind;
 
 use crate::language::{Family, Language};
 

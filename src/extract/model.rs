@@ -6,7 +6,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::SymbolId;
+use super::specifier::{Specifier, SpecifierKind};
+use super::{SymbolId, SymbolKind};
+use crate::edge::Reason;
 
 /// Member names with a meaning to the resolver. No identifier can collide with them.
 pub(crate) mod hook {
@@ -18,6 +20,18 @@ pub(crate) mod hook {
     pub(crate) const INITIALIZE: &str = "init()";
     /// The export that stands for its whole module, as in `module.exports = …`.
     pub(crate) const WHOLE_MODULE: &str = "export=";
+    /// The member that an object with an index signature has under every name.
+    pub(crate) const ANY_NAME: &str = "[]";
+
+    pub(crate) fn is_hook(name: &str) -> bool {
+        name.ends_with("()") || name == ANY_NAME
+    }
+
+    /// Whether sugar may be spelt out with this name, as with `__enter__` and `__awaited__`. It asks
+    /// about an object's behaviour, which an index signature says nothing of.
+    pub(crate) fn is_protocol(name: &str) -> bool {
+        name.ends_with("()") || name.starts_with("__")
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -26,7 +40,9 @@ pub(crate) struct Model {
     pub exprs: Vec<Expr>,
     /// By [`SymbolId`], a number that is unique in the file and survives edits around the symbol.
     pub symbol_keys: Vec<u32>,
-    pub specifiers: Vec<Name>,
+    /// By [`SymbolId`]. Only the file's own resolution reads it, so other files do not depend on it.
+    pub outline: Vec<Outline>,
+    pub specifiers: Vec<Specifier>,
     pub imports: Vec<Import>,
     /// All that another module can ask for by name.
     pub exports: Table,
@@ -50,7 +66,15 @@ impl Model {
     }
 
     pub(crate) fn specifier(&self, id: SpecifierId) -> &str {
-        self.name(self.specifiers[id.0 as usize])
+        self.name(self.specifiers[id.0 as usize].text)
+    }
+
+    pub(crate) fn specifier_kind(&self, id: SpecifierId) -> SpecifierKind {
+        self.specifiers[id.0 as usize].kind
+    }
+
+    pub(crate) fn is_class(&self, symbol: SymbolId) -> bool {
+        self.outline[symbol.index()].kind == SymbolKind::Class
     }
 
     pub(crate) fn find(&self, table: &Table, name: &str, space: Space) -> Option<ExprId> {
@@ -58,6 +82,14 @@ impl Model {
         let position = table.0.binary_search_by_key(&(name, space), key).ok()?;
         Some(table.0[position].value)
     }
+}
+
+/// Where a symbol stands.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub kind: SymbolKind,
+    pub parent: SymbolId,
+    pub line: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -218,10 +250,11 @@ pub(crate) struct Function {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Class {
-    /// If empty, the parameters are those that the bases are applied to, as in `Generic[T]`.
     pub type_parameters: Box<[ExprId]>,
     /// Types, in the order written.
     pub bases: Box<[ExprId]>,
+    /// Types whose members this one's stand in for, although it inherits nothing from them.
+    pub implements: Box<[ExprId]>,
     pub members: Table,
     pub statics: Table,
     /// What this adds members to, if it is a block such as an `impl` rather than a type.
@@ -296,9 +329,17 @@ impl Expr {
                 exprs([returns, proves], visit);
             }
             Self::Class(class) => {
-                let Class { type_parameters, bases, members, statics, subject, extensions } =
-                    &mut **class;
-                exprs(type_parameters.iter_mut().chain(bases).chain([subject, extensions]), visit);
+                let Class {
+                    type_parameters,
+                    bases,
+                    implements,
+                    members,
+                    statics,
+                    subject,
+                    extensions,
+                } = &mut **class;
+                exprs(type_parameters.iter_mut().chain(bases).chain(implements), visit);
+                exprs([subject, extensions], visit);
                 members.for_each_part(visit);
                 statics.for_each_part(visit);
             }
@@ -350,6 +391,8 @@ pub(crate) struct Site {
     /// The innermost symbol around the site.
     pub within: SymbolId,
     pub target: ExprId,
+    /// Why there can be no target, where the file alone shows that.
+    pub obstacle: Option<Reason>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -22,7 +22,9 @@ pub(crate) enum Language {
 }
 
 /// Languages that can import each other. No edge leaves its family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumCount)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumCount, strum::VariantArray,
+)]
 pub(crate) enum Family {
     Node,
     Python,
@@ -44,11 +46,6 @@ impl Family {
     /// Whether code names a symbol after its folder, as in `cart.New`, rather than after its file.
     pub(crate) fn names_by_folder(self) -> bool {
         self == Self::Go
-    }
-
-    /// Whether a file's own code sees what its stars bring in. `export *` only passes names on.
-    pub(crate) fn binds_stars(self) -> bool {
-        self != Self::Node
     }
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileId, Files, Layout, diff, link};
+use crate::extract::SpecifierKind;
 use crate::extract::model::Model;
 use crate::hash::stable_hash;
 
@@ -120,6 +121,6 @@ fn offered(model: &Model) -> FxHashSet<&str> {
     model.offered.iter().map(|&name| model.name(name)).collect()
 }
 
-fn stars(model: &Model) -> impl Iterator<Item = &str> {
-    model.stars.iter().map(|&star| model.specifier(star))
+fn stars(model: &Model) -> impl Iterator<Item = (SpecifierKind, &str)> {
+    model.stars.iter().map(|&star| (model.specifier_kind(star), model.specifier(star)))
 }

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::extract::SpecifierKind;
 use crate::extract::model::{Expr, ExprId, Model, Part};
 
 /// The names may repeat.
@@ -89,6 +90,7 @@ impl<'m> Pairing<'m> {
 struct Label<'m> {
     shape: Expr,
     texts: Vec<&'m str>,
+    specifier_kind: Option<SpecifierKind>,
     symbol_key: Option<u32>,
 }
 
@@ -96,13 +98,17 @@ impl<'m> Label<'m> {
     fn split(model: &'m Model, id: ExprId) -> (Self, Vec<ExprId>) {
         use std::mem::take;
         let (mut texts, mut symbol_key, mut operands) = (Vec::new(), None, Vec::new());
+        let mut specifier_kind = None;
         let mut shape = model.expr(id).clone();
         shape.for_each_part(&mut |part| match part {
             Part::Expr(id) => operands.push(take(id)),
             Part::Name(name) => texts.push(model.name(take(name))),
-            Part::Specifier(specifier) => texts.push(model.specifier(take(specifier))),
+            Part::Specifier(specifier) => {
+                specifier_kind = Some(model.specifier_kind(*specifier));
+                texts.push(model.specifier(take(specifier)));
+            }
             Part::Symbol(symbol) => symbol_key = Some(model.symbol_keys[take(symbol).index()]),
         });
-        (Self { shape, texts, symbol_key }, operands)
+        (Self { shape, texts, specifier_kind, symbol_key }, operands)
     }
 }

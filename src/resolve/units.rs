@@ -9,10 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use strum::EnumCount as _;
 
 use super::dependencies::Key;
-use super::link::{Link, Linker, Module};
+use super::link::{Link, Linkers, Module};
 use super::{FileId, Files, Layout, NodeKey};
 use crate::extract::model::{Model, SpecifierId};
-use crate::extract::{self, SymbolId};
+use crate::extract::{self, Semantics, SymbolId};
 use crate::hash::stable_hash;
 use crate::language::{Family, Language};
 
@@ -24,7 +24,7 @@ const MAX_BARREL_DEPTH: u32 = 64;
 
 pub(super) struct Units<'a> {
     pub files: &'a Files,
-    pub linker: Linker<'a>,
+    pub linker: Linkers<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
     groups: Mutex<FxHashMap<Arc<str>, GroupCell>>,
@@ -91,6 +91,17 @@ impl Unit {
         Some(PRELUDES[family as usize].get_or_init(load))
     }
 
+    pub(super) fn semantics(&self) -> &'static Semantics {
+        Semantics::of(self.family)
+    }
+
+    /// Whether the language supplies `name` to every file.
+    pub(super) fn is_ambient(&self, name: &str) -> bool {
+        static NAMES: [OnceLock<FxHashSet<&str>>; Family::COUNT] = [const { OnceLock::new() }; _];
+        let load = || self.semantics().ambient_names().collect();
+        self.family.is_some_and(|family| NAMES[family as usize].get_or_init(load).contains(name))
+    }
+
     fn offered(&self) -> impl Iterator<Item = u64> {
         self.model.offered.iter().map(|&name| stable_hash(self.model.name(name)))
     }
@@ -109,7 +120,7 @@ impl<'a> Units<'a> {
         load: &'a (dyn Fn(FileId) -> Model + Sync),
     ) -> Self {
         let loaded = files.iter().map(|(file, _)| (file, OnceLock::new())).collect();
-        Self { files, linker: Linker::new(files, layout), load, loaded, groups: Mutex::default() }
+        Self { files, linker: Linkers::new(files, layout), load, loaded, groups: Mutex::default() }
     }
 
     pub(super) fn get(&self, file: FileId) -> &Unit {
@@ -121,7 +132,10 @@ impl<'a> Units<'a> {
 
     pub(super) fn link<'u>(&self, from: &'u Unit, specifier: SpecifierId) -> &'u Link {
         from.links[specifier.0 as usize].get_or_init(|| match from.file {
-            Some(file) => self.linker.link(file, from.model.specifier(specifier)),
+            Some(file) => {
+                let model = &from.model;
+                self.linker.link(file, model.specifier_kind(specifier), model.specifier(specifier))
+            }
             None => Link { module: Some(Module::Prelude), ..Link::default() },
         })
     }

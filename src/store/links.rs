@@ -36,6 +36,7 @@ impl Store {
                 edge.name.into(),
                 optional(edge.target.map(|(target, _)| node_id(target.file, target.key))),
                 edge.target.map(|(_, confidence)| <&str>::from(confidence)).into(),
+                edge.reason.map(<&str>::from).into(),
             ]
         });
         rows::insert(&self.db, "edges", edges)?;

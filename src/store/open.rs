@@ -15,7 +15,10 @@ use super::{Meta, Store, meta};
 use crate::project::{Lock, Project};
 use crate::{Error, Result};
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/0001_index.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../../migrations/0001_index.sql")),
+    M::up(include_str!("../../migrations/0002_relations.sql")),
+];
 
 /// Marks a database as cairn's. The first migration sets it.
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"cair");

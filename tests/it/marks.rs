@@ -4,11 +4,15 @@ use crate::fixture::Fixture;
 
 /// A line that ends in `mark` and `A.run B.run` must call those symbols and no others, apart from
 /// classes, structs and variants. A bare `mark` ends a line whose calls must stay unresolved.
+/// Where several files declare a name, it is written with its file, as in `lib/a.py#A.run`.
 #[track_caller]
 pub fn check(mark: &str, files: &str) {
     let fixture = Fixture::new(files);
     let found = fixture.rows(
-        "SELECT DISTINCT c.path, c.line, substr(c.target_id, instr(c.target_id, '#') + 1)
+        "SELECT DISTINCT c.path, c.line, substr(c.target_id, iif(
+             EXISTS (SELECT 1 FROM v_symbols other
+                     WHERE other.qualified_name = s.qualified_name AND other.path <> s.path),
+             length('symbol:'), instr(c.target_id, '#')) + 1)
          FROM v_calls c JOIN v_symbols s ON s.node_id = c.target_id JOIN v_files f ON f.path = s.path
          WHERE s.kind NOT IN ('class', 'struct') AND (s.kind, f.language) <> ('property', 'rust') ORDER BY 3",
     );

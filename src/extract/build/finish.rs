@@ -4,9 +4,10 @@ use std::mem::take;
 
 use super::Builder;
 use super::exprs::Draft;
-use crate::extract::FileFacts;
+use crate::edge::Reason;
 use crate::extract::facts::SyntaxError;
 use crate::extract::model::{Expr, ExprId, Model, Name, Part, SiteKind, SpecifierId, Table};
+use crate::extract::{FileFacts, SymbolKind};
 
 /// How far a chain such as `a.b().c` is followed to see whether it starts from nothing.
 const MAX_CHAIN: usize = 8;
@@ -50,7 +51,8 @@ pub(in crate::extract) fn finish<'s>(
         if site.kind == SiteKind::Export {
             kept.mark_exported(site.target);
         }
-        if kept.may_name_a_symbol(site.target) {
+        site.obstacle = kept.obstacle(site.target);
+        if site.obstacle.is_none() {
             site.target = kept.keep(site.target);
         } else if matches!(site.kind, SiteKind::Call | SiteKind::Export) {
             site.target = ExprId::UNKNOWN;
@@ -63,12 +65,15 @@ pub(in crate::extract) fn finish<'s>(
         entry.value = kept.keep(entry.value);
     }
 
+    kept.keep_classes();
+
     let exprs = kept.reachable();
     let builder = kept.extractor.builder();
     let model = Model {
         names: take(&mut builder.exprs.names),
         exprs,
         symbol_keys: Vec::new(),
+        outline: Vec::new(),
         specifiers: take(&mut builder.specifiers),
         imports: take(&mut builder.imports),
         exports: table,
@@ -158,23 +163,38 @@ impl<'s, L: Lowering<'s>> Kept<L> {
     }
 
     /// Rules out the commonest sites, which read a local or a member of an untyped parameter.
-    fn may_name_a_symbol(&mut self, target: ExprId) -> bool {
+    fn obstacle(&mut self, target: ExprId) -> Option<Reason> {
         let mut source = match *self.expr(target) {
             Expr::Unknown | Expr::Declared { symbol: None, .. } | Expr::TypeParameter { .. } => {
-                return false;
+                return Some(Reason::Value);
             }
             Expr::Member { object, .. } => object,
-            _ => return true,
+            _ => return None,
         };
         for _ in 0..MAX_CHAIN {
             source = match self.expr(source) {
-                Expr::Unknown => return false,
+                Expr::Unknown => return Some(Reason::Untyped),
                 Expr::Declared { value: inner, .. } | Expr::Member { object: inner, .. } => *inner,
                 Expr::Call(call) => call.callee,
                 _ => break,
             };
         }
-        true
+        None
+    }
+
+    /// A class overrides and constructs even if nothing names it.
+    fn keep_classes(&mut self) {
+        let Builder { exprs, symbols, .. } = self.extractor.builder();
+        let mut declares_class = |draft: &Draft<_>| match *draft {
+            Draft::Done(Expr::Declared { symbol: Some(symbol), .. }) => {
+                matches!(symbols.get(symbol).kind, SymbolKind::Class | SymbolKind::Interface)
+            }
+            _ => false,
+        };
+        let drafts = (0..).map(ExprId).zip(&exprs.drafts);
+        for id in Vec::from_iter(drafts.filter_map(|(id, it)| declares_class(it).then_some(id))) {
+            self.keep(id);
+        }
     }
 
     fn mark_exported(&mut self, export: ExprId) {

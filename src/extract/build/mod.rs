@@ -21,7 +21,8 @@ pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
 pub(super) use self::symbols::{Declaration, Symbols, tidy};
 use super::SymbolId;
 use super::facts::{Element, Route};
-use super::model::{Expr, ExprId, Import, ImportKind, Name, Site, SiteKind, Space, SpecifierId};
+use super::model::{Expr, ExprId, Import, ImportKind, Site, SiteKind, Space, SpecifierId};
+use super::specifier::{Specifier, SpecifierKind};
 use crate::text::Lines;
 
 /// `M` names the ways in which the extractor can lower a node.
@@ -32,8 +33,8 @@ pub(super) struct Builder<'s, M> {
     pub lines: &'s Lines,
     pub routes: Vec<Route>,
     pub elements: Vec<Element>,
-    specifiers: Vec<Name>,
-    specifier_ids: FxHashMap<Name, SpecifierId>,
+    specifiers: Vec<Specifier>,
+    specifier_ids: FxHashMap<Specifier, SpecifierId>,
     imports: Vec<Import>,
     /// With the offset of each, to put them in source order.
     sites: Vec<(usize, Site)>,
@@ -57,16 +58,32 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
     }
 
     pub(super) fn specifier(&mut self, text: impl Into<Cow<'s, str>>) -> SpecifierId {
-        let name = self.exprs.name(text);
-        *self.specifier_ids.entry(name).or_insert_with(|| {
-            self.specifiers.push(name);
+        self.specifier_as(SpecifierKind::Written, text)
+    }
+
+    pub(super) fn specifier_as(
+        &mut self,
+        kind: SpecifierKind,
+        text: impl Into<Cow<'s, str>>,
+    ) -> SpecifierId {
+        let specifier = Specifier { text: self.exprs.name(text), kind };
+        *self.specifier_ids.entry(specifier).or_insert_with(|| {
+            self.specifiers.push(specifier);
             SpecifierId(self.specifiers.len() as u32 - 1)
         })
     }
 
     /// The module that `specifier` names, without listing it as an import.
     pub(super) fn module(&mut self, specifier: impl Into<Cow<'s, str>>) -> ExprId {
-        let specifier = self.specifier(specifier);
+        self.module_as(SpecifierKind::Written, specifier)
+    }
+
+    pub(super) fn module_as(
+        &mut self,
+        kind: SpecifierKind,
+        text: impl Into<Cow<'s, str>>,
+    ) -> ExprId {
+        let specifier = self.specifier_as(kind, text);
         self.exprs.add(Expr::Module(specifier))
     }
 
@@ -104,7 +121,8 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
         target: ExprId,
     ) {
         let name = name.map(|name| self.exprs.name(name));
-        self.sites.push((at, Site { kind, name, line: self.lines.at(at), within, target }));
+        let line = self.lines.at(at);
+        self.sites.push((at, Site { kind, name, line, within, target, obstacle: None }));
     }
 
     /// What `name` means when it is read at offset `at` in `scope`.

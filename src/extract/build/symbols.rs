@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::extract::facts::SyntaxError;
-use crate::extract::model::Model;
+use crate::extract::model::{Model, Outline};
 use crate::extract::{FileFacts, Symbol, SymbolId, SymbolKind};
 use crate::hash::stable_hash;
 use crate::text::Lines;
@@ -131,6 +131,8 @@ impl<'s> Symbols<'s> {
             model.symbol_keys.push(key);
             id[symbol.qualified_name.len()..].clone_into(&mut symbol.suffix);
         }
+        let outline = |&Symbol { kind, parent, line, .. }: &Symbol| Outline { kind, parent, line };
+        model.outline = self.symbols.iter().map(outline).collect();
         FileFacts {
             symbols: std::mem::take(&mut self.symbols),
             extents: std::mem::take(&mut self.extents),

@@ -25,7 +25,6 @@ use self::functions::MethodSet;
 use self::kind::{Kind, Node};
 use self::locals::Locals;
 use self::package::Package;
-pub(crate) use self::package::{OWN_PACKAGE, OWN_PACKAGE_WITH_TESTS};
 use self::values::Mode;
 use super::build::{Builder, Frames, finish};
 use super::model::ExprId;

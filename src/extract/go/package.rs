@@ -11,17 +11,13 @@ use rustc_hash::FxHashMap;
 use super::Extractor;
 use super::kind::{Kind, Node, is_exported};
 use super::values::Mode;
+use crate::extract::SpecifierKind;
 use crate::extract::SymbolId;
 use crate::extract::build::{Builder, Exports};
 use crate::extract::model::{
     Entry, Expr, ExprId, ImportKind, Object, SiteKind, Space, SpecifierId,
 };
 use crate::extract::syntax::Field;
-
-/// The specifier of the files beside this one. Only a test sees the tests among them.
-pub(crate) const OWN_PACKAGE: &str = ".";
-/// The specifier of all the files beside this one, as a test can add methods to any type.
-pub(crate) const OWN_PACKAGE_WITH_TESTS: &str = ". and tests";
 
 pub(super) struct Package<'s> {
     name: &'s str,
@@ -45,7 +41,7 @@ impl<'s> Package<'s> {
                 .child(Kind::PackageClause)
                 .and_then(Node::first_child)
                 .map_or("", Node::text),
-            own: builder.module(OWN_PACKAGE),
+            own: builder.module_as(SpecifierKind::OwnPackage, ""),
             declared: FxHashMap::default(),
             imported: FxHashMap::default(),
             unaliased: Vec::new(),
@@ -147,7 +143,7 @@ impl<'s> Extractor<'s> {
 
     /// The methods that any file of the package declares for the type `name`.
     pub(super) fn methods_of(&mut self, name: &str) -> ExprId {
-        let package = self.builder.module(OWN_PACKAGE_WITH_TESTS);
+        let package = self.builder.module_as(SpecifierKind::OwnPackageWithTests, "");
         self.builder.exprs.member_in(package, self.package.methods_key(name), Space::Value)
     }
 

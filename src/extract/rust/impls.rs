@@ -184,8 +184,12 @@ impl<'s> Extractor<'s> {
             subject: self.builder.exprs.later(block.index, Mode::SelfType),
             ..Class::default()
         };
-        let exprs = &self.builder.exprs;
+        let exprs = &mut self.builder.exprs;
         let mut classes = vec![Class {
+            implements: implemented
+                .iter()
+                .map(|it| exprs.later(it.index, Mode::TypeName))
+                .collect(),
             members: exprs.table(members),
             statics: exprs.table(statics),
             ..empty.clone()

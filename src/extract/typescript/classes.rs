@@ -39,6 +39,8 @@ impl<'s> Extractor<'s> {
         }
         for interface in class.child(Kind::ClassHeritage)?.child(Kind::ImplementsClause)?.children()
         {
+            let implemented = self.later(interface, Mode::TypeName);
+            self.shape(class.index).implements.push(implemented);
             self.heritage_site(SiteKind::Implements, class, interface, Mode::TypeName);
         }
         Some(())

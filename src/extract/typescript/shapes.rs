@@ -33,6 +33,7 @@ pub(super) struct Shape<'s> {
     instance: Members<'s>,
     statics: Members<'s>,
     pub bases: Vec<ExprId>,
+    pub implements: Vec<ExprId>,
     /// Methods that the next of their name continues: overloads and accessors.
     pub unfinished: FxHashMap<(Side, &'s str), SymbolId>,
 }
@@ -51,11 +52,12 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn lower_class(&mut self, node: Node<'s>) -> ExprId {
-        let Shape { instance, statics, bases, .. } =
+        let Shape { instance, statics, bases, implements, .. } =
             self.shapes.remove(&node.index).unwrap_or_default();
         let class = Class {
             type_parameters: self.type_parameters(node),
             bases: bases.into(),
+            implements: implements.into(),
             members: instance.into_table(&mut self.builder.exprs),
             statics: statics.into_table(&mut self.builder.exprs),
             ..Class::default()

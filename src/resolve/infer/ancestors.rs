@@ -103,7 +103,7 @@ impl<'r> Inference<'r> {
         })
     }
 
-    fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
+    pub(super) fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
         let Expr::Class(definition) = class.expr() else { return Vec::new() };
         let mut bases = Vec::new();
         for &base in definition.bases.iter().take(MAX_ANCESTORS) {

@@ -1,7 +1,7 @@
 //! The members of classes and their instances, inherited ones included.
 
 use super::Inference;
-use super::members::{Found, Purpose, Search};
+use super::members::{Found, Purpose, Wanted};
 use super::value::{Bound, Place, Value};
 use crate::edge::Confidence;
 use crate::extract::model::{Expr, ExprId};
@@ -41,11 +41,11 @@ impl<'r> Access<'r> {
         &self,
         class: &Bound<'r>,
         this: &Value<'r>,
-        search: Search<'_>,
+        wanted: Wanted<'_>,
     ) -> Option<Bound<'r>> {
         let Expr::Class(definition) = class.place.expr() else { return None };
         let table = if self.is_static { &definition.statics } else { &definition.members };
-        let id = class.place.unit.model.find(table, search.name, search.space)?;
+        let id = class.place.unit.model.find(table, wanted.name, wanted.space)?;
         let bindings = class.bindings.iter().cloned().chain([(class.place, this.clone())]);
         Some(Bound { place: class.place.with(id), bindings: bindings.collect() })
     }
@@ -56,16 +56,16 @@ impl<'r> Inference<'r> {
         &mut self,
         object: &Value<'r>,
         receiver: &Value<'r>,
-        search: Search<'_>,
+        wanted: Wanted<'_>,
     ) -> Vec<Found<'r>> {
         let Some(access) = Access::of(object) else { return Vec::new() };
         let receiver = if let Value::Super(inner) = receiver { inner } else { receiver };
         let this = if access.is_static { self.instance_of(receiver) } else { receiver.clone() };
         let mut found = Vec::new();
         let mut is_settled_by = |inference: &mut Self, class: &Bound<'r>| {
-            let Some(member) = access.member_of(class, &this, search) else { return false };
+            let Some(member) = access.member_of(class, &this, wanted) else { return false };
             let is_enough =
-                search.purpose == Purpose::Target || !inference.is_untyped_field(member.place);
+                wanted.purpose == Purpose::Target || !inference.is_untyped_field(member.place);
             found.push(Found::Entry(member, access.confidence));
             is_enough
         };
@@ -96,7 +96,7 @@ impl<'r> Inference<'r> {
                 (_, other) => {
                     let receiver =
                         if matches!(written, Value::Parameter(_)) { &other } else { receiver };
-                    let inherited = self.find(&other, receiver, search);
+                    let inherited = self.find(&other, receiver, wanted);
                     if !inherited.is_empty() {
                         found.extend(inherited);
                         break;

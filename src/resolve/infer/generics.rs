@@ -41,8 +41,11 @@ impl<'r> Inference<'r> {
 
     fn type_parameters(&mut self, definition: Place<'r>) -> Vec<Place<'r>> {
         let listed = match definition.expr() {
-            Expr::Class(class) if class.type_parameters.is_empty() => {
-                // `Generic[K, V]` lists them all, and comes last.
+            Expr::Class(class)
+                if class.type_parameters.is_empty()
+                    && definition.unit.semantics().takes_parameters_from_bases =>
+            {
+                // The base that lists them all comes last.
                 let by_base = class.bases.iter().map(|&base| match definition.with(base).expr() {
                     Expr::Apply { arguments, .. } => self.placeholders(definition, arguments),
                     _ => Vec::new(),

@@ -3,10 +3,7 @@
 use super::Inference;
 use super::value::{Bound, Place, Value};
 use crate::edge::Confidence;
-use crate::extract::model::{Expr, Space};
-
-/// The member that an object with an index signature has under every name.
-const ANY_NAME: &str = "[]";
+use crate::extract::model::{Expr, Space, hook};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -29,7 +26,7 @@ impl<'r> Found<'r> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Search<'s> {
+pub(super) struct Wanted<'s> {
     pub name: &'s str,
     pub space: Space,
     pub purpose: Purpose,
@@ -41,7 +38,7 @@ impl<'r> Inference<'r> {
         let Place { unit, .. } = place;
         let mut member = |object, name, space| {
             let object = self.evaluate(place.with(object));
-            self.find(&object, &object, Search { name: unit.model.name(name), space, purpose })
+            self.find(&object, &object, Wanted { name: unit.model.name(name), space, purpose })
         };
         match *place.expr() {
             Expr::Member { object, name, space } => member(object, name, space),
@@ -65,7 +62,7 @@ impl<'r> Inference<'r> {
         let found = self.find(
             object,
             object,
-            Search { name, space: Space::Value, purpose: Purpose::Value },
+            Wanted { name, space: Space::Value, purpose: Purpose::Value },
         );
         self.value_of(found)
     }
@@ -82,34 +79,34 @@ impl<'r> Inference<'r> {
         &mut self,
         object: &Value<'r>,
         receiver: &Value<'r>,
-        search: Search<'_>,
+        wanted: Wanted<'_>,
     ) -> Vec<Found<'r>> {
         if !object.is_known() {
             return Vec::new();
         }
         self.within_limits(Vec::new(), |this| match object {
             Value::Unknown | Value::Alias(_) => Vec::new(),
-            Value::Module(unit) => this.find_in_module(unit, search),
-            Value::Package(package) => this.find_in_package(package, search.name, search.space),
-            Value::Object(object) => this.find_in_object(object, receiver, search),
+            Value::Module(unit) => this.find_in_module(unit, wanted),
+            Value::Package(package) => this.find_in_package(package, wanted.name, wanted.space),
+            Value::Object(object) => this.find_in_object(object, receiver, wanted),
             Value::Function(_) => Vec::new(),
             Value::Parameter(parameter) => {
                 let bound = this.upper_bound(*parameter);
-                this.find(&bound, receiver, search)
+                this.find(&bound, receiver, wanted)
             }
             Value::TypeOf(inner) if let Value::Parameter(parameter) = **inner => {
                 let bound = this.upper_bound(parameter).class();
-                this.find(&bound, receiver, search)
+                this.find(&bound, receiver, wanted)
             }
             Value::Class(_)
             | Value::Instance(_)
             | Value::This(_)
             | Value::TypeOf(_)
-            | Value::Super(_) => this.find_in_class(object, receiver, search),
+            | Value::Super(_) => this.find_in_class(object, receiver, wanted),
             Value::Either(options) => {
-                options.iter().flat_map(|option| this.find(option, option, search)).collect()
+                options.iter().flat_map(|option| this.find(option, option, wanted)).collect()
             }
-            Value::All(parts) => this.find_in_first(parts.iter().cloned(), receiver, search),
+            Value::All(parts) => this.find_in_first(parts.iter().cloned(), receiver, wanted),
         })
     }
 
@@ -117,9 +114,9 @@ impl<'r> Inference<'r> {
         &mut self,
         objects: impl IntoIterator<Item = Value<'r>>,
         receiver: &Value<'r>,
-        search: Search<'_>,
+        wanted: Wanted<'_>,
     ) -> Vec<Found<'r>> {
-        let mut each = objects.into_iter().map(|object| self.find(&object, receiver, search));
+        let mut each = objects.into_iter().map(|object| self.find(&object, receiver, wanted));
         each.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
@@ -127,11 +124,11 @@ impl<'r> Inference<'r> {
         &mut self,
         object: &Bound<'r>,
         receiver: &Value<'r>,
-        search: Search<'_>,
+        wanted: Wanted<'_>,
     ) -> Vec<Found<'r>> {
         let Expr::Object(definition) = object.place.expr() else { return Vec::new() };
         let own = |name| {
-            let id = object.place.unit.model.find(&definition.members, name, search.space)?;
+            let id = object.place.unit.model.find(&definition.members, name, wanted.space)?;
             let confidence =
                 if definition.is_namespace { Confidence::Exact } else { Confidence::Inferred };
             Some(Found::Entry(
@@ -139,14 +136,14 @@ impl<'r> Inference<'r> {
                 confidence,
             ))
         };
-        if let Some(found) = own(search.name) {
+        if let Some(found) = own(wanted.name) {
             return vec![found];
         }
         let spreads: Vec<_> =
             definition.spreads.iter().map(|&spread| self.evaluate_in(object, spread)).collect();
-        let mut found = self.find_in_first(spreads, receiver, search);
-        if found.is_empty() && search.purpose == Purpose::Value && !is_hook(search.name) {
-            found.extend(own(ANY_NAME));
+        let mut found = self.find_in_first(spreads, receiver, wanted);
+        if found.is_empty() && wanted.purpose == Purpose::Value && !hook::is_protocol(wanted.name) {
+            found.extend(own(hook::ANY_NAME));
         }
         found
     }
@@ -157,9 +154,4 @@ impl<'r> Inference<'r> {
             _ => Value::Unknown,
         }
     }
-}
-
-/// Whether a name asks about an object's behaviour, which an index signature says nothing of.
-fn is_hook(name: &str) -> bool {
-    name.ends_with("()") || name.starts_with("__")
 }

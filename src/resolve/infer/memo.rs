@@ -44,6 +44,10 @@ impl Memo<'_> {
         self.cut_at = None;
     }
 
+    pub(super) fn is_spent(&self) -> bool {
+        self.steps >= STEPS_PER_SITE
+    }
+
     fn cut(&mut self, depth: u32) {
         self.cut_at = Some(self.cut_at.map_or(depth, |earlier| earlier.min(depth)));
     }

@@ -10,6 +10,8 @@ mod generics;
 mod members;
 mod memo;
 mod modules;
+mod reasons;
+mod relations;
 mod targets;
 mod value;
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::Inference;
-use super::members::{Found, Search};
+use super::members::{Found, Wanted};
 use super::value::{Place, Value};
 use crate::extract::model::{Expr, Import, Space, SpecifierId, hook};
 use crate::hash::stable_hash;
-use crate::language::Family;
 use crate::resolve::FileId;
 use crate::resolve::dependencies::Key;
 use crate::resolve::link::Module;
@@ -101,7 +100,7 @@ impl<'r> Inference<'r> {
         name: &str,
         space: Space,
     ) -> Vec<Found<'r>> {
-        let mut found = if unit.family.is_some_and(Family::binds_stars) {
+        let mut found = if unit.semantics().binds_stars {
             self.find_starred(unit, name, space)
         } else {
             Vec::new()
@@ -121,17 +120,17 @@ impl<'r> Inference<'r> {
         self.own_export(unit.prelude()?, name, space).map(Found::by_scope)
     }
 
-    pub(super) fn find_in_module(&mut self, unit: &'r Unit, search: Search<'_>) -> Vec<Found<'r>> {
+    pub(super) fn find_in_module(&mut self, unit: &'r Unit, wanted: Wanted<'_>) -> Vec<Found<'r>> {
         // Modules that import all of each other's names would otherwise be searched without end.
-        let this_search = (unit, stable_hash(search.name), search.space);
+        let this_search = (unit, stable_hash(wanted.name), wanted.space);
         if self.open_searches.contains(&this_search) {
             return Vec::new();
         }
-        let mut found = self.find_export(unit, search.name, search.space);
+        let mut found = self.find_export(unit, wanted.name, wanted.space);
         if found.is_empty() {
-            let whole = self.whole_module(unit, search.space);
+            let whole = self.whole_module(unit, wanted.space);
             self.open_searches.push(this_search);
-            found = self.find(&whole, &whole, search);
+            found = self.find(&whole, &whole, wanted);
             self.open_searches.pop();
         }
         found

@@ -16,19 +16,21 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount as _, VariantArray as _};
 
 use self::configs::Configs;
 use super::dependencies::Key;
 use super::{FileId, Files};
+use crate::extract::SpecifierKind;
 use crate::language::{Family, Language};
 
 /// What a project's configs say about where its modules are.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Layout {
-    node: node::Layout,
-    python: python::Layout,
-    go: go::Layout,
-    rust: rust::Layout,
+    node: node::NodeProjects,
+    python: python::PythonProjects,
+    go: go::GoModules,
+    rust: rust::CargoPackages,
 }
 
 /// A config, or a part of one, that could not be used.
@@ -42,10 +44,10 @@ pub(crate) struct LayoutProblem {
 impl Layout {
     /// Whether a file of this name can bear on the layout.
     pub(crate) fn may_read(file_name: &str) -> bool {
-        node::Layout::may_read(file_name)
-            || python::Layout::may_read(file_name)
-            || go::Layout::may_read(file_name)
-            || rust::Layout::may_read(file_name)
+        node::NodeProjects::may_read(file_name)
+            || python::PythonProjects::may_read(file_name)
+            || go::GoModules::may_read(file_name)
+            || rust::CargoPackages::may_read(file_name)
     }
 
     /// `candidates` are the sorted paths of the scanned files that pass [`Self::may_read`].
@@ -55,10 +57,10 @@ impl Layout {
         read: &mut dyn FnMut(&str) -> Result<String, String>,
     ) -> (Self, Vec<LayoutProblem>) {
         let mut configs = Configs::new(candidates, read);
-        let node = node::Layout::read(&mut configs);
-        let python = python::Layout::read(&mut configs);
-        let go = go::Layout::read(&mut configs);
-        let rust = rust::Layout::read(&mut configs);
+        let node = node::NodeProjects::read(&mut configs);
+        let python = python::PythonProjects::read(&mut configs);
+        let go = go::GoModules::read(&mut configs);
+        let rust = rust::CargoPackages::read(&mut configs);
         (Self { node, python, go, rust }, configs.into_problems())
     }
 }
@@ -81,6 +83,8 @@ pub(super) struct Link {
     pub module: Option<Module>,
     /// The one file that stands for a [`Module::Group`] in `v_imports`.
     pub face: Option<FileId>,
+    /// Whether there is no module because the specifier names a package that is not the project's.
+    pub is_foreign: bool,
     /// All that was looked at, found or not. [`changed_keys`] has one of them if the link changes.
     pub probes: Vec<Key>,
 }
@@ -91,52 +95,83 @@ impl Link {
         let module = search(&mut probes);
         probes.sort_unstable();
         probes.dedup();
-        Self { module, face: None, probes }
+        Self { module, face: None, is_foreign: false, probes }
     }
 }
 
-/// Cheap to make: each language indexes the files when it is first asked.
-pub(super) struct Linker<'a> {
+/// How one family of languages finds its modules. It adds all that it looks at to `probes`.
+trait Linker: Sync {
+    fn link(
+        &self,
+        from: &str,
+        kind: SpecifierKind,
+        specifier: &str,
+        probes: &mut Vec<Key>,
+    ) -> Option<Module>;
+
+    /// The module `name` inside `package`, if that is this family's and its modules nest.
+    fn submodule(&self, _package: &Module, _name: &str, _probes: &mut Vec<Key>) -> Option<Module> {
+        None
+    }
+
+    /// The files of this family's [`Module::Group`] in the order of their paths, and what decides them.
+    fn members(&self, _group: &str) -> Option<(Vec<FileId>, Vec<Key>)> {
+        None
+    }
+
+    /// The one file that stands for this family's group.
+    fn face(&self, _group: &str) -> Option<FileId> {
+        None
+    }
+
+    /// Whether a specifier that leads to no file names a package, rather than a file that is missing.
+    fn names_a_package(&self, specifier: &str) -> bool {
+        let name = specifier.strip_prefix('@').unwrap_or(specifier);
+        name.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+    }
+}
+
+/// Cheap to make: each family indexes the files when it is first asked.
+pub(super) struct Linkers<'a> {
     files: &'a Files,
-    node: node::Linker<'a>,
-    python: python::Linker<'a>,
-    go: go::Linker<'a>,
-    rust: rust::Linker<'a>,
+    by_family: [Box<dyn Linker + 'a>; Family::COUNT],
 }
 
-impl<'a> Linker<'a> {
+impl<'a> Linkers<'a> {
     pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
-        Self {
-            files,
-            node: node::Linker::new(files, &layout.node),
-            python: python::Linker::new(files, &layout.python),
-            go: go::Linker::new(files, &layout.go),
-            rust: rust::Linker::new(files, &layout.rust),
-        }
+        let by_family = std::array::from_fn(|position| -> Box<dyn Linker> {
+            match Family::VARIANTS[position] {
+                Family::Node => Box::new(node::NodeLinker::new(files, &layout.node)),
+                Family::Python => Box::new(python::PythonLinker::new(files, &layout.python)),
+                Family::Go => Box::new(go::GoLinker::new(files, &layout.go)),
+                Family::Rust => Box::new(rust::RustLinker::new(files, &layout.rust)),
+            }
+        });
+        Self { files, by_family }
     }
 
-    pub(super) fn link(&self, from: FileId, specifier: &str) -> Link {
+    pub(super) fn link(&self, from: FileId, kind: SpecifierKind, specifier: &str) -> Link {
         let from = self.files.path(from);
-        let link = Link::recording(|probes| match family(from)? {
-            Family::Node => self.node.link(from, specifier, probes).map(Module::File),
-            Family::Python => self.python.link(from, specifier, probes),
-            Family::Go => self.go.link(from, specifier, probes),
-            Family::Rust => self.rust.link(from, specifier, probes),
-        });
+        let Some(family) = family(from) else { return Link::default() };
+        let linker = &self.by_family[family as usize];
+        let link = Link::recording(|probes| linker.link(from, kind, specifier, probes));
         match &link.module {
-            Some(Module::Group(group)) => Link { face: self.go.face(group), ..link },
-            _ => link,
+            Some(Module::Group(group)) => Link { face: linker.face(group), ..link },
+            None => Link { is_foreign: linker.names_a_package(specifier), ..link },
+            Some(_) => link,
         }
     }
 
     /// The module `name` inside `package`, in languages where modules nest.
     pub(super) fn submodule(&self, package: &Module, name: &str) -> Link {
-        Link::recording(|probes| self.python.submodule(package, name, probes))
+        Link::recording(|probes| {
+            self.by_family.iter().find_map(|linker| linker.submodule(package, name, probes))
+        })
     }
 
     /// The files of a [`Module::Group`] in the order of their paths, and what was looked at.
     pub(super) fn members(&self, group: &str) -> (Vec<FileId>, Vec<Key>) {
-        self.go.members(group).or_else(|| self.rust.members(group)).unwrap_or_default()
+        self.by_family.iter().find_map(|linker| linker.members(group)).unwrap_or_default()
     }
 }
 

@@ -122,7 +122,7 @@ impl Project {
         let mut files = Files::default();
         (0..).zip(sources).for_each(|(id, path)| files.insert(FileId(id), path));
         let (layout, _) = Layout::read(&configs, &mut |path| Ok(texts[path].to_owned()));
-        let linker = Linker::new(&files, &layout);
+        let linker = Linkers::new(&files, &layout);
         let describe = |link: &Link| match link.module {
             Some(Module::File(file)) => files.path(file).to_owned(),
             ref other => format!("{other:?}"),
@@ -130,7 +130,8 @@ impl Project {
         let mut links = Vec::new();
         for (from, specifiers) in IMPORTS {
             for specifier in specifiers {
-                let link = linker.link(files.find(from).unwrap(), specifier);
+                let link =
+                    linker.link(files.find(from).unwrap(), SpecifierKind::Written, specifier);
                 let sub =
                     link.module.as_ref().map(|it| linker.submodule(it, "a")).unwrap_or_default();
                 let targets = format!("{} {}", describe(&link), describe(&sub));

@@ -9,7 +9,7 @@ use crate::resolve::link::paths;
 
 /// Both maps are by the folder of the file.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::resolve::link) struct Layout {
+pub(in crate::resolve::link) struct GoModules {
     pub(super) modules: BTreeMap<String, Manifest>,
     pub(super) workspaces: BTreeMap<String, Manifest>,
 }
@@ -24,7 +24,7 @@ pub(super) struct Manifest {
     pub replacements: BTreeMap<String, Option<String>>,
 }
 
-impl Layout {
+impl GoModules {
     pub(in crate::resolve::link) fn may_read(file_name: &str) -> bool {
         matches!(file_name, "go.mod" | "go.work")
     }

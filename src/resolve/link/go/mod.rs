@@ -7,10 +7,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::layout::Layout;
+pub(super) use self::layout::GoModules;
 use self::layout::Manifest;
-use super::{Family, FileId, Files, Key, Module, family, paths};
-use crate::extract::go::{OWN_PACKAGE, OWN_PACKAGE_WITH_TESTS};
+use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, family, paths};
 
 /// A longer import path is not linked.
 const MAX_PATH_BYTES: usize = 1024;
@@ -24,9 +23,9 @@ const IN_PRELUDE: [&str; 7] = ["cmp", "errors", "iter", "maps", "slices", "sync"
 const SOURCES: &str = "go:";
 const SOURCES_AND_TESTS: &str = "go test:";
 
-pub(super) struct Linker<'a> {
+pub(super) struct GoLinker<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a GoModules,
     index: OnceLock<Index>,
 }
 
@@ -38,30 +37,9 @@ struct Index {
     modules: FxHashMap<String, Vec<String>>,
 }
 
-impl<'a> Linker<'a> {
-    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+impl<'a> GoLinker<'a> {
+    pub(super) fn new(files: &'a Files, layout: &'a GoModules) -> Self {
         Self { files, layout, index: OnceLock::new() }
-    }
-
-    pub(super) fn link(&self, from: &str, path: &str, probes: &mut Vec<Key>) -> Option<Module> {
-        let here = paths::parent(from);
-        let group = |kind, folder: &str| Module::Group(format!("{kind}{folder}").into());
-        let beside = if is_test(from) { SOURCES_AND_TESTS } else { SOURCES };
-        match path {
-            OWN_PACKAGE => return Some(group(beside, here)),
-            OWN_PACKAGE_WITH_TESTS => return Some(group(SOURCES_AND_TESTS, here)),
-            _ if path.len() > MAX_PATH_BYTES => return None,
-            _ => probes.push(layout_key()),
-        }
-        let found = self.candidates(here, path).into_iter().find(|folder| {
-            probes.push(group_key(SOURCES, folder));
-            self.files_in(folder, SOURCES).next().is_some()
-        });
-        match found {
-            // An external test sees what the package's own tests declare.
-            Some(folder) => Some(group(if folder == here { beside } else { SOURCES }, &folder)),
-            None => IN_PRELUDE.contains(&path).then_some(Module::Prelude),
-        }
     }
 
     /// The folders that `path` may name, best first.
@@ -104,23 +82,6 @@ impl<'a> Linker<'a> {
             .collect()
     }
 
-    /// The files of `group` and what decides them, if it is a Go package.
-    pub(super) fn members(&self, group: &str) -> Option<(Vec<FileId>, Vec<Key>)> {
-        let (kind, folder) = split_group(group)?;
-        let files = self.files_in(folder, kind).collect();
-        Some((files, vec![group_key(kind, folder)]))
-    }
-
-    /// The file that stands for a package: the one named after its folder, or else the first.
-    pub(super) fn face(&self, group: &str) -> Option<FileId> {
-        let (_, folder) = split_group(group)?;
-        let name = paths::file_name(folder);
-        let namesake = self.files.find(&paths::child(folder, &format!("{name}.go")));
-        let is_source =
-            |&file: &FileId| is_built(self.files.path(file)) && !is_test(self.files.path(file));
-        namesake.filter(is_source).or_else(|| self.files_in(folder, SOURCES).next())
-    }
-
     fn files_in(&self, folder: &str, kind: &str) -> impl Iterator<Item = FileId> {
         let has_tests = kind == SOURCES_AND_TESTS;
         let files = self.index().packages.get(folder).into_iter().flatten().copied();
@@ -144,7 +105,53 @@ impl<'a> Linker<'a> {
     }
 }
 
-pub(super) fn changed_keys(moved: &[&str], old: &Layout, new: &Layout) -> Vec<Key> {
+impl Linker for GoLinker<'_> {
+    fn link(
+        &self,
+        from: &str,
+        kind: SpecifierKind,
+        path: &str,
+        probes: &mut Vec<Key>,
+    ) -> Option<Module> {
+        let here = paths::parent(from);
+        let group = |kind, folder: &str| Module::Group(format!("{kind}{folder}").into());
+        let beside = if is_test(from) { SOURCES_AND_TESTS } else { SOURCES };
+        match kind {
+            SpecifierKind::OwnPackage => return Some(group(beside, here)),
+            SpecifierKind::OwnPackageWithTests => return Some(group(SOURCES_AND_TESTS, here)),
+            _ if path.len() > MAX_PATH_BYTES => return None,
+            _ => probes.push(layout_key()),
+        }
+        let found = self.candidates(here, path).into_iter().find(|folder| {
+            probes.push(group_key(SOURCES, folder));
+            self.files_in(folder, SOURCES).next().is_some()
+        });
+        match found {
+            // An external test sees what the package's own tests declare.
+            Some(folder) => Some(group(if folder == here { beside } else { SOURCES }, &folder)),
+            None => IN_PRELUDE.contains(&path).then_some(Module::Prelude),
+        }
+    }
+
+    /// The files of `group` and what decides them, if it is a Go package.
+    fn members(&self, group: &str) -> Option<(Vec<FileId>, Vec<Key>)> {
+        let (kind, folder) = split_group(group)?;
+        let files = self.files_in(folder, kind).collect();
+        Some((files, vec![group_key(kind, folder)]))
+    }
+
+    /// The file that stands for a package: the one named after its folder, or else the first.
+    fn face(&self, group: &str) -> Option<FileId> {
+        let (_, folder) = split_group(group)?;
+        let name = paths::file_name(folder);
+        let namesake = self.files.find(&paths::child(folder, &format!("{name}.go")));
+        let is_source =
+            |&file: &FileId| is_built(self.files.path(file)) && !is_test(self.files.path(file));
+        namesake.filter(is_source).or_else(|| self.files_in(folder, SOURCES).next())
+    }
+}
+
+pub(super) fn changed_keys(moved: &[&str], old: &GoModules, new: &GoModules) -> Vec<Key> {
     let mut keys = Vec::from_iter((old != new).then(layout_key));
     for path in moved.iter().filter(|path| is_built(path)) {
         keys.push(group_key(SOURCES_AND_TESTS, paths::parent(path)));

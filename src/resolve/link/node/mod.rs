@@ -19,20 +19,20 @@ use self::tree::{Found, Tree};
 use self::tsconfig::{TsConfig, TsConfigs};
 use self::workspace::Packages;
 use super::configs::Configs;
-use super::{FileId, Files, Key, differing, paths};
+use super::{FileId, Files, Key, Linker, Module, SpecifierKind, differing, paths};
 
 /// A longer specifier or target leads nowhere. `oxc_resolver` recurses over the parts of a path.
 const MAX_PATH_BYTES: usize = 1024;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Layout {
+pub(super) struct NodeProjects {
     /// By folder.
     manifests: Arc<BTreeMap<String, Manifest>>,
     packages: Packages,
     tsconfigs: TsConfigs,
 }
 
-impl Layout {
+impl NodeProjects {
     pub(super) fn may_read(file_name: &str) -> bool {
         // A tsconfig can extend a JSON file of any name.
         file_name.ends_with(".json") || file_name == workspace::PNPM_WORKSPACE
@@ -48,47 +48,51 @@ impl Layout {
     }
 }
 
-pub(super) struct Linker<'a> {
+pub(super) struct NodeLinker<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a NodeProjects,
     tree: OnceLock<Tree>,
 }
 
-impl<'a> Linker<'a> {
-    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+impl<'a> NodeLinker<'a> {
+    pub(super) fn new(files: &'a Files, layout: &'a NodeProjects) -> Self {
         Self { files, layout, tree: OnceLock::new() }
     }
+}
 
-    pub(super) fn link(
+impl Linker for NodeLinker<'_> {
+    fn link(
         &self,
         from: &str,
+        _: SpecifierKind,
         specifier: &str,
         probes: &mut Vec<Key>,
-    ) -> Option<FileId> {
+    ) -> Option<Module> {
         let tree = self.tree.get_or_init(|| Tree::new(self.files, self.layout));
         let folder = paths::parent(from);
-        match specifier.split('/').next()? {
+        let file = match specifier.split('/').next()? {
             "" => None,
             "." | ".." => tree.relative(folder, specifier, probes),
             _ => {
                 probes.extend(paths::ancestors(folder).map(folder_key));
                 let tsconfigs = self.layout.tsconfigs.governing(from);
-                Search { layout: self.layout, tree, from, tsconfigs, probes }.bare(specifier)
+                BareLookup { layout: self.layout, tree, from, tsconfigs, probes }.bare(specifier)
             }
-        }
+        };
+        file.map(Module::File)
     }
 }
 
 /// The search for one specifier that is not a relative path.
-struct Search<'a> {
-    layout: &'a Layout,
+struct BareLookup<'a> {
+    layout: &'a NodeProjects,
     tree: &'a Tree,
     from: &'a str,
     tsconfigs: Vec<&'a TsConfig>,
     probes: &'a mut Vec<Key>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> BareLookup<'a> {
     fn bare(&mut self, specifier: &str) -> Option<FileId> {
         self.aliased(specifier).or_else(|| {
             if specifier.starts_with('#') {
@@ -169,7 +173,7 @@ impl<'a> Search<'a> {
 }
 
 /// `moved` are the files that came or went.
-pub(super) fn changed_keys(moved: &[&str], old: &Layout, new: &Layout) -> Vec<Key> {
+pub(super) fn changed_keys(moved: &[&str], old: &NodeProjects, new: &NodeProjects) -> Vec<Key> {
     let files = moved.iter().filter(|path| tree::is_importable(path));
     let packages = differing(&old.manifests, &new.manifests);
     (files.map(|path| stem_key(tree::stem(path))))

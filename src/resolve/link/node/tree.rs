@@ -11,7 +11,7 @@ use oxc_resolver::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{self, Manifest};
-use super::{FileId, Files, Key, Layout, MAX_PATH_BYTES, folder_key, paths, stem_key};
+use super::{FileId, Files, Key, MAX_PATH_BYTES, NodeProjects, folder_key, paths, stem_key};
 use crate::language::{Family, Language};
 
 /// Where the project is mounted. A path that climbs out of it cannot find its way back in.
@@ -49,7 +49,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(files: &Files, layout: &Layout) -> Self {
+    pub(super) fn new(files: &Files, layout: &NodeProjects) -> Self {
         let importable = files.iter().filter(|(_, path)| is_importable(path));
         let view = View {
             files: Arc::new(importable.map(|(file, path)| (path.to_owned(), file)).collect()),

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Family, Files, Key, Layout, differing, family, name_key, path_key, paths, top_name,
+    Family, Files, Key, PythonProjects, differing, family, name_key, path_key, paths, top_name,
     without_extension,
 };
 
@@ -16,13 +16,13 @@ type Offers = BTreeMap<String, BTreeSet<String>>;
 /// Each table takes a pass over all files, and so is made only when it is needed.
 pub(super) struct Folders<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a PythonProjects,
     all: OnceLock<FxHashSet<String>>,
     offers: OnceLock<Offers>,
 }
 
 impl<'a> Folders<'a> {
-    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+    pub(super) fn new(files: &'a Files, layout: &'a PythonProjects) -> Self {
         Self { files, layout, all: OnceLock::new(), offers: OnceLock::new() }
     }
 

@@ -36,9 +36,9 @@ const PACKAGE_SETTINGS: [&str; 3] = [
 
 /// By a project's folder, the other folders that it declares as source roots.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::resolve::link) struct Layout(BTreeMap<String, Vec<String>>);
+pub(in crate::resolve::link) struct PythonProjects(BTreeMap<String, Vec<String>>);
 
-impl Layout {
+impl PythonProjects {
     pub(in crate::resolve::link) fn may_read(file_name: &str) -> bool {
         matches!(file_name, PYPROJECT | SETUP_CFG)
     }

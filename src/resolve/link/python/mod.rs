@@ -8,27 +8,34 @@ mod layout;
 mod standard;
 
 use self::folders::Folders;
-pub(super) use self::layout::Layout;
-use super::{Family, FileId, Files, Key, Module, differing, family, paths};
+pub(super) use self::layout::PythonProjects;
+use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, differing, family, paths};
 
 /// Separates the folders of a [`Module::Folder`].
 const PORTION_SEPARATOR: &str = "\0";
 
-pub(super) struct Linker<'a> {
+pub(super) struct PythonLinker<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a PythonProjects,
     folders: Folders<'a>,
 }
 
-impl<'a> Linker<'a> {
-    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+impl<'a> PythonLinker<'a> {
+    pub(super) fn new(files: &'a Files, layout: &'a PythonProjects) -> Self {
         Self { files, layout, folders: Folders::new(files, layout) }
     }
 
+    fn search<'s>(&'s self, probes: &'s mut Vec<Key>) -> ImportLookup<'s> {
+        ImportLookup { files: self.files, layout: self.layout, folders: &self.folders, probes }
+    }
+}
+
+impl Linker for PythonLinker<'_> {
     /// `specifier` is as written: `a.b`, `.` or `..a.b`.
-    pub(super) fn link(
+    fn link(
         &self,
         from: &str,
+        _: SpecifierKind,
         specifier: &str,
         probes: &mut Vec<Key>,
     ) -> Option<Module> {
@@ -50,12 +57,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub(super) fn submodule(
-        &self,
-        package: &Module,
-        name: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module> {
+    fn submodule(&self, package: &Module, name: &str, probes: &mut Vec<Key>) -> Option<Module> {
         match package {
             Module::File(file) => {
                 let folder = package_of(self.files.path(*file))?;
@@ -70,21 +72,17 @@ impl<'a> Linker<'a> {
             Module::Group(_) => None,
         }
     }
-
-    fn search<'s>(&'s self, probes: &'s mut Vec<Key>) -> Search<'s> {
-        Search { files: self.files, layout: self.layout, folders: &self.folders, probes }
-    }
 }
 
 /// One search, with a record of what it looks at. A module's `path` is its name with `/` for dots.
-struct Search<'a> {
+struct ImportLookup<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a PythonProjects,
     folders: &'a Folders<'a>,
     probes: &'a mut Vec<Key>,
 }
 
-impl Search<'_> {
+impl ImportLookup<'_> {
     fn absolute(&mut self, from: &str, path: &str) -> Option<Module> {
         let name = top_name(path);
         // A `celery.py` that imports `celery` means the library.
@@ -206,8 +204,8 @@ fn merge(found: impl IntoIterator<Item = Module>) -> Option<Module> {
 /// `moved` are the files that came or went.
 pub(super) fn changed_keys(
     moved: &[&str],
-    old: (&Files, &Layout),
-    new: (&Files, &Layout),
+    old: (&Files, &PythonProjects),
+    new: (&Files, &PythonProjects),
 ) -> Vec<Key> {
     let modules = moved.iter().filter(|path| family(path) == Some(Family::Python));
     let modules = modules.map(|path| package_of(path).unwrap_or(without_extension(path)));

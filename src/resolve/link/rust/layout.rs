@@ -19,7 +19,7 @@ const TARGETS: [[&str; 3]; 4] = [
 ];
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::resolve::link) struct Layout {
+pub(in crate::resolve::link) struct CargoPackages {
     /// By folder.
     pub(super) packages: BTreeMap<String, Package>,
 }
@@ -41,7 +41,7 @@ pub(super) struct Package {
 /// By folder.
 type Manifests<'a> = BTreeMap<&'a str, Value>;
 
-impl Layout {
+impl CargoPackages {
     pub(in crate::resolve::link) fn may_read(file_name: &str) -> bool {
         file_name == MANIFEST
     }

@@ -17,32 +17,39 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::layout::Layout;
+pub(super) use self::layout::CargoPackages;
 use self::layout::Package;
-use super::{Family, FileId, Files, Key, Module, family, paths};
+use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, family, paths};
 
 /// Starts the name of a group. The folder of a package follows, or nothing for files in none.
 const GROUP: &str = "cargo:";
 
-pub(super) struct Linker<'a> {
+pub(super) struct RustLinker<'a> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a CargoPackages,
     groups: OnceLock<FxHashMap<String, Vec<FileId>>>,
 }
 
-impl<'a> Linker<'a> {
-    pub(super) fn new(files: &'a Files, layout: &'a Layout) -> Self {
+impl<'a> RustLinker<'a> {
+    pub(super) fn new(files: &'a Files, layout: &'a CargoPackages) -> Self {
         Self { files, layout, groups: OnceLock::new() }
     }
 
-    pub(super) fn link(
+    fn group(&self, path: &str) -> Module {
+        Module::Group(group_name(self.layout, path).into())
+    }
+}
+
+impl Linker for RustLinker<'_> {
+    fn link(
         &self,
-        from: &'a str,
+        from: &str,
+        _: SpecifierKind,
         specifier: &str,
         probes: &mut Vec<Key>,
     ) -> Option<Module> {
         probes.push(layout_key());
-        let mut search = Search { files: self.files, layout: self.layout, probes };
+        let mut search = ModuleLookup { files: self.files, layout: self.layout, probes };
         let file = match specifier.split_once(' ') {
             Some(("package", "self" | "super" | "crate")) => return Some(self.group(from)),
             Some(("package", name)) => return Some(self.group(search.library(from, name)?)),
@@ -53,12 +60,8 @@ impl<'a> Linker<'a> {
         self.files.find(file?).map(Module::File)
     }
 
-    fn group(&self, path: &str) -> Module {
-        Module::Group(group_name(self.layout, path).into())
-    }
-
     /// `None` if the group is another language's.
-    pub(super) fn members(&self, group: &str) -> Option<(Vec<FileId>, Vec<Key>)> {
+    fn members(&self, group: &str) -> Option<(Vec<FileId>, Vec<Key>)> {
         group.strip_prefix(GROUP)?;
         let groups = self.groups.get_or_init(|| {
             let mut sources: Vec<_> = self.files.iter().filter(|(_, path)| is_rust(path)).collect();
@@ -74,13 +77,13 @@ impl<'a> Linker<'a> {
 }
 
 /// One search, with a record of what it looks at.
-struct Search<'a, 'p> {
+struct ModuleLookup<'a, 'p> {
     files: &'a Files,
-    layout: &'a Layout,
+    layout: &'a CargoPackages,
     probes: &'p mut Vec<Key>,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a> ModuleLookup<'a, '_> {
     fn along(&mut self, from: &'a str, path: &str) -> Option<&'a str> {
         let mut names = path.split("::");
         let mut file = *self.starts(from, names.next()?).first()?;
@@ -206,13 +209,13 @@ impl<'a> Search<'a, '_> {
 }
 
 /// `moved` are the paths of the files that came or went.
-pub(super) fn changed_keys(moved: &[&str], old: &Layout, new: &Layout) -> Vec<Key> {
+pub(super) fn changed_keys(moved: &[&str], old: &CargoPackages, new: &CargoPackages) -> Vec<Key> {
     let sources = moved.iter().filter(|path| is_rust(path));
     let keys = sources.flat_map(|path| [file_key(path), file_key(&group_name(new, path))]);
     keys.chain((old != new).then(layout_key)).collect()
 }
 
-fn group_name(layout: &Layout, path: &str) -> String {
+fn group_name(layout: &CargoPackages, path: &str) -> String {
     format!("{GROUP}{}", layout.package_of(path).map_or("", |(folder, _)| folder))
 }
 
