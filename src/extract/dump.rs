@@ -32,6 +32,15 @@ impl Display for FileFacts {
             let (line, within, target) = (site.line, site.within.0, site.target.0);
             writeln!(f, "  line {line} in @{within}: {:?} {name} = #{target}", site.kind)?;
         }
+        writeln!(f, "actions")?;
+        for action in &model.actions {
+            let subject = action.decorates.map(|it| format!(" on #{}", it.0)).unwrap_or_default();
+            writeln!(
+                f,
+                "  line {} in @{}: #{}{subject}",
+                action.line, action.within.0, action.expr.0
+            )?;
+        }
         writeln!(f, "expressions")?;
         for id in (1..).map(ExprId).take(model.exprs.len().saturating_sub(1)) {
             writeln!(f, "  #{} {}", id.0, describe(model, id))?;

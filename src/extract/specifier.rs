@@ -15,6 +15,8 @@ pub(crate) struct Specifier {
 pub(crate) enum SpecifierKind {
     /// Follow it, as the language's ordinary import does.
     Written,
+    /// Follow it as `require` does.
+    Required,
     /// The package that the file lies in. There is no text.
     OwnPackage,
     /// The same, with the files that only its tests see.

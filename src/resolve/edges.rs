@@ -46,14 +46,17 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
     let model = &unit.model;
     let whole_values = whole_values(model);
     let mut referenced = FxHashSet::default();
+    let mut untyped_reads = FxHashSet::default();
     let mut edges = Vec::with_capacity(model.sites.len());
     for site in &model.sites {
         let kind = match site.kind {
             SiteKind::Call => EdgeKind::Calls,
-            SiteKind::Reference if whole_values.contains(&(site.within, site.target)) => {
+            SiteKind::Reference | SiteKind::Read
+                if whole_values.contains(&(site.within, site.target)) =>
+            {
                 EdgeKind::Aliases
             }
-            SiteKind::Reference => EdgeKind::References,
+            SiteKind::Reference | SiteKind::Read | SiteKind::Inject => EdgeKind::References,
             SiteKind::Extends => EdgeKind::Extends,
             SiteKind::Implements => EdgeKind::Implements,
             SiteKind::Export => EdgeKind::Exports,
@@ -61,8 +64,17 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
         let source = NodeKey { file, key: model.symbol_keys[site.within.index()] };
         let name = site.name.map(|name| model.name(name));
         let edge = |target, reason| Edge { source, kind, line: site.line, name, target, reason };
-        let mut targets = inference.targets(unit, site.target);
-        if site.kind == SiteKind::Reference {
+        let mut targets = match site.kind {
+            SiteKind::Call => inference.callees(unit, site.target),
+            _ => inference.targets(unit, site.target),
+        };
+        if site.kind == SiteKind::Read && targets.is_empty() {
+            let reason = inference.reason(unit, site);
+            let is_open = matches!(reason, Reason::Untyped | Reason::Missing | Reason::Limit);
+            if is_open && untyped_reads.insert((source, site.line, name)) {
+                edges.push(Edge { kind: EdgeKind::References, ..edge(None, Some(reason)) });
+            }
+        } else if matches!(kind, EdgeKind::References | EdgeKind::Aliases) {
             targets.retain(|&(target, _)| referenced.insert((source, site.line, target)));
         } else if targets.is_empty() {
             edges.push(edge(None, Some(inference.reason(unit, site))));
@@ -77,6 +89,11 @@ fn whole_values(model: &Model) -> FxHashSet<(SymbolId, ExprId)> {
     let mut values = FxHashSet::default();
     for expr in &model.exprs {
         let &Expr::Declared { symbol: Some(symbol), value } = expr else { continue };
+        let value = if let Expr::Typed { annotation, .. } = *model.expr(value) {
+            annotation
+        } else {
+            value
+        };
         match *model.expr(value) {
             Expr::Either(ref options) => {
                 values.extend(options.iter().map(|&option| (symbol, option)))

@@ -9,6 +9,7 @@ mod edges;
 mod files;
 mod infer;
 mod link;
+mod stubs;
 mod units;
 
 use self::dependencies::Key;

@@ -10,6 +10,7 @@ use strum::EnumCount as _;
 
 use super::dependencies::Key;
 use super::link::{Link, Linkers, Module};
+use super::stubs::Stubs;
 use super::{FileId, Files, Layout, NodeKey};
 use crate::extract::model::{Model, SpecifierId};
 use crate::extract::{self, Semantics, SymbolId};
@@ -25,6 +26,7 @@ const MAX_BARREL_DEPTH: u32 = 64;
 pub(super) struct Units<'a> {
     pub files: &'a Files,
     pub linker: Linkers<'a>,
+    pub stubs: Stubs<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
     groups: Mutex<FxHashMap<Arc<str>, GroupCell>>,
@@ -34,7 +36,7 @@ type GroupCell = Arc<OnceLock<Arc<Group>>>;
 
 /// A file, or the prelude of a family of languages.
 pub(super) struct Unit {
-    /// `None` for a prelude.
+    /// `None` for a prelude or a stub.
     pub file: Option<FileId>,
     pub family: Option<Family>,
     pub model: Model,
@@ -75,7 +77,7 @@ impl Group {
 }
 
 impl Unit {
-    fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
+    pub(super) fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
         let links = model.specifiers.iter().map(|_| OnceLock::new()).collect();
         Self { file, family, model, links, stars: OnceLock::new(), offer: OnceLock::new() }
     }
@@ -120,7 +122,14 @@ impl<'a> Units<'a> {
         load: &'a (dyn Fn(FileId) -> Model + Sync),
     ) -> Self {
         let loaded = files.iter().map(|(file, _)| (file, OnceLock::new())).collect();
-        Self { files, linker: Linkers::new(files, layout), load, loaded, groups: Mutex::default() }
+        Self {
+            files,
+            linker: Linkers::new(files, layout),
+            stubs: Stubs::new(layout),
+            load,
+            loaded,
+            groups: Mutex::default(),
+        }
     }
 
     pub(super) fn get(&self, file: FileId) -> &Unit {
@@ -131,12 +140,15 @@ impl<'a> Units<'a> {
     }
 
     pub(super) fn link<'u>(&self, from: &'u Unit, specifier: SpecifierId) -> &'u Link {
-        from.links[specifier.0 as usize].get_or_init(|| match from.file {
-            Some(file) => {
-                let model = &from.model;
-                self.linker.link(file, model.specifier_kind(specifier), model.specifier(specifier))
+        from.links[specifier.0 as usize].get_or_init(|| {
+            let (kind, text) =
+                (from.model.specifier_kind(specifier), from.model.specifier(specifier));
+            let stub = || self.stubs.module(from.family?, text);
+            match from.file.map(|file| self.linker.link(file, kind, text)) {
+                Some(link) if link.is_foreign => Link { module: stub(), ..link },
+                Some(link) => link,
+                None => Link { module: stub().or(Some(Module::Prelude)), ..Link::default() },
             }
-            None => Link { module: Some(Module::Prelude), ..Link::default() },
         })
     }
 

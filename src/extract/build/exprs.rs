@@ -7,10 +7,16 @@ use std::num::NonZeroU32;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::extract::SymbolId;
-use crate::extract::model::{Call, Entry, Expr, ExprId, Name, Names, Object, Space, Table};
+use crate::extract::model::{
+    Call, Entry, Expr, ExprId, Name, Names, Object, Primitive, Space, Table,
+};
 
 /// Longer tuples are data rather than records, and keep only their first positions.
 const MAX_TUPLE_POSITIONS: usize = 16;
+/// A longer string is prose or data, rather than a path, a name or a tag.
+const MAX_LITERAL_BYTES: usize = 200;
+/// A longer list is data, rather than the routes or settings of an application.
+const MAX_ITEMS: usize = 1024;
 
 pub(super) enum Draft<M> {
     Done(Expr),
@@ -79,6 +85,64 @@ impl<'s, M: Copy + Eq> Exprs<'s, M> {
         self.add(Expr::Declared { symbol, value })
     }
 
+    pub(in crate::extract) fn local(&mut self, value: ExprId) -> ExprId {
+        self.add(Expr::Local(value))
+    }
+
+    pub(in crate::extract) fn given(
+        &mut self,
+        function: ExprId,
+        position: Option<u32>,
+        name: &'s str,
+        value: ExprId,
+    ) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::Given { function, position, name, value })
+    }
+
+    pub(in crate::extract) fn primitive(&mut self, kind: Primitive) -> ExprId {
+        self.add(Expr::Primitive { kind, literal: None })
+    }
+
+    /// `text` is without quotes.
+    pub(in crate::extract) fn literal(
+        &mut self,
+        kind: Primitive,
+        text: impl Into<Cow<'s, str>>,
+    ) -> ExprId {
+        let text = text.into();
+        let is_short = text.len() <= MAX_LITERAL_BYTES && !text.contains('\n');
+        let literal = is_short.then(|| self.name(text));
+        self.add(Expr::Primitive { kind, literal })
+    }
+
+    pub(in crate::extract) fn typed(&mut self, annotation: ExprId, value: ExprId) -> ExprId {
+        if value == ExprId::UNKNOWN {
+            annotation
+        } else {
+            self.add(Expr::Typed { annotation, value })
+        }
+    }
+
+    pub(in crate::extract) fn items(&mut self, items: Vec<ExprId>) -> ExprId {
+        if items.len() > MAX_ITEMS { ExprId::UNKNOWN } else { self.add(Expr::Items(items.into())) }
+    }
+
+    pub(in crate::extract) fn joined(&mut self, parts: Vec<ExprId>) -> ExprId {
+        if parts.len() > MAX_ITEMS { ExprId::UNKNOWN } else { self.add(Expr::Joined(parts.into())) }
+    }
+
+    pub(in crate::extract) fn decorated(
+        &mut self,
+        value: ExprId,
+        decorators: Vec<ExprId>,
+    ) -> ExprId {
+        if decorators.is_empty() {
+            return value;
+        }
+        self.add(Expr::Decorated { value, decorators: decorators.into() })
+    }
+
     pub(in crate::extract) fn either(&mut self, options: Vec<ExprId>) -> ExprId {
         self.combine(options, Expr::Either)
     }
@@ -127,7 +191,7 @@ impl<'s, M: Copy + Eq> Exprs<'s, M> {
 
     /// The result of calling `callee` with arguments that are not known.
     pub(in crate::extract) fn result_of(&mut self, callee: ExprId) -> ExprId {
-        let call = Call { callee, arguments: Box::default(), has_more: true, is_new: false };
+        let call = Call { callee, has_more: true, ..Call::default() };
         self.add(Expr::Call(Box::new(call)))
     }
 

@@ -6,7 +6,9 @@ use super::Builder;
 use super::exprs::Draft;
 use crate::edge::Reason;
 use crate::extract::facts::SyntaxError;
-use crate::extract::model::{Expr, ExprId, Model, Name, Part, SiteKind, SpecifierId, Table};
+use crate::extract::model::{
+    Action, Body, Expr, ExprId, Model, Name, Part, SiteKind, SpecifierId, Table,
+};
 use crate::extract::{FileFacts, SymbolKind};
 
 /// How far a chain such as `a.b().c` is followed to see whether it starts from nothing.
@@ -51,10 +53,12 @@ pub(in crate::extract) fn finish<'s>(
         if site.kind == SiteKind::Export {
             kept.mark_exported(site.target);
         }
-        site.obstacle = kept.obstacle(site.target);
+        site.obstacle = kept.obstacle(site.kind, site.target);
         if site.obstacle.is_none() {
             site.target = kept.keep(site.target);
-        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export) {
+        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export)
+            || (site.kind, site.obstacle) == (SiteKind::Read, Some(Reason::Untyped))
+        {
             site.target = ExprId::UNKNOWN;
         } else {
             continue;
@@ -66,8 +70,15 @@ pub(in crate::extract) fn finish<'s>(
     }
 
     kept.keep_classes();
+    let mut actions = take(&mut kept.extractor.builder().actions);
+    actions.sort_by_key(|&(at, _)| at);
+    for (_, action) in &mut actions {
+        action.expr = kept.keep(action.expr);
+        action.decorates = action.decorates.map(|declared| kept.keep(declared));
+    }
 
     let exprs = kept.reachable();
+    let bodies = kept.bodies(&actions);
     let builder = kept.extractor.builder();
     let model = Model {
         names: take(&mut builder.exprs.names),
@@ -81,6 +92,8 @@ pub(in crate::extract) fn finish<'s>(
         stars,
         offers_stars,
         sites,
+        actions: actions.into_iter().map(|(_, action)| action).collect(),
+        bodies,
     };
     FileFacts {
         routes: take(&mut builder.routes),
@@ -163,9 +176,14 @@ impl<'s, L: Lowering<'s>> Kept<L> {
     }
 
     /// Rules out the commonest sites, which read a local or a member of an untyped parameter.
-    fn obstacle(&mut self, target: ExprId) -> Option<Reason> {
+    fn obstacle(&mut self, kind: SiteKind, target: ExprId) -> Option<Reason> {
         let mut source = match *self.expr(target) {
-            Expr::Unknown | Expr::Declared { symbol: None, .. } | Expr::TypeParameter { .. } => {
+            Expr::Local(_) if kind != SiteKind::Call => return Some(Reason::Value),
+            Expr::Unknown if kind == SiteKind::Read => return Some(Reason::Untyped),
+            Expr::Unknown
+            | Expr::Given { .. }
+            | Expr::Declared { symbol: None, .. }
+            | Expr::TypeParameter { .. } => {
                 return Some(Reason::Value);
             }
             Expr::Member { object, .. } => object,
@@ -174,7 +192,10 @@ impl<'s, L: Lowering<'s>> Kept<L> {
         for _ in 0..MAX_CHAIN {
             source = match self.expr(source) {
                 Expr::Unknown => return Some(Reason::Untyped),
-                Expr::Declared { value: inner, .. } | Expr::Member { object: inner, .. } => *inner,
+                Expr::Declared { value: inner, .. }
+                | Expr::Given { value: inner, .. }
+                | Expr::Local(inner)
+                | Expr::Member { object: inner, .. } => *inner,
                 Expr::Call(call) => call.callee,
                 _ => break,
             };
@@ -195,6 +216,22 @@ impl<'s, L: Lowering<'s>> Kept<L> {
         for id in Vec::from_iter(drafts.filter_map(|(id, it)| declares_class(it).then_some(id))) {
             self.keep(id);
         }
+    }
+
+    /// Of the functions that were kept. `actions` are sorted by their offsets.
+    fn bodies(&mut self, actions: &[(usize, Action)]) -> Vec<Body> {
+        let Builder { bodies, exprs, .. } = self.extractor.builder();
+        let before = |offset| actions.partition_point(|&(at, _)| at < offset) as u32;
+        let mut bodies = Vec::from_iter(bodies.iter().filter_map(|&(mut function, ref code)| {
+            while let Draft::Same(next) = exprs.drafts[function.0 as usize] {
+                function = next;
+            }
+            let function = (*self.ids.get(function.0 as usize)?)?;
+            let actions = before(code.start)..before(code.end);
+            (!actions.is_empty()).then_some(Body { function, actions })
+        }));
+        bodies.sort_by_key(|body| body.function.0);
+        bodies
     }
 
     fn mark_exported(&mut self, export: ExprId) {

@@ -11,6 +11,7 @@ mod scopes;
 mod symbols;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,7 @@ pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
 pub(super) use self::symbols::{Declaration, Symbols, tidy};
 use super::SymbolId;
 use super::facts::{Element, Route};
-use super::model::{Expr, ExprId, Import, ImportKind, Site, SiteKind, Space, SpecifierId};
+use super::model::{Action, Expr, ExprId, Import, ImportKind, Site, SiteKind, Space, SpecifierId};
 use super::specifier::{Specifier, SpecifierKind};
 use crate::text::Lines;
 
@@ -38,6 +39,9 @@ pub(super) struct Builder<'s, M> {
     imports: Vec<Import>,
     /// With the offset of each, to put them in source order.
     sites: Vec<(usize, Site)>,
+    actions: Vec<(usize, Action)>,
+    /// Each function, with the offsets of its code.
+    bodies: Vec<(ExprId, Range<usize>)>,
 }
 
 impl<'s, M: Copy + Eq> Builder<'s, M> {
@@ -54,6 +58,8 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
             specifier_ids: FxHashMap::default(),
             imports: Vec::new(),
             sites: Vec::with_capacity(nodes / 4),
+            actions: Vec::with_capacity(nodes / 16),
+            bodies: Vec::new(),
         }
     }
 
@@ -123,6 +129,30 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
         let name = name.map(|name| self.exprs.name(name));
         let line = self.lines.at(at);
         self.sites.push((at, Site { kind, name, line, within, target, obstacle: None }));
+    }
+
+    /// Notes a call, for the rules of frameworks. `at` is the offset of the callee's last name.
+    pub(super) fn action(&mut self, call: ExprId, at: usize, within: SymbolId) {
+        self.actions
+            .push((at, Action { expr: call, decorates: None, line: self.lines.at(at), within }));
+    }
+
+    /// Notes a decorator on an [`Expr::Declared`]. A decorator that is a call needs no action besides.
+    pub(super) fn decoration(
+        &mut self,
+        decorator: ExprId,
+        declared: ExprId,
+        at: usize,
+        within: SymbolId,
+    ) {
+        let line = self.lines.at(at);
+        self.actions
+            .push((at, Action { expr: decorator, decorates: Some(declared), line, within }));
+    }
+
+    /// Notes where the code of an [`Expr::Function`] is.
+    pub(super) fn body(&mut self, function: ExprId, code: Range<usize>) {
+        self.bodies.push((function, code));
     }
 
     /// What `name` means when it is read at offset `at` in `scope`.

@@ -113,7 +113,7 @@ impl<'s> Extractor<'s> {
 
     fn result_with(&mut self, callee: ExprId, arguments: Vec<Node<'s>>) -> ExprId {
         let arguments = arguments.into_iter().map(|argument| self.value(argument)).collect();
-        let call = Call { callee, arguments, has_more: false, is_new: false };
+        let call = Call { callee, arguments, has_more: false, is_new: false, ..Call::default() };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 }

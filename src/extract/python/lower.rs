@@ -129,7 +129,13 @@ impl<'s> Extractor<'s> {
         let positional = call.arguments().take_while(|argument| argument.is_positional());
         let arguments: Box<_> = positional.take(MAX_ARGUMENTS).map(|it| self.value(it)).collect();
         let has_more = call.arguments().nth(arguments.len()).is_some();
-        let call = Call { callee: self.value(call.head()), arguments, has_more, is_new: false };
+        let call = Call {
+            callee: self.value(call.head()),
+            arguments,
+            has_more,
+            is_new: false,
+            ..Call::default()
+        };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 

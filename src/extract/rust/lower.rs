@@ -197,7 +197,7 @@ impl<'s> Extractor<'s> {
         let callee = self.value_in(call, Field::Function);
         let arguments =
             call.list(Field::Arguments).take(MAX_POSITIONS).map(|it| self.value(it)).collect();
-        let call = Call { callee, arguments, has_more: false, is_new: false };
+        let call = Call { callee, arguments, has_more: false, is_new: false, ..Call::default() };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 

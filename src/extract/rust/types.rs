@@ -129,7 +129,13 @@ impl<'s> Extractor<'s> {
             return described;
         }
         let callee = self.add_function(Box::default(), [described].into(), described);
-        let call = Call { callee, arguments: [value].into(), has_more: false, is_new: false };
+        let call = Call {
+            callee,
+            arguments: [value].into(),
+            has_more: false,
+            is_new: false,
+            ..Call::default()
+        };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 }

@@ -86,7 +86,8 @@ impl<'s> Extractor<'s> {
             return Some(self.builder.exprs.awaited(callee));
         }
         let is_new = name == "InstanceType";
-        let call = Call { callee, arguments: Box::default(), has_more: true, is_new };
+        let call =
+            Call { callee, arguments: Box::default(), has_more: true, is_new, ..Call::default() };
         Some(self.add(Expr::Call(Box::new(call))))
     }
 

@@ -190,7 +190,13 @@ impl<'s> Extractor<'s> {
         let has_more =
             call.arguments().nth(arguments.len()).is_some() || call.has(Kind::TemplateString);
         let is_new = call.is(Kind::NewExpression);
-        Some(self.add(Expr::Call(Box::new(Call { callee, arguments, has_more, is_new }))))
+        Some(self.add(Expr::Call(Box::new(Call {
+            callee,
+            arguments,
+            has_more,
+            is_new,
+            ..Call::default()
+        }))))
     }
 
     pub(super) fn lower_expected(&mut self, node: Node<'s>) -> Option<ExprId> {

@@ -106,8 +106,9 @@ impl<'r> Inference<'r> {
     pub(super) fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
         let Expr::Class(definition) = class.expr() else { return Vec::new() };
         let mut bases = Vec::new();
-        for &base in definition.bases.iter().take(MAX_ANCESTORS) {
-            let base = self.evaluate(class.with(base));
+        let written = definition.bases.iter().take(MAX_ANCESTORS).map(|&base| class.with(base));
+        for base in Vec::from_iter(written.flat_map(|base| self.with_mixed_in(base))) {
+            let base = self.evaluate(base);
             let base = &base.options()[0];
             // A class can extend any value that `new` works on.
             let constructor = match base {

@@ -2,50 +2,45 @@
 
 use super::Inference;
 use super::generics::Solution;
+use super::overloads::agreed;
 use super::value::{Bindings, Bound, Place, Value};
 use crate::extract::model::{Call, Expr, ExprId, Function, Space, hook};
-
-/// Further overloads are not tried.
-const MAX_SIGNATURES: usize = 16;
 
 /// One way to call a value.
 pub(super) struct Signature<'r> {
     /// `None` for a class with no known constructor.
-    function: Option<(Bound<'r>, &'r Function)>,
+    pub function: Option<(Bound<'r>, &'r Function)>,
     /// What a constructor makes, in place of its function's result.
     instance: Option<Value<'r>>,
-}
-
-impl Signature<'_> {
-    fn accepts(&self, call: &Call) -> bool {
-        self.function.as_ref().is_none_or(|(_, function)| {
-            let count = call.arguments.len();
-            (call.has_more || count >= function.required as usize)
-                && (function.rest.is_some() || count <= function.parameters.len())
-        })
-    }
 }
 
 impl<'r> Inference<'r> {
     pub(super) fn result_of(&mut self, place: Place<'r>, call: &Call) -> Value<'r> {
         let callee = self.evaluate(place.with(call.callee));
         Value::either(callee.options().iter().map(|callee| {
-            self.first_known(callee, call, |this, signature| {
-                let result = this.result(signature);
-                this.instantiate(result, signature, place, &call.arguments)
-            })
+            let signatures = self.signatures(callee, call.is_new);
+            let candidates = self.fitting(signatures, place, call, call.arguments.len());
+            agreed(candidates.iter().map(|signature| {
+                let result = self.result(signature);
+                self.instantiate(result, signature, place, &call.arguments)
+            }))
         }))
     }
 
     pub(super) fn expected_argument(&mut self, place: Place<'r>, position: usize) -> Value<'r> {
         let Expr::Call(call) = place.expr() else { return Value::Unknown };
         let callee = self.evaluate(place.with(call.callee));
-        self.first_known(&callee, call, |this, signature| {
-            let expected = this.parameter(signature, position);
-            // Later arguments may depend on this one, so they cannot inform it.
-            let earlier = call.arguments.get(..position).unwrap_or_default();
-            this.instantiate(expected, signature, place, earlier)
-        })
+        // Later arguments may depend on this one, so they cannot inform it.
+        let earlier = call.arguments.get(..position).unwrap_or_default();
+        let signatures = self.signatures(&callee, call.is_new);
+        let candidates = self.fitting(signatures, place, call, earlier.len());
+        let mut answers = candidates.iter().map(|signature| {
+            let expected = self.parameter(signature, position);
+            self.instantiate(expected, signature, place, earlier)
+        });
+        answers
+            .find(|answer| !matches!(answer, Value::Unknown | Value::Primitive(..)))
+            .unwrap_or(Value::Unknown)
     }
 
     pub(super) fn given_parameter(&mut self, function: &Value<'r>, position: usize) -> Value<'r> {
@@ -76,7 +71,7 @@ impl<'r> Inference<'r> {
         }
     }
 
-    fn parameter(&mut self, signature: &Signature<'r>, position: usize) -> Value<'r> {
+    pub(super) fn parameter(&mut self, signature: &Signature<'r>, position: usize) -> Value<'r> {
         let Some((definition, function)) = &signature.function else { return Value::Unknown };
         let parameter = function.parameters.get(position).copied().or(function.rest);
         parameter.map_or(Value::Unknown, |parameter| self.evaluate_in(definition, parameter))
@@ -101,23 +96,9 @@ impl<'r> Inference<'r> {
                 self.unify(&parameter, &argument, &mut solution);
             }
         }
+        // A primitive has no members to find, so any other evidence is worth more.
+        solution.sort_by_key(|(_, value)| matches!(value, Value::Primitive(..)));
         value.under(&Bindings::from_iter(solution))
-    }
-
-    /// The first answer among the overloads that take this many arguments, or else among all.
-    fn first_known(
-        &mut self,
-        callee: &Value<'r>,
-        call: &Call,
-        mut answer: impl FnMut(&mut Self, &Signature<'r>) -> Value<'r>,
-    ) -> Value<'r> {
-        let mut signatures = self.signatures(callee, call.is_new);
-        if signatures.iter().any(|signature| signature.accepts(call)) {
-            signatures.retain(|signature| signature.accepts(call));
-        }
-        let mut answers =
-            signatures.iter().take(MAX_SIGNATURES).map(|signature| answer(self, signature));
-        answers.find(Value::is_known).unwrap_or(Value::Unknown)
     }
 
     pub(super) fn first_signature(
@@ -130,7 +111,11 @@ impl<'r> Inference<'r> {
 
     fn signatures(&mut self, callee: &Value<'r>, is_new: bool) -> Vec<Signature<'r>> {
         self.within_limits(Vec::new(), |this| match callee {
-            Value::Unknown | Value::Package(_) | Value::Alias(_) | Value::Super(_) => Vec::new(),
+            Value::Unknown
+            | Value::Primitive(..)
+            | Value::Package(_)
+            | Value::Alias(_)
+            | Value::Super(_) => Vec::new(),
             Value::Function(definition) => match definition.place.expr() {
                 Expr::Function(function) => {
                     vec![Signature {

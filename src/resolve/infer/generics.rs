@@ -90,7 +90,7 @@ impl<'r> Inference<'r> {
             return;
         }
         let pairs = match expected {
-            Value::Parameter(parameter) => return solution.push((*parameter, actual.clone())),
+            Value::Parameter(parameter) => return solution.push((*parameter, actual.widened())),
             Value::TypeOf(instance) => vec![(Value::clone(instance), self.instance_of(actual))],
             Value::Either(values) | Value::All(values) => {
                 // In `T | Promise<T>`, a promise says more about `T` than the bare option would.

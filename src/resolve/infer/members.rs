@@ -85,7 +85,7 @@ impl<'r> Inference<'r> {
             return Vec::new();
         }
         self.within_limits(Vec::new(), |this| match object {
-            Value::Unknown | Value::Alias(_) => Vec::new(),
+            Value::Unknown | Value::Primitive(..) | Value::Alias(_) => Vec::new(),
             Value::Module(unit) => this.find_in_module(unit, wanted),
             Value::Package(package) => this.find_in_package(package, wanted.name, wanted.space),
             Value::Object(object) => this.find_in_object(object, receiver, wanted),

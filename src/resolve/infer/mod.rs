@@ -6,10 +6,14 @@
 mod ancestors;
 mod calls;
 mod classes;
+mod declarations;
 mod generics;
 mod members;
 mod memo;
+mod mixins;
 mod modules;
+mod narrowing;
+mod overloads;
 mod reasons;
 mod relations;
 mod targets;
@@ -22,7 +26,10 @@ use self::memo::{Memo, Question};
 use self::value::{Bound, Place, Value};
 use super::dependencies::Key;
 use super::units::{Unit, Units};
-use crate::extract::model::{Expr, ExprId, Space};
+use crate::extract::model::{Expr, ExprId, Primitive, Space};
+
+/// A union of more literals than this is taken for their kinds, so that they crowd no class out.
+const MAX_LITERALS: usize = 8;
 
 pub(super) struct Inference<'r> {
     units: &'r Units<'r>,
@@ -49,7 +56,10 @@ impl<'r> Inference<'r> {
 
     fn evaluate(&mut self, place: Place<'r>) -> Value<'r> {
         match place.expr() {
-            Expr::Unknown => Value::Unknown,
+            Expr::Unknown | Expr::Primitive { kind: Primitive::Null, .. } => Value::Unknown,
+            &Expr::Primitive { kind, literal } => {
+                Value::Primitive(kind, literal.map(|literal| place.unit.model.name(literal)))
+            }
             Expr::Class(_) => Value::Class(place.into()),
             Expr::Function(_) => Value::Function(place.into()),
             Expr::Object(_) => Value::Object(place.into()),
@@ -71,21 +81,33 @@ impl<'r> Inference<'r> {
     fn compute(&mut self, place: Place<'r>) -> Value<'r> {
         let mut operand = |id| self.evaluate(place.with(id));
         match *place.expr() {
-            Expr::Declared { value, .. } => operand(value),
-            Expr::Either(ref options) => Value::either(options.iter().copied().map(operand)),
+            Expr::Declared { value, .. }
+            | Expr::Local(value)
+            | Expr::Given { value, .. }
+            | Expr::Decorated { value, .. }
+            | Expr::Typed { annotation: value, .. } => operand(value),
+            Expr::Either(ref options) => self.union(place, options),
+            Expr::Joined(ref parts) => {
+                let is_text = |&part: &ExprId| {
+                    matches!(place.with(part).expr(), Expr::Primitive { kind: Primitive::Text, .. })
+                };
+                if parts.iter().any(is_text) {
+                    Value::Primitive(Primitive::Text, None)
+                } else {
+                    Value::Unknown
+                }
+            }
             Expr::All(ref parts) => Value::all(parts.iter().copied().map(operand)),
             Expr::Prefer(first, second) => match operand(first) {
                 Value::Unknown => operand(second),
                 known => known,
             },
-            Expr::Narrowed { value, to } if let Expr::Not(excluded) = *place.with(to).expr() => {
-                let (value, excluded) = (operand(value), operand(excluded));
-                self.exclude(&value, &excluded)
-            }
-            Expr::Not(_) => Value::Unknown,
             Expr::Narrowed { value, to } => {
-                let (value, to) = (operand(value), operand(to));
-                self.narrow(value, to)
+                let value = operand(value);
+                self.narrowed(value, place.with(to), true)
+            }
+            Expr::Not(_) | Expr::Tagged { .. } | Expr::Assigned(_) | Expr::Items(_) => {
+                Value::Unknown
             }
             Expr::TypeOf(instance) => operand(instance).class(),
             Expr::Super(receiver) => Value::Super(Rc::new(operand(receiver))),
@@ -123,11 +145,30 @@ impl<'r> Inference<'r> {
                 self.value_of(found)
             }
             Expr::Unknown
+            | Expr::Primitive { .. }
             | Expr::Class(_)
             | Expr::Function(_)
             | Expr::Object(_)
             | Expr::Alias { .. }
             | Expr::TypeParameter { .. } => self.evaluate(place),
+        }
+    }
+
+    fn union(&mut self, place: Place<'r>, ids: &[ExprId]) -> Value<'r> {
+        let options = self.evaluate_each(place, ids);
+        let is_literal = |option: &&Value<'r>| matches!(option, Value::Primitive(_, Some(_)));
+        let literals = options.iter().flat_map(Value::options).filter(is_literal).count();
+        // An option that is not known may be any other literal.
+        let is_open = || {
+            options
+                .iter()
+                .zip(ids)
+                .any(|(option, &id)| !option.is_known() && !place.with(id).is_null())
+        };
+        if literals > MAX_LITERALS || literals > 0 && is_open() {
+            Value::either(options.iter().map(Value::widened))
+        } else {
+            Value::either(options)
         }
     }
 
@@ -146,33 +187,5 @@ impl<'r> Inference<'r> {
             }),
             other => other.clone(),
         })
-    }
-
-    /// The options of `value` that are instances of none of the classes in `excluded`.
-    fn exclude(&mut self, value: &Value<'r>, excluded: &Value<'r>) -> Value<'r> {
-        let mut is_excluded = |option: &Value<'r>| {
-            excluded.options().iter().any(|excluded| {
-                matches!(excluded, Value::Instance(class) if self.as_instance_of(option, class.place).is_some())
-            })
-        };
-        Value::either(value.options().iter().filter(|option| !is_excluded(option)).cloned())
-    }
-
-    /// A test for a base class keeps the options that are more specific than that.
-    fn narrow(&mut self, value: Value<'r>, to: Value<'r>) -> Value<'r> {
-        if !to.is_known() {
-            return value;
-        }
-        Value::either(to.options().iter().map(|to| {
-            let Value::Instance(class) = to else { return Value::all([to.clone(), value.clone()]) };
-            let fitting = value
-                .options()
-                .iter()
-                .filter(|option| self.as_instance_of(option, class.place).is_some());
-            match Value::either(fitting.cloned()) {
-                Value::Unknown => to.clone(),
-                fitting => fitting,
-            }
-        }))
     }
 }

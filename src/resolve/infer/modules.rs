@@ -48,6 +48,9 @@ impl<'r> Inference<'r> {
     }
 
     fn submodule(&mut self, package: &Module, name: &str) -> Option<Module> {
+        if let Module::Stub(family, package) = package {
+            return self.units.stubs.module(*family, &format!("{package}.{name}"));
+        }
         let link = self.units.linker.submodule(package, name);
         self.keys.extend(link.probes);
         link.module
@@ -64,6 +67,8 @@ impl<'r> Inference<'r> {
         match module {
             Module::File(file) => Value::Module(self.units.get(*file)),
             Module::Folder(_) | Module::Group(_) => Value::Package(module.clone()),
+            Module::Stub(family, name) => (self.units.stubs.unit(*family, name))
+                .map_or_else(|| Value::Package(module.clone()), Value::Module),
             Module::Prelude => Value::Unknown,
         }
     }
@@ -142,8 +147,11 @@ impl<'r> Inference<'r> {
             Some(own) if !self.imports_itself(own, name) => return vec![Found::by_scope(own)],
             _ => self.find_starred(unit, name, space),
         };
-        if let Some(file) = unit.file.filter(|_| found.is_empty()) {
-            found = self.find_in_package(&Module::File(file), name, space);
+        if found.is_empty()
+            && let Some(package) =
+                unit.file.map(Module::File).or_else(|| self.units.stubs.module_of(unit))
+        {
+            found = self.find_in_package(&package, name, space);
         }
         if found.is_empty() {
             found.extend(own.map(Found::by_scope));

@@ -50,6 +50,9 @@ impl<'r> Inference<'r> {
             | Expr::Narrowed { value: inner, .. }
             | Expr::Apply { generic: inner, .. }
             | Expr::InstanceOf(inner) => this.obstacle(place.with(inner)),
+            Expr::Local(held) if this.obstacle(place.with(held)) == Reason::External => {
+                Reason::External
+            }
             Expr::Builtin(_) => Reason::External,
             Expr::Module(_) if this.is_foreign(place, 0) => Reason::External,
             Expr::Module(_) => Reason::Missing,
@@ -77,6 +80,7 @@ impl<'r> Inference<'r> {
     /// Why a member of `receiver` was not found.
     fn why_lacking(&mut self, receiver: &Value<'r>) -> Reason {
         let class = match receiver {
+            Value::Primitive(..) => return Reason::External,
             Value::Module(unit) if unit.file.is_none() => return Reason::External,
             Value::Module(_) | Value::Package(_) => return Reason::Missing,
             Value::Class(class) | Value::Instance(class) => class.place,
@@ -137,9 +141,11 @@ impl<'r> Inference<'r> {
             Expr::Either(ref options) => {
                 options.iter().all(|&option| this.is_foreign(place.with(option), depth))
             }
-            Expr::Declared { value, .. } | Expr::Prefer(value, _) => {
-                this.is_foreign(place.with(value), depth)
-            }
+            Expr::Declared { value, .. }
+            | Expr::Local(value)
+            | Expr::Given { value, .. }
+            | Expr::Typed { annotation: value, .. }
+            | Expr::Prefer(value, _) => this.is_foreign(place.with(value), depth),
             _ => false,
         })
     }

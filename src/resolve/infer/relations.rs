@@ -34,6 +34,7 @@ impl<'r> Inference<'r> {
                 _ => {}
             }
         }
+        self.implementations(unit, &mut relations);
         let mut seen = FxHashSet::default();
         relations.retain(|relation| {
             unit.node(relation.source) != Some(relation.target) && seen.insert(*relation)
@@ -96,7 +97,7 @@ impl<'r> Inference<'r> {
 }
 
 /// The symbols that a class's entry for a member declares.
-fn declared(model: &Model, member: ExprId) -> impl Iterator<Item = SymbolId> {
+pub(super) fn declared(model: &Model, member: ExprId) -> impl Iterator<Item = SymbolId> {
     let parts = match model.expr(member) {
         Expr::Either(parts) | Expr::All(parts) => &**parts,
         _ => &[],

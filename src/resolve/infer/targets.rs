@@ -13,15 +13,29 @@ pub(in crate::resolve) type Target = (NodeKey, Confidence);
 impl<'r> Inference<'r> {
     /// One target, or one for each option where the receiver or the name has several.
     pub(in crate::resolve) fn targets(&mut self, unit: &'r Unit, id: ExprId) -> Vec<Target> {
+        self.targets_along(Place { unit, id }, Trail::default())
+    }
+
+    /// Like [`Self::targets`], but a local that holds a known function leads to that function.
+    pub(in crate::resolve) fn callees(&mut self, unit: &'r Unit, id: ExprId) -> Vec<Target> {
+        self.targets_along(Place { unit, id }, Trail { passes_locals: true, ..Trail::default() })
+    }
+
+    fn targets_along(&mut self, place: Place<'r>, mut trail: Trail<'r>) -> Vec<Target> {
         self.memo.start_site();
-        let mut trail = Trail::default();
-        self.trace(Place { unit, id }, Confidence::Exact, &mut trail);
+        self.trace(place, Confidence::Exact, &mut trail);
         trail.targets
     }
 
     fn trace(&mut self, place: Place<'r>, confidence: Confidence, trail: &mut Trail<'r>) {
-        if let Expr::Declared { symbol, .. } = *place.expr() {
-            return trail.reach(symbol.and_then(|symbol| place.unit.node(symbol)), confidence);
+        match *place.expr() {
+            Expr::Declared { symbol, .. } => {
+                return trail.reach(symbol.and_then(|symbol| place.unit.node(symbol)), confidence);
+            }
+            Expr::Given { .. } => return trail.reach(None, confidence),
+            Expr::Local(_) if !trail.passes_locals => return trail.reach(None, confidence),
+            Expr::Local(_) => trail.reach(None, confidence),
+            _ => {}
         }
         if place.id == ExprId::UNKNOWN || trail.passed.contains(&place) {
             return;
@@ -52,6 +66,7 @@ impl<'r> Inference<'r> {
                 this.trace_first(place, &[first, second], confidence, trail)
             }
             Expr::Narrowed { value: inner, .. }
+            | Expr::Local(inner)
             | Expr::Apply { generic: inner, .. }
             | Expr::InstanceOf(inner) => {
                 this.trace(place.with(inner), confidence, trail);
@@ -85,6 +100,7 @@ struct Trail<'r> {
     declarations: usize,
     /// Re-exports can form a cycle.
     passed: Vec<Place<'r>>,
+    passes_locals: bool,
 }
 
 impl Trail<'_> {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use crate::extract::model::{Expr, ExprId};
+use crate::extract::model::{Expr, ExprId, Primitive};
 use crate::resolve::link::Module;
 use crate::resolve::units::Unit;
 
@@ -23,6 +23,10 @@ pub(super) struct Place<'r> {
 impl<'r> Place<'r> {
     pub(super) fn expr(self) -> &'r Expr {
         self.unit.model.expr(self.id)
+    }
+
+    pub(super) fn is_null(self) -> bool {
+        matches!(self.expr(), Expr::Primitive { kind: Primitive::Null, .. })
     }
 
     /// Another expression of the same file.
@@ -55,6 +59,8 @@ impl<'r> From<Place<'r>> for Bound<'r> {
 #[derive(Clone, PartialEq)]
 pub(super) enum Value<'r> {
     Unknown,
+    /// With its literal, if it can be no other.
+    Primitive(Primitive, Option<&'r str>),
     Module(&'r Unit),
     /// A module that is not one file.
     Package(Module),
@@ -129,6 +135,14 @@ impl<'r> Value<'r> {
         }
     }
 
+    /// This value with any literal in it taken for its whole kind.
+    pub(super) fn widened(&self) -> Self {
+        self.map(&mut |value| match *value {
+            Self::Primitive(kind, _) => Self::Primitive(kind, None),
+            _ => value.clone(),
+        })
+    }
+
     pub(super) fn class(&self) -> Self {
         self.map(&mut |value| match value {
             Self::Instance(class) => Self::Class(class.clone()),
@@ -140,7 +154,11 @@ impl<'r> Value<'r> {
     /// Whether a type parameter may occur in this value.
     pub(super) fn may_be_generic(&self) -> bool {
         match self {
-            Self::Unknown | Self::Module(_) | Self::Package(_) | Self::This(_) => false,
+            Self::Unknown
+            | Self::Primitive(..)
+            | Self::Module(_)
+            | Self::Package(_)
+            | Self::This(_) => false,
             Self::Parameter(_) | Self::Function(_) | Self::Object(_) | Self::Alias(_) => true,
             Self::Class(class) | Self::Instance(class) => {
                 class.bindings.iter().any(|(_, argument)| argument.may_be_generic())
@@ -182,6 +200,7 @@ impl<'r> Value<'r> {
     fn weight(&self) -> usize {
         1 + match self {
             Self::Unknown
+            | Self::Primitive(..)
             | Self::Module(_)
             | Self::Package(_)
             | Self::Parameter(_)

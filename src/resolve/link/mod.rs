@@ -75,6 +75,8 @@ pub(super) enum Module {
     Group(Arc<str>),
     /// A standard module that the language's prelude stands in for.
     Prelude,
+    /// A foreign module that a framework's rules declare types for, or a package above one.
+    Stub(Family, Arc<str>),
 }
 
 #[derive(Debug, Default)]
@@ -124,6 +126,11 @@ trait Linker: Sync {
         None
     }
 
+    /// The code that a file of mere declarations describes, as `a.js` is for `a.d.ts`.
+    fn implementation(&self, _declarations: &str, _probes: &mut Vec<Key>) -> Option<FileId> {
+        None
+    }
+
     /// Whether a specifier that leads to no file names a package, rather than a file that is missing.
     fn names_a_package(&self, specifier: &str) -> bool {
         let name = specifier.strip_prefix('@').unwrap_or(specifier);
@@ -160,6 +167,13 @@ impl<'a> Linkers<'a> {
             None => Link { is_foreign: linker.names_a_package(specifier), ..link },
             Some(_) => link,
         }
+    }
+
+    pub(super) fn implementation(&self, declarations: FileId) -> Link {
+        let path = self.files.path(declarations);
+        Link::recording(|probes| {
+            self.by_family[family(path)? as usize].implementation(path, probes).map(Module::File)
+        })
     }
 
     /// The module `name` inside `package`, in languages where modules nest.

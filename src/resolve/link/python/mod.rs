@@ -69,7 +69,7 @@ impl Linker for PythonLinker<'_> {
             }
             // `collections.abc` is the prelude's only submodule.
             Module::Prelude => (name == "abc").then_some(Module::Prelude),
-            Module::Group(_) => None,
+            Module::Group(_) | Module::Stub(..) => None,
         }
     }
 }

@@ -1,0 +1,191 @@
+//! The kinds of expression.
+//!
+//! They are read in two ways. Inference asks for the type of an expression, and wiring asks what it
+//! holds: which string, which function, or what from which framework.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ExprId, Name, Space, SpecifierId, Table};
+use crate::extract::SymbolId;
+
+/// A value or a type. An annotation is lowered to the value that it describes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Expr {
+    Unknown,
+    /// A declaration, which is where the search for a name's target ends. Locals have no symbol.
+    Declared {
+        symbol: Option<SymbolId>,
+        value: ExprId,
+    },
+    /// A local that certainly holds this. A call through it has the same target as a call to this.
+    Local(ExprId),
+    /// A parameter, as the code of its `function` reads it.
+    Given {
+        function: ExprId,
+        /// Not counting the receiver. `None` if only a keyword can give it.
+        position: Option<u32>,
+        name: Name,
+        /// What is known of it whoever calls: its type, or its default.
+        value: ExprId,
+    },
+    /// A literal, a literal type, or with no `literal` any value of its kind. A literal stands for
+    /// exactly that value, so a default or a field that may change is [`Self::Typed`].
+    Primitive {
+        kind: Primitive,
+        literal: Option<Name>,
+    },
+    /// Inference sees only the `annotation`, and wiring tries the `value` first.
+    Typed {
+        annotation: ExprId,
+        value: ExprId,
+    },
+    /// A list, as written. It has no type.
+    Items(Box<[ExprId]>),
+    /// Strings or lists put end to end. A part that is not known may be any text.
+    Joined(Box<[ExprId]>),
+    /// A function or class with its decorators, which do not change its type.
+    Decorated {
+        value: ExprId,
+        decorators: Box<[ExprId]>,
+    },
+    /// A name that no scope of the file binds: a star import's, or else the prelude's.
+    Global {
+        name: Name,
+        space: Space,
+    },
+    /// A type of the prelude, whatever the file calls by that name.
+    Builtin(Name),
+    Module(SpecifierId),
+    Member {
+        object: ExprId,
+        name: Name,
+        space: Space,
+    },
+    /// A member, or `otherwise` if the object has none of that name.
+    MemberOr {
+        object: ExprId,
+        name: Name,
+        space: Space,
+        otherwise: ExprId,
+    },
+    /// One of these: a union, a conditional, or several assignments.
+    Either(Box<[ExprId]>),
+    /// All of these at once: an intersection, overloads, or merged declarations.
+    All(Box<[ExprId]>),
+    /// The first, unless nothing is known about it.
+    Prefer(ExprId, ExprId),
+    /// A value that a test has shown to be a `to`: a type, or one of the tests below. In `to`,
+    /// [`Self::Either`] is "or" and [`Self::All`] is "and".
+    Narrowed {
+        value: ExprId,
+        to: ExprId,
+    },
+    /// A test: this one has failed.
+    Not(ExprId),
+    /// A test: the member `name` is the literal `value`. With no `value`, there is such a member.
+    Tagged {
+        name: Name,
+        value: Option<ExprId>,
+    },
+    /// A test: this was assigned, which picks among the options of a union and changes no other type.
+    Assigned(ExprId),
+    /// What a type guard such as `isCat` proves about its argument.
+    ProvenBy(ExprId),
+    Call(Box<Call>),
+    /// What the callee of `call` expects as its argument at `position`.
+    ExpectedArgument {
+        call: ExprId,
+        position: u32,
+    },
+    /// What a function of type `function` is given as its parameter at `position`.
+    Parameter {
+        function: ExprId,
+        position: u32,
+    },
+    Function(Box<Function>),
+    Class(Box<Class>),
+    Object(Box<Object>),
+    /// The receiver in a method of this class, which may be of a subclass.
+    This(ExprId),
+    /// This receiver, or class, with its members looked up in its bases.
+    Super(ExprId),
+    TypeOf(ExprId),
+    InstanceOf(ExprId),
+    TypeParameter {
+        bound: ExprId,
+    },
+    Alias {
+        parameters: Box<[ExprId]>,
+        body: ExprId,
+    },
+    /// A generic type or function with its type arguments.
+    Apply {
+        generic: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Primitive {
+    Text,
+    Integer,
+    Float,
+    /// In a language with one type for all numbers.
+    Number,
+    /// Its literals are `true` and `false`.
+    Boolean,
+    /// It has no members, so a union does without it.
+    Null,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub callee: ExprId,
+    pub arguments: Box<[ExprId]>,
+    /// The arguments that are given by name.
+    pub keywords: Table,
+    /// Whether spread or keyword arguments follow, so that the count is not known.
+    pub has_more: bool,
+    pub is_new: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Function {
+    pub type_parameters: Box<[ExprId]>,
+    /// The positional parameters, without the receiver.
+    pub parameters: Box<[ExprId]>,
+    pub required: u32,
+    /// The parameters that a keyword can give. Only an overload needs them.
+    pub named: Table,
+    /// What each further argument is, if the function takes any.
+    pub rest: Option<ExprId>,
+    pub returns: ExprId,
+    /// What a true result proves about the first argument.
+    pub proves: ExprId,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Class {
+    pub type_parameters: Box<[ExprId]>,
+    /// Types, in the order written.
+    pub bases: Box<[ExprId]>,
+    /// Types whose members this one's stand in for, although it inherits nothing from them.
+    pub implements: Box<[ExprId]>,
+    pub members: Table,
+    pub statics: Table,
+    /// What this adds members to, if it is a block such as an `impl` rather than a type.
+    pub subject: ExprId,
+    /// Where such blocks for this type are found.
+    pub extensions: ExprId,
+    /// Whether anything with the right members is one of these, as with an interface or a protocol.
+    pub is_structural: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Object {
+    pub members: Table,
+    /// Values that supply the members which are not in the table. The first to have one wins.
+    pub spreads: Box<[ExprId]>,
+    /// Whether the members are reached by scope rather than by a receiver's type.
+    pub is_namespace: bool,
+}

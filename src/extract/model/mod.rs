@@ -1,0 +1,237 @@
+//! One file's meaning, in terms that no longer depend on its language.
+//!
+//! Extractors settle lexical scopes themselves and leave a graph of [`Expr`]s whose only loose
+//! ends lead to other modules. Sugar is spelt out on the way: a Python `with` becomes a call to
+//! `__enter__`, and a tuple an object with the members `0` and `1`.
+
+mod expr;
+mod parts;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::expr::{Call, Class, Expr, Function, Object, Primitive};
+pub(crate) use self::parts::Part;
+use super::specifier::{Specifier, SpecifierKind};
+use super::{SymbolId, SymbolKind};
+use crate::edge::Reason;
+
+/// Member names with a meaning to the resolver. No identifier can collide with them.
+pub(crate) mod hook {
+    /// What runs when an object is called.
+    pub(crate) const CALL: &str = "()";
+    /// What runs when an object that is not a class follows `new`.
+    pub(crate) const CONSTRUCT: &str = "new()";
+    /// A class's constructor.
+    pub(crate) const INITIALIZE: &str = "init()";
+    /// The export that stands for its whole module, as in `module.exports = …`.
+    pub(crate) const WHOLE_MODULE: &str = "export=";
+    /// The member that an object with an index signature has under every name.
+    pub(crate) const ANY_NAME: &str = "[]";
+
+    pub(crate) fn is_hook(name: &str) -> bool {
+        name.ends_with("()") || name == ANY_NAME
+    }
+
+    /// Whether sugar may be spelt out with this name, as with `__enter__` and `__awaited__`. It asks
+    /// about an object's behaviour, which an index signature says nothing of.
+    pub(crate) fn is_protocol(name: &str) -> bool {
+        name.ends_with("()") || name.starts_with("__")
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Model {
+    pub names: Names,
+    pub exprs: Vec<Expr>,
+    /// By [`SymbolId`], a number that is unique in the file and survives edits around the symbol.
+    pub symbol_keys: Vec<u32>,
+    /// By [`SymbolId`]. Only the file's own resolution reads it, so other files do not depend on it.
+    pub outline: Vec<Outline>,
+    pub specifiers: Vec<Specifier>,
+    pub imports: Vec<Import>,
+    /// All that another module can ask for by name.
+    pub exports: Table,
+    /// The exports that `*` takes from this module.
+    pub offered: Vec<Name>,
+    /// Modules whose offered names become this module's own. The first to offer a name wins.
+    pub stars: Vec<SpecifierId>,
+    /// Whether `*` also takes what this module got through `stars`.
+    pub offers_stars: bool,
+    /// In source order.
+    pub sites: Vec<Site>,
+    /// In source order.
+    pub actions: Vec<Action>,
+    /// In the order of their functions' ids.
+    pub bodies: Vec<Body>,
+}
+
+impl Model {
+    pub(crate) fn expr(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+
+    pub(crate) fn name(&self, name: Name) -> &str {
+        self.names.get(name)
+    }
+
+    pub(crate) fn specifier(&self, id: SpecifierId) -> &str {
+        self.name(self.specifiers[id.0 as usize].text)
+    }
+
+    pub(crate) fn specifier_kind(&self, id: SpecifierId) -> SpecifierKind {
+        self.specifiers[id.0 as usize].kind
+    }
+
+    /// The actions in the code of an [`Expr::Function`], those of nested functions included.
+    pub(crate) fn actions_of(&self, function: ExprId) -> &[Action] {
+        let position = self.bodies.binary_search_by_key(&function.0, |body| body.function.0);
+        position.map_or(&[], |position| {
+            let Range { start, end } = self.bodies[position].actions;
+            &self.actions[start as usize..end as usize]
+        })
+    }
+
+    pub(crate) fn is_class(&self, symbol: SymbolId) -> bool {
+        self.outline[symbol.index()].kind == SymbolKind::Class
+    }
+
+    pub(crate) fn find(&self, table: &Table, name: &str, space: Space) -> Option<ExprId> {
+        let key = |entry: &Entry| (self.name(entry.name), entry.space);
+        let position = table.0.binary_search_by_key(&(name, space), key).ok()?;
+        Some(table.0[position].value)
+    }
+}
+
+/// Where a symbol stands.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub kind: SymbolKind,
+    pub parent: SymbolId,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ExprId(pub u32);
+
+impl ExprId {
+    /// Every model starts with [`Expr::Unknown`].
+    pub(crate) const UNKNOWN: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct SpecifierId(pub u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Name(u32);
+
+/// A file's names in one buffer, so that loading a model takes few allocations.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Names {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Names {
+    pub(super) fn push(&mut self, name: &str) -> Name {
+        self.text.push_str(name);
+        self.ends.push(self.text.len() as u32);
+        Name(self.ends.len() as u32 - 1)
+    }
+
+    pub(super) fn get(&self, Name(index): Name) -> &str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        &self.text[start as usize..self.ends[index as usize] as usize]
+    }
+}
+
+/// TypeScript lets a value and a type share a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum Space {
+    Value,
+    Type,
+}
+
+impl Space {
+    pub(crate) const BOTH: [Self; 2] = [Self::Value, Self::Type];
+}
+
+/// Named members, sorted by the text of the name and then by space.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Table(pub Box<[Entry]>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub name: Name,
+    pub space: Space,
+    pub value: ExprId,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Import {
+    pub specifier: SpecifierId,
+    /// The imported name, where it may turn out to be a submodule: `from package import name`.
+    pub member: Option<Name>,
+    pub kind: ImportKind,
+    /// Whether the module is taken whole under one name, as by `* as name`.
+    pub is_namespace: bool,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ImportKind {
+    Import,
+    Require,
+    Dynamic,
+    ReExport,
+    ExportAll,
+}
+
+/// A place where the code names something that may be a symbol.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Site {
+    pub kind: SiteKind,
+    /// The last name as written. A call such as `make()()` has none.
+    pub name: Option<Name>,
+    pub line: u32,
+    /// The innermost symbol around the site.
+    pub within: SymbolId,
+    pub target: ExprId,
+    /// Why there can be no target, where the file alone shows that.
+    pub obstacle: Option<Reason>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum SiteKind {
+    Call,
+    Reference,
+    /// A reference to a member. Should the receiver be untyped, it is kept by its name, in which `*`
+    /// stands for a part that is computed.
+    Read,
+    /// A parameter that a framework fills with what the target gives, such as a fixture.
+    Inject,
+    Extends,
+    Implements,
+    Export,
+}
+
+/// A call or a decoration, which a framework's rule may give a meaning to.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Action {
+    /// An [`Expr::Call`], or a decorator as it is written.
+    pub expr: ExprId,
+    /// The [`Expr::Declared`] that a decorator is put on.
+    pub decorates: Option<ExprId>,
+    pub line: u32,
+    /// The innermost symbol around it.
+    pub within: SymbolId,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub function: ExprId,
+    /// Positions in [`Model::actions`].
+    pub actions: Range<u32>,
+}
