@@ -79,6 +79,10 @@ pub(in crate::extract) fn finish<'s>(
 
     let exprs = kept.reachable();
     let bodies = kept.bodies(&actions);
+    let mut literal_lines = take(&mut kept.extractor.builder().literal_lines);
+    literal_lines
+        .retain_mut(|(literal, _)| kept.final_id(*literal).map(|id| *literal = id).is_some());
+    literal_lines.sort_by_key(|(literal, _)| literal.0);
     let builder = kept.extractor.builder();
     let model = Model {
         names: take(&mut builder.exprs.names),
@@ -94,6 +98,7 @@ pub(in crate::extract) fn finish<'s>(
         sites,
         actions: actions.into_iter().map(|(_, action)| action).collect(),
         bodies,
+        literal_lines,
     };
     FileFacts {
         routes: take(&mut builder.routes),
@@ -220,18 +225,22 @@ impl<'s, L: Lowering<'s>> Kept<L> {
 
     /// Of the functions that were kept. `actions` are sorted by their offsets.
     fn bodies(&mut self, actions: &[(usize, Action)]) -> Vec<Body> {
-        let Builder { bodies, exprs, .. } = self.extractor.builder();
         let before = |offset| actions.partition_point(|&(at, _)| at < offset) as u32;
-        let mut bodies = Vec::from_iter(bodies.iter().filter_map(|&(mut function, ref code)| {
-            while let Draft::Same(next) = exprs.drafts[function.0 as usize] {
-                function = next;
-            }
-            let function = (*self.ids.get(function.0 as usize)?)?;
-            let actions = before(code.start)..before(code.end);
-            (!actions.is_empty()).then_some(Body { function, actions })
+        let bodies = take(&mut self.extractor.builder().bodies).into_iter();
+        let mut bodies = Vec::from_iter(bodies.filter_map(|(function, code)| {
+            let actions = Some(before(code.start)..before(code.end)).filter(|it| !it.is_empty())?;
+            Some(Body { function: self.final_id(function)?, actions })
         }));
         bodies.sort_by_key(|body| body.function.0);
         bodies
+    }
+
+    /// The id that a draft has in the model, if it was kept.
+    fn final_id(&mut self, mut draft: ExprId) -> Option<ExprId> {
+        while let Draft::Same(next) = self.extractor.builder().exprs.drafts[draft.0 as usize] {
+            draft = next;
+        }
+        *self.ids.get(draft.0 as usize)?
     }
 
     fn mark_exported(&mut self, export: ExprId) {

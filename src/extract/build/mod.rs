@@ -42,6 +42,7 @@ pub(super) struct Builder<'s, M> {
     actions: Vec<(usize, Action)>,
     /// Each function, with the offsets of its code.
     bodies: Vec<(ExprId, Range<usize>)>,
+    literal_lines: Vec<(ExprId, u32)>,
 }
 
 impl<'s, M: Copy + Eq> Builder<'s, M> {
@@ -60,6 +61,7 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
             sites: Vec::with_capacity(nodes / 4),
             actions: Vec::with_capacity(nodes / 16),
             bodies: Vec::new(),
+            literal_lines: Vec::new(),
         }
     }
 
@@ -153,6 +155,11 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
     /// Notes where the code of an [`Expr::Function`] is.
     pub(super) fn body(&mut self, function: ExprId, code: Range<usize>) {
         self.bodies.push((function, code));
+    }
+
+    /// Notes where a string stands that may name a symbol, so that an edge from it has its line.
+    pub(super) fn locate(&mut self, literal: ExprId, at: usize) {
+        self.literal_lines.push((literal, self.lines.at(at)));
     }
 
     /// What `name` means when it is read at offset `at` in `scope`.

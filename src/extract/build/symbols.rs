@@ -37,6 +37,7 @@ pub(in crate::extract) struct Symbols<'s> {
     lines: &'s Lines,
     symbols: Vec<Symbol>,
     depths: Vec<u8>,
+    modest: FxHashSet<SymbolId>,
     extents: Vec<(SymbolId, RangeInclusive<u32>)>,
 }
 
@@ -59,11 +60,24 @@ impl<'s> Symbols<'s> {
             parameters: None,
             returns: None,
         };
-        Self { text, lines, symbols: vec![file], depths: vec![0], extents: Vec::new() }
+        Self {
+            text,
+            lines,
+            symbols: vec![file],
+            depths: vec![0],
+            modest: FxHashSet::default(),
+            extents: Vec::new(),
+        }
     }
 
     pub(in crate::extract) fn get(&mut self, id: SymbolId) -> &mut Symbol {
         &mut self.symbols[id.index()]
+    }
+
+    /// Lets any other symbol of the same qualified name have the bare id. Ids are kept in users' files,
+    /// so a kind of symbol that an earlier release did not have must not take one over.
+    pub(in crate::extract) fn make_modest(&mut self, id: SymbolId) {
+        self.modest.insert(id);
     }
 
     pub(in crate::extract) fn declare(&mut self, declaration: Declaration<'_>) -> Option<SymbolId> {
@@ -119,7 +133,7 @@ impl<'s> Symbols<'s> {
         mut model: Model,
         syntax_errors: Vec<SyntaxError>,
     ) -> FileFacts {
-        let ids = unique_ids(&self.symbols);
+        let ids = unique_ids(&self.symbols, &self.modest);
         // The file has key 0. Two ids that hash alike are told apart by their order.
         let mut taken = FxHashSet::from_iter([0]);
         model.symbol_keys.push(0);
@@ -131,7 +145,12 @@ impl<'s> Symbols<'s> {
             model.symbol_keys.push(key);
             id[symbol.qualified_name.len()..].clone_into(&mut symbol.suffix);
         }
-        let outline = |&Symbol { kind, parent, line, .. }: &Symbol| Outline { kind, parent, line };
+        let outline = |&Symbol { ref name, kind, parent, line, .. }: &Symbol| Outline {
+            name: model.names.push(name),
+            kind,
+            parent,
+            line,
+        };
         model.outline = self.symbols.iter().map(outline).collect();
         FileFacts {
             symbols: std::mem::take(&mut self.symbols),
@@ -145,10 +164,11 @@ impl<'s> Symbols<'s> {
 }
 
 /// The qualified name of each symbol but the file, with the suffix that makes it unique.
-fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
+fn unique_ids(symbols: &[Symbol], modest: &FxHashSet<SymbolId>) -> Vec<String> {
     let symbols = &symbols[1..];
-    let values: FxHashSet<&str> = symbols
-        .iter()
+    let is_modest = |position: usize| modest.contains(&SymbolId(position as u32 + 1));
+    let values: FxHashSet<&str> = (symbols.iter().enumerate())
+        .filter_map(|(position, symbol)| (!is_modest(position)).then_some(symbol))
         .filter(|symbol| !symbol.kind.is_type_only() && symbol.kind != SymbolKind::Test)
         .map(|symbol| symbol.qualified_name.as_str())
         .collect();
@@ -167,8 +187,8 @@ fn unique_ids(symbols: &[Symbol]) -> Vec<String> {
     };
     // A namespace or a test is named after a declaration, which keeps the bare id wherever it stands.
     let mut in_turn = Vec::from_iter(symbols.iter().enumerate());
-    in_turn.sort_by_key(|(_, symbol)| {
-        (symbol.kind == SymbolKind::Test, symbol.kind == SymbolKind::Namespace)
+    in_turn.sort_by_key(|&(position, symbol)| {
+        (is_modest(position), symbol.kind == SymbolKind::Test, symbol.kind == SymbolKind::Namespace)
     });
     let mut ids = vec![String::new(); symbols.len()];
     for (position, symbol) in in_turn {

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::injection::Injectable;
 use super::{ExprId, Name, Space, SpecifierId, Table};
 use crate::extract::SymbolId;
 
@@ -48,6 +49,12 @@ pub(crate) enum Expr {
         value: ExprId,
         decorators: Box<[ExprId]>,
     },
+    /// What a framework gives for the parameter `name` of an [`Self::Injectable`].
+    Injected {
+        name: Name,
+        into: ExprId,
+    },
+    Injectable(Box<Injectable>),
     /// A name that no scope of the file binds: a star import's, or else the prelude's.
     Global {
         name: Name,

@@ -5,6 +5,7 @@
 //! `__enter__`, and a tuple an object with the members `0` and `1`.
 
 mod expr;
+pub(crate) mod injection;
 mod parts;
 
 use std::ops::Range;
@@ -65,6 +66,8 @@ pub(crate) struct Model {
     pub actions: Vec<Action>,
     /// In the order of their functions' ids.
     pub bodies: Vec<Body>,
+    /// The lines of the strings that may name something, in the order of their ids.
+    pub literal_lines: Vec<(ExprId, u32)>,
 }
 
 impl Model {
@@ -93,6 +96,11 @@ impl Model {
         })
     }
 
+    pub(crate) fn line_of(&self, literal: ExprId) -> Option<u32> {
+        let position = self.literal_lines.binary_search_by_key(&literal.0, |(id, _)| id.0).ok()?;
+        Some(self.literal_lines[position].1)
+    }
+
     pub(crate) fn is_class(&self, symbol: SymbolId) -> bool {
         self.outline[symbol.index()].kind == SymbolKind::Class
     }
@@ -107,6 +115,7 @@ impl Model {
 /// Where a symbol stands.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Outline {
+    pub name: Name,
     pub kind: SymbolKind,
     pub parent: SymbolId,
     pub line: u32,

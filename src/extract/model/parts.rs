@@ -42,6 +42,11 @@ impl Expr {
             Self::Primitive { kind: _, literal } => {
                 literal.iter_mut().for_each(|literal| visit(Part::Name(literal)));
             }
+            Self::Injected { name, into } => {
+                visit(Part::Name(name));
+                visit(Part::Expr(into));
+            }
+            Self::Injectable(injectable) => injectable.for_each_part(visit),
             Self::Tagged { name, value } => {
                 visit(Part::Name(name));
                 exprs(value, visit);

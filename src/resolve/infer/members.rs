@@ -32,6 +32,13 @@ pub(super) struct Wanted<'s> {
     pub purpose: Purpose,
 }
 
+impl<'s> Wanted<'s> {
+    /// The value `name`, wherever it is asked from.
+    pub(super) fn value(name: &'s str, purpose: Purpose) -> Self {
+        Self { name, space: Space::Value, purpose }
+    }
+}
+
 impl<'r> Inference<'r> {
     /// What a name or a member access refers to: one entry for each option of its receiver.
     pub(super) fn look_up(&mut self, place: Place<'r>, purpose: Purpose) -> Vec<Found<'r>> {

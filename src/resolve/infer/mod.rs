@@ -8,6 +8,7 @@ mod calls;
 mod classes;
 mod declarations;
 mod generics;
+mod injection;
 mod members;
 mod memo;
 mod mixins;
@@ -34,6 +35,7 @@ const MAX_LITERALS: usize = 8;
 pub(super) struct Inference<'r> {
     units: &'r Units<'r>,
     memo: Memo<'r>,
+    injections: injection::Injections<'r>,
     /// All that was looked at outside the file itself.
     keys: Vec<Key>,
     /// The modules being searched, with the hash of the name that each is searched for.
@@ -45,6 +47,7 @@ impl<'r> Inference<'r> {
         Self {
             units,
             memo: Memo::with_capacity(sites),
+            injections: injection::Injections::default(),
             keys: Vec::new(),
             open_searches: Vec::new(),
         }
@@ -108,6 +111,9 @@ impl<'r> Inference<'r> {
             }
             Expr::Not(_) | Expr::Tagged { .. } | Expr::Assigned(_) | Expr::Items(_) => {
                 Value::Unknown
+            }
+            Expr::Injected { .. } | Expr::Injectable(_) => {
+                Value::either(self.injected(place).into_iter().map(|given| self.evaluate(given)))
             }
             Expr::TypeOf(instance) => operand(instance).class(),
             Expr::Super(receiver) => Value::Super(Rc::new(operand(receiver))),

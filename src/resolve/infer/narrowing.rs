@@ -4,7 +4,7 @@ use super::Inference;
 use super::members::{Purpose, Wanted};
 use super::overloads::Fit;
 use super::value::{Place, Value};
-use crate::extract::model::{Expr, ExprId, Space};
+use crate::extract::model::{Expr, ExprId};
 
 impl<'r> Inference<'r> {
     pub(super) fn narrowed(
@@ -87,7 +87,7 @@ impl<'r> Inference<'r> {
     }
 
     fn with_member(&mut self, value: Value<'r>, name: &str, passed: bool) -> Value<'r> {
-        let wanted = Wanted { name, space: Space::Value, purpose: Purpose::Target };
+        let wanted = Wanted::value(name, Purpose::Target);
         match keep(&value, |option| self.find(option, option, wanted).is_empty() != passed) {
             // The member is optional, or a subclass has it.
             Value::Unknown => value,

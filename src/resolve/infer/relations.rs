@@ -84,7 +84,7 @@ impl<'r> Inference<'r> {
     /// The declarations of the member `name` of `object`.
     pub(super) fn member_targets(&mut self, object: &Value<'r>, name: &str) -> Vec<NodeKey> {
         self.memo.start_site();
-        let wanted = Wanted { name, space: Space::Value, purpose: Purpose::Target };
+        let wanted = Wanted::value(name, Purpose::Target);
         let mut targets = Vec::new();
         for found in self.find(object, object, wanted) {
             if let Found::Entry(entry, _) = found {

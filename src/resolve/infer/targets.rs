@@ -61,6 +61,9 @@ impl<'r> Inference<'r> {
                     .iter()
                     .for_each(|&option| this.trace(place.with(option), confidence, trail));
             }
+            Expr::Injected { .. } | Expr::Injectable(_) => {
+                this.injected(place).into_iter().for_each(|it| this.trace(it, confidence, trail));
+            }
             Expr::All(ref parts) => this.trace_first(place, parts, confidence, trail),
             Expr::Prefer(first, second) => {
                 this.trace_first(place, &[first, second], confidence, trail)

@@ -15,13 +15,13 @@ const MAX_WEIGHT: usize = 128;
 
 /// An expression in some file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Place<'r> {
+pub(in crate::resolve) struct Place<'r> {
     pub unit: &'r Unit,
     pub id: ExprId,
 }
 
 impl<'r> Place<'r> {
-    pub(super) fn expr(self) -> &'r Expr {
+    pub(in crate::resolve) fn expr(self) -> &'r Expr {
         self.unit.model.expr(self.id)
     }
 
@@ -30,7 +30,7 @@ impl<'r> Place<'r> {
     }
 
     /// Another expression of the same file.
-    pub(super) fn with(self, id: ExprId) -> Self {
+    pub(in crate::resolve) fn with(self, id: ExprId) -> Self {
         Self { id, ..self }
     }
 }
