@@ -2,6 +2,7 @@
 
 mod files;
 mod lock;
+mod patterns;
 mod settings;
 mod systems;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use self::files::{normalize, replace_atomically, write_atomically};
 pub(crate) use self::lock::Lock;
+pub(crate) use self::patterns::literal_braces;
 pub(crate) use self::settings::{PATH as SETTINGS_FILE, Scope, Settings};
 pub(crate) use self::systems::Systems;
 use crate::{Error, Result};

@@ -154,7 +154,7 @@ impl Project {
                 scope.exclude.push(pattern.clone());
             }
         }
-        crate::scan::exclusions(&scope.exclude)?;
+        scope.exclusions()?;
         Ok(scope)
     }
 

@@ -10,7 +10,7 @@ mod walk;
 
 pub(crate) use self::content::{Unusable, read_source};
 pub(crate) use self::role::Role;
-pub(crate) use self::rules::{RULE_FILES, exclusions};
+pub(crate) use self::rules::RULE_FILES;
 pub(crate) use self::snapshot::{Snapshot, Standing};
 pub(crate) use self::stamp::{Stamp, fingerprint, identity};
 pub use self::walk::Omission;

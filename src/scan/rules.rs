@@ -8,7 +8,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 
 use super::Snapshot;
-use crate::{Error, Result, text};
+use crate::project::literal_braces;
+use crate::text;
 
 pub(super) const IGNORE_FILE: &str = ".gitignore";
 pub(super) const EXPORT_LIST: &str = ".cairn-export";
@@ -98,32 +99,4 @@ impl Reader<'_> {
 fn read_regular(file: &Path) -> Option<String> {
     file.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
     Some(text::decode(&fs::read(file).ok()?).text)
-}
-
-/// The user's own patterns, to be matched against paths relative to the root.
-pub(crate) fn exclusions(patterns: &[String]) -> Result<Gitignore> {
-    let invalid = |error: ignore::Error| {
-        Error::invalid(format!("bad exclude pattern: {error}"), "write it as in a .gitignore")
-    };
-    let mut builder = GitignoreBuilder::new(".");
-    for pattern in patterns {
-        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
-        let pattern = literal_braces(anchored.as_ref().unwrap_or(pattern));
-        builder.add_line(None, &pattern).map_err(invalid)?;
-    }
-    builder.build().map_err(invalid)
-}
-
-/// The matcher would read `{a,b}` as alternatives, which git does not.
-fn literal_braces(pattern: &str) -> String {
-    let mut literal = String::with_capacity(pattern.len());
-    let mut is_escaped = false;
-    for character in pattern.chars() {
-        if matches!(character, '{' | '}') && !is_escaped {
-            literal.push('\\');
-        }
-        literal.push(character);
-        is_escaped = character == '\\' && !is_escaped;
-    }
-    literal
 }

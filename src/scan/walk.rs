@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use ignore::gitignore::Gitignore;
 
 use super::listing::{Entry, Listing, MayBeConfig};
-use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules, exclusions};
+use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules};
 use super::snapshot::{Source, Watched};
 use super::{Snapshot, Stamp, Unusable};
 use crate::Result;
@@ -60,7 +60,7 @@ pub(crate) struct Walk {
 pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: MayBeConfig) -> Result<Walk> {
     let mut found = Walk::default();
     let rules = Rules::above(root, &mut found.snapshot);
-    let exclusions = exclusions(&scope.exclude)?;
+    let exclusions = scope.exclusions()?;
     let walker = Walker { root, scope, exclusions, may_be_config, found: Mutex::new(found) };
     rayon::scope(|tasks| walker.visit(tasks, String::new(), rules));
     let mut found = walker.found.into_inner().expect("no task panicked");
