@@ -53,7 +53,9 @@ pub(super) struct Findings {
 
 /// Tells facts that this build of cairn would extract from all others.
 pub(super) fn extractor() -> u64 {
-    stable_hash_of(&(extract::VERSION, env!("CARGO_PKG_VERSION")))
+    // The only cargo feature that bears on facts.
+    let has_outlines = cfg!(feature = "outlines");
+    stable_hash_of(&(extract::VERSION, env!("CARGO_PKG_VERSION"), has_outlines))
 }
 
 impl<'a> Recipe<'a> {
