@@ -25,6 +25,7 @@ impl Outcome<'_> {
 
 /// `known` is the digest of the text whose facts are stored already.
 pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -> Outcome<'a> {
+    let _span = tracing::trace_span!("extract", path).entered();
     let Decoded { text, is_lossy } = match recipe.read(path) {
         Ok(decoded) => decoded,
         Err(why) => {

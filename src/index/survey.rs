@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
+use tracing::debug_span;
 
 use super::Options;
 use crate::hash::{stable_hash, stable_hash_of};
@@ -75,6 +76,7 @@ impl<'a> Recipe<'a> {
     }
 
     pub(super) fn survey(&self, last: Survey) -> Result<Findings> {
+        let _span = debug_span!("survey").entered();
         let root = self.project.root();
         let is_same_recipe = last.fingerprint == self.fingerprint;
         let mut last = if is_same_recipe { last } else { Survey::default() };
@@ -97,6 +99,7 @@ impl<'a> Recipe<'a> {
     }
 
     fn read_layout(&self, candidates: &[String], survey: &mut Survey) -> Layout {
+        let _span = debug_span!("layout", candidates = candidates.len()).entered();
         let candidates: Vec<&str> = candidates.iter().map(String::as_str).collect();
         let (layout, problems) = Layout::read(&candidates, &mut |path| {
             survey.snapshot.watch(self.project.root(), path);

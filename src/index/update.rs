@@ -5,6 +5,8 @@
 
 use std::mem;
 
+use tracing::{debug, debug_span};
+
 use super::parse::{Outcome, parse};
 use super::pipeline::{self, Backlog};
 use super::survey::{Findings, Recipe, Survey, extractor};
@@ -36,6 +38,7 @@ pub(super) fn update(
     lock: &Lock,
     progress: &mut dyn FnMut(Event),
 ) -> Result<Work> {
+    let _span = debug_span!("update").entered();
     let work = match Update::begin(recipe, lock).and_then(|update| update.run(progress)) {
         Err(Error::Damaged(reason)) => {
             progress(Event::Rebuilding { reason: &reason });
@@ -123,7 +126,10 @@ impl<'a> Update<'a> {
 
         let removed = self.old_files.as_ref().map_or(0, |old| old.not_in(&self.files).count());
         let work = Work { parsed: self.parsed.len(), removed };
+        debug!(suspects = findings.suspects.len(), parsed = work.parsed, removed, "read");
         self.resolve(findings.layout.take(), progress)?;
+
+        let _span = debug_span!("commit").entered();
         findings.record(&self.store)?;
         self.store.set_meta(Meta::Complete, &true)?;
         self.store.commit(project)?;
@@ -165,6 +171,7 @@ impl<'a> Update<'a> {
             let known = store::digest(self.store.db(), &sources[position].path)?;
             queue.push((position, known.filter(|_| forced.binary_search(&position).is_err())));
         }
+        let _span = debug_span!("parse", files = queue.len()).entered();
         progress(Event::Began { stage: Stage::Parse, files: queue.len() });
 
         let (recipe, skipped) = (self.recipe, &mut findings.survey.skipped);
@@ -256,6 +263,7 @@ impl<'a> Update<'a> {
         new_layout: Option<Layout>,
         progress: &mut dyn FnMut(Event),
     ) -> Result<()> {
+        let _span = debug_span!("link").entered();
         let Self { store, files, .. } = self;
         let old_layout: Option<Layout> = match self.changes {
             Some(_) => store::meta(store.db(), Meta::Layout)?,

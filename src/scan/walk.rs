@@ -58,6 +58,7 @@ pub(crate) struct Walk {
 }
 
 pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: MayBeConfig) -> Result<Walk> {
+    let _span = tracing::debug_span!("walk").entered();
     let mut found = Walk::default();
     let rules = Rules::above(root, &mut found.snapshot);
     let exclusions = scope.exclusions()?;
