@@ -6,6 +6,7 @@ mod role;
 mod rules;
 mod snapshot;
 mod stamp;
+mod tracked;
 mod walk;
 
 pub(crate) use self::content::{Unusable, read_source};

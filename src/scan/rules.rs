@@ -7,7 +7,9 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 
-use super::Snapshot;
+use super::Stamp;
+use super::snapshot::{Gist, Snapshot, Watched};
+use super::tracked::Tracked;
 use crate::project::literal_braces;
 use crate::text;
 
@@ -20,6 +22,14 @@ pub(super) struct Rules {
     /// Outermost first. Patterns are matched against absolute paths.
     ignores: Vec<Arc<Gitignore>>,
     exports: Vec<Arc<FxHashSet<PathBuf>>>,
+    repository: Option<Arc<Repository>>,
+    /// Whether the folder is ignored, and was entered only for the files in it that git tracks.
+    is_tracked_only: bool,
+}
+
+struct Repository {
+    top: PathBuf,
+    tracked: Tracked,
 }
 
 impl Rules {
@@ -36,7 +46,7 @@ impl Rules {
                 rules.enter_repository(&mut reader);
             }
             rules.add_ignore_file(&mut reader, IGNORE_FILE);
-            if rules.ignores(folders[height - 1], true) {
+            if rules.matches(folders[height - 1], true) {
                 return Self::default();
             }
         }
@@ -46,12 +56,15 @@ impl Rules {
     /// Drops the rules of outer repositories.
     pub(super) fn enter_repository(&mut self, reader: &mut Reader) {
         self.ignores.clear();
+        self.is_tracked_only = false;
         // A worktree's or submodule's `.git` is a file that names the real folder.
         let link = read_regular(&reader.folder.join(".git")).unwrap_or_default();
         let git = link.strip_prefix("gitdir:").map_or(".git", str::trim);
         let common = read_regular(&reader.folder.join(git).join("commondir")).unwrap_or_default();
         let exclude = Path::new(git).join(common.trim()).join("info/exclude");
         self.add_ignore_file(reader, &exclude.to_string_lossy());
+        let tracked = reader.tracked(&Path::new(git).join("index"));
+        self.repository = Some(Arc::new(Repository { top: reader.folder.to_owned(), tracked }));
     }
 
     pub(super) fn add_ignore_file(&mut self, reader: &mut Reader, name: &str) {
@@ -69,9 +82,23 @@ impl Rules {
         self.exports.push(Arc::new(names.map(|name| reader.folder.join(name)).collect()));
     }
 
+    /// As in git, what is tracked is not ignored, whatever matches it.
     pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let is_tracked = |repository: &Arc<Repository>| {
+            path.strip_prefix(&repository.top).is_ok_and(|path| repository.tracked.has(path))
+        };
+        self.matches(path, is_folder) && !self.repository.as_ref().is_some_and(is_tracked)
+    }
+
+    /// The rules that `folder` starts with.
+    pub(super) fn inside(&self, folder: &Path) -> Self {
+        Self { is_tracked_only: self.matches(folder, true), ..self.clone() }
+    }
+
+    fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let mut verdicts = self.ignores.iter().rev().map(|rules| rules.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        self.is_tracked_only
+            || verdicts.find(|verdict| !verdict.is_none()).is_some_and(|it| it.is_ignore())
     }
 
     pub(super) fn is_exported(&self, path: &Path) -> bool {
@@ -92,6 +119,15 @@ impl Reader<'_> {
     fn read(&mut self, name: &str) -> String {
         self.snapshot.watch(self.root, &Path::new(self.prefix).join(name).to_string_lossy());
         read_regular(&self.folder.join(name)).unwrap_or_default()
+    }
+
+    fn tracked(&mut self, index: &Path) -> Tracked {
+        let path = Path::new(self.prefix).join(index).to_string_lossy().into_owned();
+        let stamp = Stamp::take(self.root, &path);
+        let tracked = Tracked::read(&self.folder.join(index));
+        let gist = Some(Gist::Tracked(tracked.digest()));
+        self.snapshot.watched.push(Watched { path, stamp, gist });
+        tracked
     }
 }
 

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Stamp;
 use super::listing::{Listing, MayBeConfig};
+use super::tracked::Tracked;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     /// The code and documents in scope, sorted by path.
     pub sources: Vec<Source>,
-    /// What decided that list: folders, ignore files and configs. Some may not exist.
+    /// What decided that list: folders, ignore files, git's index and configs. Some may not exist.
     pub(super) watched: Vec<Watched>,
     /// Folders and files that belong in the list but cannot be in it, with the reason.
     pub obstacles: Vec<(String, String)>,
@@ -32,8 +33,27 @@ pub(crate) struct Source {
 pub(super) struct Watched {
     pub path: String,
     pub stamp: Stamp,
-    /// The digest of a folder's [`Listing`].
-    pub listing: Option<u64>,
+    pub gist: Option<Gist>,
+}
+
+/// A digest of the little that matters in something that is often written to.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Gist {
+    /// Of a folder's [`Listing`].
+    Listing(u64),
+    /// Of the paths in git's index.
+    Tracked(u64),
+}
+
+impl Gist {
+    fn holds(self, path: &Path, may_be_config: MayBeConfig) -> bool {
+        match self {
+            Self::Listing(before) => {
+                Listing::of(path).is_ok_and(|now| now.digest(may_be_config) == before)
+            }
+            Self::Tracked(before) => Tracked::read(path).digest() == before,
+        }
+    }
 }
 
 /// How the list of files stands, from best to worst.
@@ -56,11 +76,10 @@ impl Snapshot {
 
     /// Takes the stamps of all that decided the list of files again.
     pub(crate) fn restamp_watched(&mut self, root: &Path, may_be_config: MayBeConfig) -> Standing {
-        let restamp = |Watched { path, stamp, listing }: &mut Watched| {
-            let now = || Listing::of(&root.join(&*path)).map(|now| now.digest(may_be_config));
+        let restamp = |Watched { path, stamp, gist }: &mut Watched| {
             if stamp.renew(root, path) {
                 Standing::Untouched
-            } else if listing.is_some_and(|before| now().is_ok_and(|now| now == before)) {
+            } else if gist.is_some_and(|gist| gist.holds(&root.join(&*path), may_be_config)) {
                 Standing::Restamped
             } else {
                 Standing::Outdated
@@ -92,10 +111,7 @@ impl Snapshot {
 
     /// Makes a change to `path` a reason to walk again. Call it before reading the file.
     pub(crate) fn watch(&mut self, root: &Path, path: &str) {
-        self.watched.push(Watched {
-            path: path.to_owned(),
-            stamp: Stamp::take(root, path),
-            listing: None,
-        });
+        let stamp = Stamp::take(root, path);
+        self.watched.push(Watched { path: path.to_owned(), stamp, gist: None });
     }
 }

@@ -7,7 +7,7 @@ use ignore::gitignore::Gitignore;
 
 use super::listing::{Entry, Listing, MayBeConfig};
 use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules};
-use super::snapshot::{Source, Watched};
+use super::snapshot::{Gist, Source, Watched};
 use super::{Snapshot, Stamp, Unusable};
 use crate::Result;
 use crate::language::Language;
@@ -19,7 +19,7 @@ const LARGE_FILE_BYTES: u64 = 128 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[non_exhaustive]
 pub enum Omission {
-    /// A `.gitignore` or `.git/info/exclude` matches it.
+    /// A `.gitignore` or `.git/info/exclude` matches it, and git does not track it.
     #[strum(to_string = "ignored by git")]
     Ignored,
     /// An exclude pattern matches it.
@@ -89,7 +89,7 @@ impl Walker<'_> {
         let stamp = Stamp::take(self.root, &path);
         let listing = Listing::of(&folder);
         let digest = listing.as_ref().ok().map(|listing| listing.digest(self.may_be_config));
-        here.snapshot.watched.push(Watched { path, stamp, listing: digest });
+        here.snapshot.watched.push(Watched { path, stamp, gist: digest.map(Gist::Listing) });
         let listing = listing.unwrap_or_else(|cause| {
             let path = if prefix.is_empty() { "./" } else { &prefix };
             here.snapshot.obstacles.push((path.to_owned(), Unusable::from(cause).to_string()));
@@ -121,7 +121,7 @@ impl Walker<'_> {
             } else if entry.name.contains('\u{FFFD}') && entry.raw.file_name().to_str().is_none() {
                 here.snapshot.obstacles.push((path, "its name is not UTF-8".to_owned()));
             } else if is_folder {
-                let rules = rules.clone();
+                let rules = rules.inside(&entry.raw.path());
                 tasks.spawn(move |tasks| self.visit(tasks, path, rules));
             } else {
                 self.take_file(entry, path, &mut here);
