@@ -58,9 +58,10 @@ impl Index {
 
 /// Whether an update would find nothing but other time stamps.
 pub(super) fn is_unchanged(recipe: &Recipe, db: &Connection) -> Result<bool> {
-    let findings = recipe.survey(Survey::stored(db)?)?;
+    let findings = recipe.survey(recipe.last_survey(db)?)?;
     Ok(findings.is_same_recipe
         && !has_other_layout(db, &findings)?
+        && findings.has_same_texts(recipe, db)?
         && compare(recipe, db, &findings)?.is_fresh())
 }
 

@@ -57,6 +57,12 @@ impl Index {
         Ok(Self::open_hopefully(project, progress, |_| ())?.0)
     }
 
+    /// Like [`Self::open_with_progress`], for a question that reads `v_texts`. Other questions
+    /// do not look for edits to data files, which cannot change their answers.
+    pub fn open_with_texts(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Self> {
+        Ok(Self::open_by(Recipe::new(project, &Options::default())?, progress, |_| ())?.0)
+    }
+
     /// Asks `question` of the last index while the tree is being checked, and returns the answer
     /// too if that index turns out to be fresh.
     pub(crate) fn open_hopefully<T>(
@@ -65,7 +71,15 @@ impl Index {
         question: impl FnOnce(&Self) -> T,
     ) -> Result<(Self, Option<T>)> {
         let options = Options::default();
-        let recipe = Recipe::new(project, &options)?;
+        Self::open_by(Recipe::new(project, &options)?.without_texts(), progress, question)
+    }
+
+    fn open_by<T>(
+        recipe: Recipe,
+        progress: &mut dyn FnMut(Event),
+        question: impl FnOnce(&Self) -> T,
+    ) -> Result<(Self, Option<T>)> {
+        let (project, options) = (recipe.project, Options::default());
         let index = match Self::last_complete(project) {
             Ok(Some(index)) => index,
             Ok(None) | Err(Error::Damaged(_)) => {

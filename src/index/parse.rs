@@ -7,16 +7,23 @@ use super::survey::Recipe;
 use crate::extract::{self, FileFacts};
 use crate::hash::{Digest, digest};
 use crate::language::Language;
-use crate::store::{FileRecord, Packed};
+use crate::scan::{Unusable, is_template, text_language};
+use crate::store::{FileRecord, Packed, TextRecord};
 use crate::text::{self, Decoded, Lines};
 
-pub(super) enum Outcome<'a> {
+pub(super) enum Outcome<Record> {
     Unchanged,
-    Parsed(Box<FileRecord<'a>>),
+    Parsed(Box<Record>),
     Skipped { reason: String, is_transient: bool },
 }
 
-impl Outcome<'_> {
+impl<Record> From<Unusable> for Outcome<Record> {
+    fn from(why: Unusable) -> Self {
+        Self::Skipped { reason: why.to_string(), is_transient: why.is_transient() }
+    }
+}
+
+impl Outcome<FileRecord<'_>> {
     /// The size of the text that was parsed.
     pub(super) fn bytes(&self) -> usize {
         if let Self::Parsed(record) = self { record.bytes as usize } else { 0 }
@@ -24,13 +31,15 @@ impl Outcome<'_> {
 }
 
 /// `known` is the digest of the text whose facts are stored already.
-pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -> Outcome<'a> {
+pub(super) fn parse<'a>(
+    recipe: &Recipe,
+    path: &'a str,
+    known: Option<Digest>,
+) -> Outcome<FileRecord<'a>> {
     let _span = tracing::trace_span!("extract", path).entered();
     let Decoded { text, is_lossy } = match recipe.read(path) {
         Ok(decoded) => decoded,
-        Err(why) => {
-            return Outcome::Skipped { reason: why.to_string(), is_transient: why.is_transient() };
-        }
+        Err(why) => return why.into(),
     };
     let digest = digest(&text);
     if known == Some(digest) {
@@ -61,11 +70,44 @@ pub(super) fn parse<'a>(recipe: &Recipe, path: &'a str, known: Option<Digest>) -
     }))
 }
 
+/// Like [`parse`], for a text.
+pub(super) fn parse_text<'a>(
+    recipe: &Recipe,
+    path: &'a str,
+    known: Option<Digest>,
+) -> Outcome<TextRecord<'a>> {
+    let text = match recipe.read(path) {
+        Ok(decoded) => decoded.text,
+        Err(why) => return why.into(),
+    };
+    let digest = digest(&text);
+    if known == Some(digest) {
+        return Outcome::Unchanged;
+    }
+    // The tags of a template are the same in a page and in a mail.
+    let facts = is_template(path).then(|| extract_safely(Language::Html, &text).ok()).flatten();
+    let mut facts = facts.unwrap_or_else(|| FileFacts::plain(&text));
+    let model = std::mem::take(&mut facts.model);
+    Outcome::Parsed(Box::new(TextRecord {
+        path,
+        language: text_language(path),
+        lines: text::line_count(&text) as u32,
+        digest,
+        packed_model: Packed::new(&model),
+        symbol_keys: model.symbol_keys,
+        facts,
+    }))
+}
+
 /// The facts of any decoded text, such as a draft or a git blob, or why it has none.
 pub(crate) fn facts_of(path: &str, text: &str) -> Result<(Language, FileFacts), String> {
     let language = Language::of_text(path, text).ok_or("not a supported language")?;
-    // One file that trips the extractor must not cost a project its whole index.
+    Ok((language, extract_safely(language, text)?))
+}
+
+/// One file that trips the extractor must not cost a project its whole index.
+fn extract_safely(language: Language, text: &str) -> Result<FileFacts, String> {
     let facts = panic::catch_unwind(|| extract::extract(language, text))
         .map_err(|_| "cairn failed on this file, which is a bug in cairn")?;
-    Ok((language, facts.map_err(|error| error.to_string())?))
+    facts.map_err(|error| error.to_string())
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use tracing::debug_span;
 
 use super::Options;
-use crate::hash::{stable_hash, stable_hash_of};
+use crate::hash::{digest, stable_hash, stable_hash_of};
 use crate::project::{Project, Scope, Systems};
 use crate::resolve::Layout;
-use crate::scan::{self, Snapshot, Stamp, Standing, Unusable};
-use crate::store::{self, Meta, Store};
+use crate::scan::{self, Snapshot, Stamp, Standing, Texts, Unusable};
+use crate::store::{self, Connection, Meta, Store};
 use crate::text::Decoded;
 use crate::{Result, extract};
 
@@ -23,6 +22,8 @@ pub(super) struct Recipe<'a> {
     pub systems: Systems,
     /// Tells this root from its copies and clones.
     pub origin: u64,
+    /// Whether to look for edits to the texts that are not templates. Any walk finds those too.
+    checks_texts: bool,
     fingerprint: u64,
 }
 
@@ -48,6 +49,8 @@ pub(super) struct Findings {
     pub suspects: Vec<usize>,
     /// `None` if the files are the same ones as before, and no config has changed.
     pub layout: Option<Layout>,
+    /// `None` unless the tree was walked.
+    pub texts: Option<Texts>,
     pub standing: Standing,
     pub is_same_recipe: bool,
 }
@@ -66,13 +69,26 @@ impl<'a> Recipe<'a> {
         let origin = scan::identity(project.root());
         let max_bytes = project.settings().limits.max_file_bytes;
         let fingerprint = stable_hash_of(&(extractor(), origin, &scope, &systems, max_bytes));
-        Ok(Self { project, options, scope, systems, origin, fingerprint })
+        Ok(Self { project, options, scope, systems, origin, checks_texts: true, fingerprint })
+    }
+
+    pub(super) fn without_texts(self) -> Self {
+        Self { checks_texts: false, ..self }
     }
 
     /// The tree as the index in `db` has it, if that index is sound and was made by this recipe.
     pub(super) fn snapshot_in(&self, db: &Connection) -> Option<Snapshot> {
-        let survey = store::is_sealed(self.project).then(|| Survey::stored(db).ok())??;
+        let survey = store::is_sealed(self.project).then(|| self.last_survey(db).ok())??;
         (survey.fingerprint == self.fingerprint).then_some(survey.snapshot)
+    }
+
+    /// What the index in `db` saw of the tree, to be checked as thoroughly as this recipe asks.
+    pub(super) fn last_survey(&self, db: &Connection) -> Result<Survey> {
+        let mut survey = Survey::stored(db)?;
+        if self.checks_texts && !stored_texts(db)?.is_current(self.project.root()) {
+            survey.snapshot.distrust();
+        }
+        Ok(survey)
     }
 
     pub(super) fn survey(&self, last: Survey) -> Result<Findings> {
@@ -80,12 +96,22 @@ impl<'a> Recipe<'a> {
         let root = self.project.root();
         let is_same_recipe = last.fingerprint == self.fingerprint;
         let mut last = if is_same_recipe { last } else { Survey::default() };
-        let standing = last.snapshot.restamp_watched(root, Layout::may_read);
+        let standing = last.snapshot.restamp_watched(root);
         if standing != Standing::Outdated {
             let suspects = last.snapshot.restamp_sources(root);
-            return Ok(Findings { survey: last, suspects, layout: None, standing, is_same_recipe });
+            let (layout, texts) = (None, None);
+            return Ok(Findings {
+                survey: last,
+                suspects,
+                layout,
+                texts,
+                standing,
+                is_same_recipe,
+            });
         }
-        let walk = scan::walk(root, &self.scope, Layout::may_read)?;
+        let mut walk = scan::walk(root, &self.scope, Layout::may_read)?;
+        let own = self.project.database_paths();
+        walk.texts.0.retain(|(path, _)| !own.contains(path));
         let suspects = walk.snapshot.changed_since(&last.snapshot);
         last.skipped.retain(|path, _| walk.snapshot.source(path).is_some());
         let mut survey = Survey {
@@ -95,7 +121,7 @@ impl<'a> Recipe<'a> {
             ..Survey::default()
         };
         let layout = Some(self.read_layout(&walk.configs, &mut survey));
-        Ok(Findings { survey, suspects, layout, standing, is_same_recipe })
+        Ok(Findings { survey, suspects, layout, texts: Some(walk.texts), standing, is_same_recipe })
     }
 
     fn read_layout(&self, candidates: &[String], survey: &mut Survey) -> Layout {
@@ -135,7 +161,24 @@ impl Survey {
     }
 }
 
+pub(super) fn stored_texts(db: &Connection) -> Result<Texts> {
+    let is_readable = store::meta(db, Meta::Extractor)? == Some(extractor());
+    Ok(if is_readable { store::meta(db, Meta::Texts)? } else { None }.unwrap_or_default())
+}
+
 impl Findings {
+    /// Whether the texts that a walk found are as the index in `db` has them.
+    pub(super) fn has_same_texts(&self, recipe: &Recipe, db: &Connection) -> Result<bool> {
+        let Some(texts) = &self.texts else { return Ok(true) };
+        for position in texts.changed_since(&stored_texts(db)?) {
+            let (path, _) = &texts.0[position];
+            if store::text_digest(db, path)? != recipe.read(path).ok().map(|it| digest(&it.text)) {
+                return Ok(false);
+            }
+        }
+        Ok(store::files(db)?.texts().all(|(_, path)| texts.has(path)))
+    }
+
     /// Whether there is neither work to do nor a new stamp to record.
     pub(super) fn is_empty(&self) -> bool {
         self.suspects.is_empty() && self.standing == Standing::Untouched
@@ -150,6 +193,9 @@ impl Findings {
         )?;
         if self.standing != Standing::Untouched {
             store.set_meta(Meta::Survey, survey)?;
+        }
+        if let Some(texts) = &self.texts {
+            store.set_meta(Meta::Texts, texts)?;
         }
         let stamps = Vec::from_iter(snapshot.sources.iter().map(|source| source.stamp));
         store.set_meta(Meta::Stamps, &(stamps, skipped))

@@ -20,6 +20,9 @@ use crate::{Error, Result};
 /// The folder, directly below the root, that holds all of cairn's own files.
 pub(crate) const STATE_FOLDER: &str = ".cairn";
 
+/// Holds a project's own rules for frameworks, one TOML file for each.
+pub(crate) const FRAMEWORKS_FOLDER: &str = ".cairn/frameworks";
+
 /// Keeps `git status` clean: only what people write in the state folder is committed.
 const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/graph.*\n/.gitignore\n";
 
@@ -87,6 +90,16 @@ impl Project {
         let mut path = self.database().into_os_string();
         path.push(suffix);
         Ok(path.into())
+    }
+
+    /// The index and the files that stay beside it, relative to the root, if `--db` put them below it.
+    pub(crate) fn database_paths(&self) -> Vec<String> {
+        let database = self.database.as_ref().and_then(|file| file.canonicalize().ok());
+        let path =
+            database.and_then(|file| normalize(file.strip_prefix(&self.root).ok()?.to_str()?));
+        path.iter()
+            .flat_map(|path| ["", ".lock", "-seal"].map(|end| [path, end].concat()))
+            .collect()
     }
 
     /// Makes the folder that the index and its lock go in.

@@ -9,10 +9,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct FileId(pub u32);
 
+/// Code and documents, and beside them the texts. Only [`Self::path`], [`Self::contains`] and the
+/// methods that are named for texts know of those, so no text is ever taken for a module.
 #[derive(Clone, Default)]
 pub(crate) struct Files {
     paths: FxHashMap<FileId, Arc<str>>,
     ids: FxHashMap<Arc<str>, FileId>,
+    text_ids: FxHashMap<Arc<str>, FileId>,
 }
 
 impl Files {
@@ -20,6 +23,7 @@ impl Files {
         Self {
             paths: FxHashMap::with_capacity_and_hasher(files, FxBuildHasher),
             ids: FxHashMap::with_capacity_and_hasher(files, FxBuildHasher),
+            text_ids: FxHashMap::default(),
         }
     }
 
@@ -29,14 +33,21 @@ impl Files {
         self.ids.insert(path, file);
     }
 
+    pub(crate) fn insert_text(&mut self, file: FileId, path: &str) {
+        let path = Arc::from(path);
+        self.paths.insert(file, Arc::clone(&path));
+        self.text_ids.insert(path, file);
+    }
+
     pub(crate) fn remove(&mut self, file: FileId) {
         if let Some(path) = self.paths.remove(&file) {
             self.ids.remove(&path);
+            self.text_ids.remove(&path);
         }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.paths.len()
+        self.ids.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -55,9 +66,18 @@ impl Files {
         self.ids.get(path).copied()
     }
 
+    pub(crate) fn find_text(&self, path: &str) -> Option<FileId> {
+        self.text_ids.get(path).copied()
+    }
+
     /// In no particular order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (FileId, &str)> {
-        self.paths.iter().map(|(&id, path)| (id, &**path))
+        self.ids.iter().map(|(path, &id)| (id, &**path))
+    }
+
+    /// In no particular order.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (FileId, &str)> {
+        self.text_ids.iter().map(|(path, &id)| (id, &**path))
     }
 
     /// The paths that `other` lacks, in no particular order.

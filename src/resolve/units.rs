@@ -121,7 +121,8 @@ impl<'a> Units<'a> {
         layout: &'a Layout,
         load: &'a (dyn Fn(FileId) -> Model + Sync),
     ) -> Self {
-        let loaded = files.iter().map(|(file, _)| (file, OnceLock::new())).collect();
+        let all = files.iter().chain(files.texts());
+        let loaded = all.map(|(file, _)| (file, OnceLock::new())).collect();
         Self {
             files,
             linker: Linkers::new(files, layout),

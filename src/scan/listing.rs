@@ -4,15 +4,11 @@ use std::fs::{self, DirEntry, FileType};
 use std::io;
 use std::path::Path;
 
-use super::RULE_FILES;
+use super::texts::may_be_text;
 use crate::hash::stable_hash;
-use crate::language::Language;
 
 /// What marks a folder as a virtual environment or a cache.
 const INSTALLED_MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
-
-/// Tells by a file's name whether it may be a config.
-pub(super) type MayBeConfig = fn(&str) -> bool;
 
 #[derive(Default)]
 pub(super) struct Listing(pub Vec<Entry>);
@@ -46,17 +42,9 @@ impl Listing {
         INSTALLED_MARKS.into_iter().any(|mark| self.has(mark))
     }
 
-    /// A hash of the entries that can bear on a walk, in any order. An editor's own files cannot.
-    pub(super) fn digest(&self, may_be_config: MayBeConfig) -> u64 {
-        let matters = |&Entry { name, kind, .. }: &&Entry| {
-            let name = name.as_str();
-            kind.is_dir()
-                || Language::of(name).is_some()
-                || may_be_config(name)
-                || [&[".git"][..], &RULE_FILES, &INSTALLED_MARKS]
-                    .iter()
-                    .any(|it| it.contains(&name))
-        };
+    /// A hash of the entries that can bear on a walk, in any order. A binary file cannot.
+    pub(super) fn digest(&self) -> u64 {
+        let matters = |entry: &&Entry| entry.kind.is_dir() || may_be_text(&entry.name);
         let hash = |Entry { name, kind, .. }: &Entry| {
             stable_hash(name)
                 .rotate_left(u32::from(kind.is_dir()) + 2 * u32::from(kind.is_symlink()))

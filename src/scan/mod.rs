@@ -2,17 +2,20 @@
 
 mod content;
 mod listing;
+mod omission;
 mod role;
 mod rules;
 mod snapshot;
 mod stamp;
+mod texts;
 mod tracked;
 mod walk;
 
 pub(crate) use self::content::{Unusable, read_source};
+pub use self::omission::Omission;
 pub(crate) use self::role::Role;
 pub(crate) use self::rules::RULE_FILES;
 pub(crate) use self::snapshot::{Snapshot, Standing};
 pub(crate) use self::stamp::{Stamp, fingerprint, identity};
-pub use self::walk::Omission;
+pub(crate) use self::texts::{Texts, is_template, text_language};
 pub(crate) use self::walk::walk;

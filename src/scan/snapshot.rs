@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Stamp;
-use super::listing::{Listing, MayBeConfig};
+use super::listing::Listing;
 use super::tracked::Tracked;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -14,6 +14,7 @@ pub(crate) struct Snapshot {
     /// The code and documents in scope, sorted by path.
     pub sources: Vec<Source>,
     /// What decided that list: folders, ignore files, git's index and configs. Some may not exist.
+    /// Templates are here too, since it is a walk that reads texts.
     pub(super) watched: Vec<Watched>,
     /// Folders and files that belong in the list but cannot be in it, with the reason.
     pub obstacles: Vec<(String, String)>,
@@ -46,11 +47,9 @@ pub(super) enum Gist {
 }
 
 impl Gist {
-    fn holds(self, path: &Path, may_be_config: MayBeConfig) -> bool {
+    fn holds(self, path: &Path) -> bool {
         match self {
-            Self::Listing(before) => {
-                Listing::of(path).is_ok_and(|now| now.digest(may_be_config) == before)
-            }
+            Self::Listing(before) => Listing::of(path).is_ok_and(|now| now.digest() == before),
             Self::Tracked(before) => Tracked::read(path).digest() == before,
         }
     }
@@ -75,11 +74,11 @@ impl Snapshot {
     }
 
     /// Takes the stamps of all that decided the list of files again.
-    pub(crate) fn restamp_watched(&mut self, root: &Path, may_be_config: MayBeConfig) -> Standing {
+    pub(crate) fn restamp_watched(&mut self, root: &Path) -> Standing {
         let restamp = |Watched { path, stamp, gist }: &mut Watched| {
             if stamp.renew(root, path) {
                 Standing::Untouched
-            } else if gist.is_some_and(|gist| gist.holds(&root.join(&*path), may_be_config)) {
+            } else if gist.is_some_and(|gist| gist.holds(&root.join(&*path))) {
                 Standing::Restamped
             } else {
                 Standing::Outdated
@@ -107,6 +106,11 @@ impl Snapshot {
     pub(crate) fn source(&self, path: &str) -> Option<&Source> {
         let position = self.sources.binary_search_by_key(&path, |source| &source.path).ok()?;
         Some(&self.sources[position])
+    }
+
+    /// Makes the next look at the tree a walk.
+    pub(crate) fn distrust(&mut self) {
+        self.watched.push(Watched { path: String::new(), stamp: Stamp::Unsure, gist: None });
     }
 
     /// Makes a change to `path` a reason to walk again. Call it before reading the file.

@@ -5,55 +5,31 @@ use std::sync::Mutex;
 
 use ignore::gitignore::Gitignore;
 
-use super::listing::{Entry, Listing, MayBeConfig};
+use super::listing::{Entry, Listing};
 use super::rules::{EXPORT_LIST, IGNORE_FILE, Reader, Rules};
 use super::snapshot::{Gist, Source, Watched};
-use super::{Snapshot, Stamp, Unusable};
+use super::texts::may_be_text;
+use super::{Omission, Snapshot, Stamp, Texts, Unusable, is_template};
 use crate::Result;
 use crate::language::Language;
-use crate::project::{STATE_FOLDER, Scope};
+use crate::project::{FRAMEWORKS_FOLDER, STATE_FOLDER, Scope};
 
 const LARGE_FILE_BYTES: u64 = 128 << 10;
 
-/// Why a file or a folder is not indexed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-#[non_exhaustive]
-pub enum Omission {
-    /// A `.gitignore` or `.git/info/exclude` matches it, and git does not track it.
-    #[strum(to_string = "ignored by git")]
-    Ignored,
-    /// An exclude pattern matches it.
-    #[strum(to_string = "excluded")]
-    Excluded,
-    /// It is in none of the source folders.
-    #[strum(to_string = "outside the source folders")]
-    OutsideSources,
-    /// It is a hidden folder that the settings do not name.
-    #[strum(to_string = "hidden folder")]
-    Hidden,
-    /// It is `node_modules`, a virtual environment or a cache.
-    #[strum(to_string = "installed packages or a cache")]
-    Installed,
-    /// It is a symbolic link.
-    #[strum(to_string = "symlink")]
-    Symlink,
-    /// `cairn export` wrote it.
-    #[strum(to_string = "written by cairn export")]
-    Exported,
-    /// It is in no language that cairn reads.
-    #[strum(to_string = "not a supported language")]
-    Unsupported,
-    /// It is binary, minified, too large or unreadable.
-    #[strum(to_string = "unusable")]
-    Unusable,
-}
+/// The data of version control systems other than git.
+const HISTORIES: [&str; 6] = [".bzr", ".hg", ".jj", ".pijul", ".sl", ".svn"];
+
+/// Tells by a file's name whether it may be a config.
+type MayBeConfig = fn(&str) -> bool;
 
 #[derive(Default)]
 pub(crate) struct Walk {
     pub snapshot: Snapshot,
+    pub texts: Texts,
     /// The sorted paths of the files that may be configs, inside the source folders or not.
     pub configs: Vec<String>,
-    /// In no particular order. A folder's path ends in `/`, and stands for all below it.
+    /// What is neither code nor a document in scope, in no particular order. A folder's path ends
+    /// in `/`, and stands for all below it.
     pub omitted: Vec<(String, Omission)>,
 }
 
@@ -61,15 +37,28 @@ pub(crate) fn walk(root: &Path, scope: &Scope, may_be_config: MayBeConfig) -> Re
     let _span = tracing::debug_span!("walk").entered();
     let mut found = Walk::default();
     let rules = Rules::above(root, &mut found.snapshot);
+    found.configs = framework_rules(root, &mut found.snapshot);
     let exclusions = scope.exclusions()?;
     let walker = Walker { root, scope, exclusions, may_be_config, found: Mutex::new(found) };
-    rayon::scope(|tasks| walker.visit(tasks, String::new(), rules));
+    let start = Folder { prefix: String::new(), rules, is_hidden: false };
+    rayon::scope(|tasks| walker.visit(tasks, start));
     let mut found = walker.found.into_inner().expect("no task panicked");
     found.snapshot.sources.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     found.snapshot.watched.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     found.snapshot.obstacles.sort_unstable();
+    found.texts.0.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     found.configs.sort_unstable();
     Ok(found)
+}
+
+/// The only files in the state folder that a walk finds. Like settings, they count even if ignored.
+fn framework_rules(root: &Path, snapshot: &mut Snapshot) -> Vec<String> {
+    snapshot.watch(root, FRAMEWORKS_FOLDER);
+    let is_link = [STATE_FOLDER, FRAMEWORKS_FOLDER].iter().any(|it| root.join(it).is_symlink());
+    let listing = (!is_link).then(|| Listing::of(&root.join(FRAMEWORKS_FOLDER)).ok()).flatten();
+    let entries = listing.unwrap_or_default().0.into_iter();
+    let rules = entries.filter(|it| it.name.ends_with(".toml") && !it.name.starts_with('.'));
+    rules.map(|entry| format!("{FRAMEWORKS_FOLDER}/{}", entry.name)).collect()
 }
 
 struct Walker<'a> {
@@ -80,29 +69,61 @@ struct Walker<'a> {
     found: Mutex<Walk>,
 }
 
+struct Folder {
+    /// Empty for the root, and otherwise its path with a final `/`.
+    prefix: String,
+    rules: Rules,
+    /// Whether it is, or lies in, a hidden folder that the settings do not name. All there is text.
+    is_hidden: bool,
+}
+
 impl Walker<'_> {
-    /// `prefix` is empty for the root, and otherwise a folder's path with a final `/`.
-    fn visit<'s>(&'s self, tasks: &rayon::Scope<'s>, prefix: String, mut rules: Rules) {
+    fn visit<'s>(&'s self, tasks: &rayon::Scope<'s>, mut folder: Folder) {
         let mut here = Walk::default();
-        let folder = self.root.join(&prefix);
+        for entry in &self.enter(&mut folder, &mut here).0 {
+            if !matches!(&*entry.name, ".git" | STATE_FOLDER)
+                && let Some(inner) = self.take(entry, &folder, &mut here)
+            {
+                tasks.spawn(move |tasks| self.visit(tasks, inner));
+            }
+        }
+        let mut found = self.found.lock().expect("no task panicked");
+        found.snapshot.watched.extend(here.snapshot.watched);
+        found.texts.0.extend(here.texts.0);
+        if !folder.is_hidden {
+            found.snapshot.sources.extend(here.snapshot.sources);
+            found.snapshot.obstacles.extend(here.snapshot.obstacles);
+            found.configs.extend(here.configs);
+            found.omitted.extend(here.omitted);
+        }
+    }
+
+    /// Watches `folder`, adds its own rules to it, and lists it unless none of it counts.
+    fn enter(&self, folder: &mut Folder, here: &mut Walk) -> Listing {
+        let Folder { prefix, rules, is_hidden } = folder;
+        let location = self.root.join(&prefix);
         let path = prefix.trim_end_matches('/').to_owned();
         let stamp = Stamp::take(self.root, &path);
-        let listing = Listing::of(&folder);
-        let digest = listing.as_ref().ok().map(|listing| listing.digest(self.may_be_config));
-        here.snapshot.watched.push(Watched { path, stamp, gist: digest.map(Gist::Listing) });
+        let listing = Listing::of(&location);
+        let gist = listing.as_ref().ok().map(|listing| Gist::Listing(listing.digest()));
+        here.snapshot.watched.push(Watched { path, stamp, gist });
         let listing = listing.unwrap_or_else(|cause| {
-            let path = if prefix.is_empty() { "./" } else { &prefix };
+            let path = if prefix.is_empty() { "./" } else { prefix.as_str() };
             here.snapshot.obstacles.push((path.to_owned(), Unusable::from(cause).to_string()));
             Listing::default()
         });
         if !prefix.is_empty() && listing.is_installed() {
-            here.omitted.push((prefix, Omission::Installed));
-            return self.keep(here);
+            here.omitted.push((prefix.clone(), Omission::Installed));
+            return Listing::default();
         }
 
         let snapshot = &mut here.snapshot;
-        let mut reader = Reader { root: self.root, folder: &folder, prefix: &prefix, snapshot };
+        let mut reader = Reader { root: self.root, folder: &location, prefix, snapshot };
         if listing.has(".git") {
+            // Tools keep their clones and worktrees in hidden folders.
+            if *is_hidden {
+                return Listing::default();
+            }
             rules.enter_repository(&mut reader);
         }
         if listing.has(IGNORE_FILE) {
@@ -111,40 +132,73 @@ impl Walker<'_> {
         if listing.has(EXPORT_LIST) {
             rules.add_export_list(&mut reader);
         }
-
-        for entry in listing.0.iter().filter(|entry| !matches!(&*entry.name, ".git" | STATE_FOLDER))
-        {
-            let is_folder = entry.kind.is_dir();
-            let path = [prefix.as_str(), &entry.name, if is_folder { "/" } else { "" }].concat();
-            if let Some(omission) = self.omission(entry, path.trim_end_matches('/'), &rules) {
-                here.omitted.push((path, omission));
-            } else if entry.name.contains('\u{FFFD}') && entry.raw.file_name().to_str().is_none() {
-                here.snapshot.obstacles.push((path, "its name is not UTF-8".to_owned()));
-            } else if is_folder {
-                let rules = rules.inside(&entry.raw.path());
-                tasks.spawn(move |tasks| self.visit(tasks, path, rules));
-            } else {
-                self.take_file(entry, path, &mut here);
-            }
-        }
-        self.keep(here);
+        listing
     }
 
-    fn omission(&self, entry: &Entry, path: &str, rules: &Rules) -> Option<Omission> {
+    /// Notes what `entry` is, and returns it if it is a folder to visit.
+    fn take(&self, entry: &Entry, folder: &Folder, here: &mut Walk) -> Option<Folder> {
+        let is_folder = entry.kind.is_dir();
+        let path = [folder.prefix.as_str(), &entry.name, if is_folder { "/" } else { "" }].concat();
+        let bare = path.trim_end_matches('/');
+        let not_code =
+            if folder.is_hidden { Some(Omission::Hidden) } else { self.not_code(entry, bare) };
+        let barred = self.barred(entry, bare, &folder.rules);
+        here.omitted.extend(not_code.or(barred).map(|omission| (path.clone(), omission)));
+        if barred.is_some() {
+            return None;
+        }
+        if entry.name.contains('\u{FFFD}') && entry.raw.file_name().to_str().is_none() {
+            if not_code.is_none() || (self.may_be_config)(&entry.name) {
+                here.snapshot.obstacles.push((path, "its name is not UTF-8".to_owned()));
+            }
+            return None;
+        }
+        let is_in_sources = self.is_in_sources(bare);
+        if is_folder {
+            let is_hidden = not_code.is_some();
+            let may_hold_texts = is_in_sources && !HISTORIES.contains(&&*entry.name);
+            let rules = folder.rules.inside(&entry.raw.path());
+            return (!is_hidden || may_hold_texts).then_some(Folder {
+                prefix: path,
+                rules,
+                is_hidden,
+            });
+        }
+        if (self.may_be_config)(&entry.name) {
+            here.configs.push(path.clone());
+        }
+        match (not_code, is_in_sources) {
+            (None, true) => here.add_source(entry, path),
+            (None, false) => here.omitted.push((path, Omission::OutsideSources)),
+            (Some(_), true) => here.add_text(entry, path),
+            (Some(_), false) => {}
+        }
+        None
+    }
+
+    /// Why `entry` can be, or hold, no more than texts.
+    fn not_code(&self, Entry { name, kind, .. }: &Entry, path: &str) -> Option<Omission> {
+        if kind.is_dir() {
+            (name.starts_with('.') && !self.takes_hidden(name, path)).then_some(Omission::Hidden)
+        } else {
+            (!kind.is_symlink() && Language::of(name).is_none()).then_some(Omission::Unsupported)
+        }
+    }
+
+    /// Why `entry` does not count at all.
+    fn barred(&self, entry: &Entry, path: &str, rules: &Rules) -> Option<Omission> {
         let (name, is_folder) = (entry.name.as_str(), entry.kind.is_dir());
         Some(if entry.kind.is_symlink() {
             Omission::Symlink
-        } else if !is_folder && Language::of(name).is_none() && !(self.may_be_config)(name) {
+        } else if !is_folder && !may_be_text(name) {
             Omission::Unsupported
         } else if is_folder && matches!(name, "node_modules" | "__pycache__") {
             Omission::Installed
-        } else if is_folder && name.starts_with('.') && !self.takes_hidden(name, path) {
-            Omission::Hidden
         } else if self.exclusions.matched(path, is_folder).is_ignore() {
             Omission::Excluded
         } else if rules.ignores(&entry.raw.path(), is_folder) {
             Omission::Ignored
-        } else if !is_folder && rules.is_exported(&entry.raw.path()) {
+        } else if !is_folder && (name == EXPORT_LIST || rules.is_exported(&entry.raw.path())) {
             Omission::Exported
         } else {
             return None;
@@ -158,28 +212,24 @@ impl Walker<'_> {
             || hidden.iter().chain(src).any(|folder| Path::new(folder).starts_with(path))
     }
 
-    fn take_file(&self, entry: &Entry, path: String, here: &mut Walk) {
-        if (self.may_be_config)(&entry.name) {
-            here.configs.push(path.clone());
-        }
+    fn is_in_sources(&self, path: &str) -> bool {
         let src = &self.scope.src;
-        if Language::of(&entry.name).is_none() {
-            here.omitted.push((path, Omission::Unsupported));
-        } else if src.is_empty() || src.iter().any(|folder| Path::new(&path).starts_with(folder)) {
-            let metadata = entry.raw.metadata();
-            let is_large = metadata.as_ref().is_ok_and(|file| file.len() > LARGE_FILE_BYTES);
-            here.snapshot.sources.push(Source { path, stamp: Stamp::of(&metadata), is_large });
-        } else {
-            here.omitted.push((path, Omission::OutsideSources));
-        }
+        src.is_empty() || src.iter().any(|folder| Path::new(path).starts_with(folder))
+    }
+}
+
+impl Walk {
+    fn add_source(&mut self, entry: &Entry, path: String) {
+        let metadata = entry.raw.metadata();
+        let is_large = metadata.as_ref().is_ok_and(|file| file.len() > LARGE_FILE_BYTES);
+        self.snapshot.sources.push(Source { path, stamp: Stamp::of(&metadata), is_large });
     }
 
-    fn keep(&self, here: Walk) {
-        let mut found = self.found.lock().expect("no task panicked");
-        found.snapshot.sources.extend(here.snapshot.sources);
-        found.snapshot.watched.extend(here.snapshot.watched);
-        found.snapshot.obstacles.extend(here.snapshot.obstacles);
-        found.configs.extend(here.configs);
-        found.omitted.extend(here.omitted);
+    fn add_text(&mut self, entry: &Entry, path: String) {
+        let stamp = Stamp::of(&entry.raw.metadata());
+        if is_template(&path) {
+            self.snapshot.watched.push(Watched { path: path.clone(), stamp, gist: None });
+        }
+        self.texts.0.push((path, stamp));
     }
 }

@@ -32,6 +32,18 @@ pub(crate) struct FileRecord<'a> {
     pub packed_chunks: Packed<Vec<Chunk>>,
 }
 
+/// All that is stored about a text. Only a template has more facts than its length.
+pub(crate) struct TextRecord<'a> {
+    pub path: &'a str,
+    pub language: &'static str,
+    pub lines: u32,
+    pub digest: Digest,
+    /// Without their model.
+    pub facts: FileFacts,
+    pub symbol_keys: Vec<u32>,
+    pub packed_model: Packed<Model>,
+}
+
 /// One row of `fts`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Chunk {
@@ -64,7 +76,7 @@ impl Store {
             ],
         )?;
         self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed_model))?;
-        self.add_symbols(file, record)?;
+        self.add_symbols(file, path, facts, &record.symbol_keys)?;
         self.add_chunks(file, record)?;
         for (position, route) in (0..).zip(&facts.routes) {
             let row = (file.0, position, &route.method, &route.path, route.line, &route.handler);
@@ -88,8 +100,14 @@ impl Store {
         Ok(())
     }
 
-    fn add_symbols(&self, file: FileId, record: &FileRecord) -> Result<()> {
-        let FileRecord { path, facts, symbol_keys: keys, .. } = record;
+    pub(crate) fn add_text(&self, file: FileId, record: &TextRecord) -> Result<()> {
+        let row = (file.0, record.path, record.language, record.lines, record.digest);
+        self.run("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", row)?;
+        self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed_model))?;
+        self.add_symbols(file, record.path, &record.facts, &record.symbol_keys)
+    }
+
+    fn add_symbols(&self, file: FileId, path: &str, facts: &FileFacts, keys: &[u32]) -> Result<()> {
         let mut insert = self.db.prepare_cached(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
@@ -155,6 +173,7 @@ impl Store {
         self.run("DELETE FROM diagnostics WHERE path = ?", [path])?;
         for statement in [
             "DELETE FROM files WHERE id = ?",
+            "DELETE FROM texts WHERE id = ?",
             "DELETE FROM models WHERE file = ?",
             "DELETE FROM routes WHERE file = ?",
             "DELETE FROM elements WHERE file = ?",

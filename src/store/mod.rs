@@ -9,12 +9,13 @@ mod seal;
 
 use std::thread::JoinHandle;
 
-use rusqlite::{Connection, OptionalExtension as _};
+pub(crate) use rusqlite::Connection;
+use rusqlite::OptionalExtension as _;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::blob::Packed;
-pub(crate) use self::facts::{Chunk, FileRecord};
+pub(crate) use self::facts::{Chunk, FileRecord, TextRecord};
 pub(crate) use self::open::read_complete;
 pub(crate) use self::seal::{is_sealed, seal};
 use crate::Result;
@@ -47,6 +48,8 @@ pub(crate) enum Meta {
     Survey,
     /// The part of that which an edit changes.
     Stamps,
+    /// The stamps of the texts, which few runs look at.
+    Texts,
     Layout,
 }
 
@@ -59,10 +62,12 @@ pub(crate) fn meta<T: DeserializeOwned>(db: &Connection, key: Meta) -> Result<Op
 pub(crate) fn files(db: &Connection) -> Result<Files> {
     let count: u32 = db.query_row("SELECT count(*) FROM files", [], |row| row.get(0))?;
     let mut files = Files::with_capacity(count as usize);
-    let mut select = db.prepare("SELECT id, path FROM files")?;
+    let mut select =
+        db.prepare("SELECT id, path, 0 FROM files UNION ALL SELECT id, path, 1 FROM texts")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
-        files.insert(FileId(row.get(0)?), row.get_ref(1)?.as_str().unwrap_or_default());
+        let insert = if row.get(2)? { Files::insert_text } else { Files::insert };
+        insert(&mut files, FileId(row.get(0)?), row.get_ref(1)?.as_str().unwrap_or_default());
     }
     Ok(files)
 }
@@ -70,6 +75,12 @@ pub(crate) fn files(db: &Connection) -> Result<Files> {
 /// The digest of the text that the file at `path` was indexed with.
 pub(crate) fn digest(db: &Connection, path: &str) -> Result<Option<Digest>> {
     let mut select = db.prepare_cached("SELECT sha256 FROM files WHERE path = ?")?;
+    Ok(select.query_row([path], |row| row.get(0)).optional()?)
+}
+
+/// Like [`digest`], for a row of `v_texts`.
+pub(crate) fn text_digest(db: &Connection, path: &str) -> Result<Option<Digest>> {
+    let mut select = db.prepare_cached("SELECT sha256 FROM texts WHERE path = ?")?;
     Ok(select.query_row([path], |row| row.get(0)).optional()?)
 }
 
@@ -86,7 +97,7 @@ impl Store {
     pub(crate) fn clear(&self) -> Result<()> {
         Ok(self.db.execute_batch(
             "DELETE FROM files; DELETE FROM models; DELETE FROM dependencies; DELETE FROM barrels;
-             DELETE FROM symbols;
+             DELETE FROM texts; DELETE FROM symbols;
              DELETE FROM edges; DELETE FROM imports; DELETE FROM routes; DELETE FROM elements;
              DELETE FROM diagnostics; DELETE FROM chunks; DELETE FROM chunk_texts;
              INSERT INTO fts (fts) VALUES ('delete-all');",

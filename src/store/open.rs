@@ -18,6 +18,7 @@ use crate::{Error, Result};
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0001_index.sql")),
     M::up(include_str!("../../migrations/0002_relations.sql")),
+    M::up(include_str!("../../migrations/0003_texts.sql")),
 ];
 
 /// Marks a database as cairn's. The first migration sets it.
@@ -76,8 +77,8 @@ impl Store {
         }
         db.execute_batch("BEGIN IMMEDIATE")?;
         let (last_file, last_chunk) = db.query_row(
-            "SELECT (SELECT ifnull(max(id), 0) FROM files),
-                        (SELECT ifnull(max(id), 0) FROM chunks)",
+            "SELECT (SELECT ifnull(max(file), 0) FROM models),
+                    (SELECT ifnull(max(id), 0) FROM chunks)",
             [],
             |row| row.try_into(),
         )?;

@@ -7,6 +7,7 @@ mod own_files;
 mod scope;
 #[cfg(unix)]
 mod survival;
+mod texts;
 mod tracked;
 #[cfg(unix)]
 mod untrusted;

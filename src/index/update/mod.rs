@@ -3,6 +3,8 @@
 //! An update is one transaction. A first build has no readers to protect, so it commits its facts
 //! in batches, and a later run takes up from there.
 
+mod texts;
+
 use std::mem;
 
 use tracing::{debug, debug_span};
@@ -14,7 +16,7 @@ use super::{Event, Stage, link};
 use crate::extract::model::Model;
 use crate::project::Lock;
 use crate::resolve::{Changes, FileId, Files, Keys, Layout};
-use crate::scan::{Snapshot, Stamp, Standing};
+use crate::scan::{Snapshot, Stamp, Texts, is_template};
 use crate::store::{self, FileRecord, Meta, Packed, Store};
 use crate::{Error, Result};
 
@@ -65,6 +67,8 @@ struct Update<'a> {
     /// The files before this run, if any has come or gone.
     old_files: Option<Files>,
     parsed: Vec<FileId>,
+    /// Those that were read by this run.
+    templates: Vec<FileId>,
     /// The bytes of text in `parsed`, and how many of them are committed.
     written: u64,
     committed: u64,
@@ -91,6 +95,7 @@ impl<'a> Update<'a> {
             files: Files::default(),
             old_files: None,
             parsed: Vec::new(),
+            templates: Vec::new(),
             written: 0,
             committed: 0,
         })
@@ -100,7 +105,11 @@ impl<'a> Update<'a> {
         let Recipe { project, options, .. } = self.recipe;
         let starts_over =
             options.full || store::meta(self.store.db(), Meta::Extractor)? != Some(extractor());
-        let last = if starts_over { Survey::default() } else { Survey::stored(self.store.db())? };
+        let last = if starts_over {
+            Survey::default()
+        } else {
+            self.recipe.last_survey(self.store.db())?
+        };
         let mut findings = self.recipe.survey(last)?;
         let forced = self.forced(&findings.survey)?;
         if findings.is_empty() && forced.is_empty() {
@@ -115,8 +124,8 @@ impl<'a> Update<'a> {
             self.changes = self.has_readers.then(Changes::default);
         }
         self.parse_suspects(&mut findings, &forced, progress)?;
-        if findings.standing == Standing::Outdated {
-            self.remove_unlisted(&findings.survey.snapshot)?;
+        if let Some(texts) = &mut findings.texts {
+            self.read_texts(texts, findings.is_same_recipe)?;
         }
         if !findings.is_same_recipe && !starts_over {
             for (file, path) in self.files.iter() {
@@ -150,8 +159,9 @@ impl<'a> Update<'a> {
         Ok(members)
     }
 
-    fn remove_unlisted(&mut self, snapshot: &Snapshot) -> Result<()> {
+    fn remove_unlisted(&mut self, snapshot: &Snapshot, texts: &Texts) -> Result<()> {
         let unlisted = self.files.iter().filter(|(_, path)| snapshot.source(path).is_none());
+        let unlisted = unlisted.chain(self.files.texts().filter(|(_, path)| !texts.has(path)));
         let unlisted = Vec::from_iter(unlisted.map(|(_, path)| path.to_owned()));
         unlisted.iter().try_for_each(|path| self.remove(path))
     }
@@ -179,11 +189,16 @@ impl<'a> Update<'a> {
             (position, parse(recipe, &sources[position].path, known))
         };
         let mut to_retry = Vec::new();
-        let extra_places = |(_, outcome): &(_, Outcome)| outcome.bytes() / BYTES_PER_BACKLOG_FILE;
+        let extra_places =
+            |(_, outcome): &(_, Outcome<FileRecord>)| outcome.bytes() / BYTES_PER_BACKLOG_FILE;
         pipeline::run(&queue, Backlog { places: BACKLOG_FILES, extra_places }, work, |outcomes| {
             // These grow with the tree, and load while the first file is parsed.
             self.files = store::files(self.store.db())?;
             self.barrels = self.store.barrels()?;
+            // First, since a change to the settings can turn a text into code at the same path.
+            if let Some(texts) = &findings.texts {
+                self.remove_unlisted(&findings.survey.snapshot, texts)?;
+            }
             for (position, outcome) in outcomes {
                 let path = &sources[position].path;
                 let mut error = None;
@@ -235,7 +250,8 @@ impl<'a> Update<'a> {
     }
 
     fn remove(&mut self, path: &str) -> Result<()> {
-        let Some(file) = self.files.find(path) else { return Ok(()) };
+        let file = self.files.find(path).or_else(|| self.files.find_text(path));
+        let Some(file) = file else { return Ok(()) };
         self.retire(path, Some(file), None)?;
         self.files.remove(file);
         Ok(())
@@ -277,6 +293,7 @@ impl<'a> Update<'a> {
         }
 
         let mut queue = mem::take(&mut self.parsed);
+        queue.append(&mut self.templates);
         if let Some(mut changes) = self.changes.take() {
             if self.old_files.is_some() || new_layout.is_some() {
                 let old_files = self.old_files.as_ref().unwrap_or(files);
@@ -289,7 +306,8 @@ impl<'a> Update<'a> {
                 queue.push(file);
             }
         } else {
-            queue = files.iter().map(|(file, _)| file).collect();
+            let templates = files.texts().filter(|(_, path)| is_template(path));
+            queue = files.iter().chain(templates).map(|(file, _)| file).collect();
         }
         let commit_facts = |store: &mut Store| {
             if self.has_readers { Ok(()) } else { store.commit_batch(self.recipe.project) }

@@ -1,0 +1,109 @@
+//! The text files that are neither code nor documents: data, settings, templates.
+//!
+//! They are many, and what they say bears on few answers. So their stamps are kept apart from the
+//! [`Snapshot`](super::Snapshot), which tells only that they are the same files.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Stamp;
+use crate::language::Language;
+
+/// Files that are not worth opening to find that they are binary. Sorted.
+const BINARY_EXTENSIONS: &[&str] = &[
+    "7z", "a", "avif", "bmp", "bz2", "class", "dll", "dylib", "eot", "exe", "flac", "gif", "gz",
+    "ico", "jar", "jpeg", "jpg", "mo", "mov", "mp3", "mp4", "npy", "npz", "o", "ogg", "otf",
+    "parquet", "pdf", "png", "pyc", "rlib", "so", "sqlite", "sqlite3", "swo", "swp", "tar", "tgz",
+    "tif", "tiff", "ttf", "wasm", "wav", "webm", "webp", "whl", "woff", "woff2", "xz", "zip",
+    "zst",
+];
+
+/// SQLite makes and removes these beside a database, whenever it is opened.
+const JOURNAL_ENDINGS: [&str; 3] = ["-wal", "-shm", "-journal"];
+
+/// The files that may be texts, sorted by path. Only reading one tells that it is not binary.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Texts(pub Vec<(String, Stamp)>);
+
+impl Texts {
+    pub(crate) fn is_current(&self, root: &Path) -> bool {
+        self.0.par_iter().all(|(path, stamp)| stamp.vouches_for(Stamp::take(root, path)))
+    }
+
+    /// The positions of the files that `older` cannot vouch for.
+    pub(crate) fn changed_since(&self, older: &Self) -> Vec<usize> {
+        let is_same = |(path, now): &(String, _)| older.stamp(path).vouches_for(*now);
+        (0..self.0.len()).filter(|&position| !is_same(&self.0[position])).collect()
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.position(path).is_some()
+    }
+
+    fn stamp(&self, path: &str) -> Stamp {
+        self.position(path).map_or(Stamp::Unsure, |position| self.0[position].1)
+    }
+
+    fn position(&self, path: &str) -> Option<usize> {
+        self.0.binary_search_by_key(&path, |(path, _)| path).ok()
+    }
+}
+
+pub(super) fn may_be_text(name: &str) -> bool {
+    BINARY_EXTENSIONS.binary_search(&extension(name).as_str()).is_err()
+        && !JOURNAL_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        && name != ".DS_Store"
+}
+
+/// Whether the text at `path` can name other templates, and so has facts that any answer may need.
+pub(crate) fn is_template(path: &str) -> bool {
+    let folders = || path.rsplit('/').skip(1);
+    let holds_templates =
+        |folder: &str| folder.ends_with("templates") || matches!(folder, "template" | "jinja2");
+    match text_language(path) {
+        "jinja" => true,
+        // A manual about templates shows their tags as examples.
+        "text" | "xml" | "html" => {
+            folders().any(holds_templates) && !folders().any(|it| matches!(it, "doc" | "docs"))
+        }
+        _ => false,
+    }
+}
+
+/// The name shown in `v_texts.language`. Code in a hidden folder is a text, and keeps its own.
+pub(crate) fn text_language(path: &str) -> &'static str {
+    match extension(path).as_str() {
+        "json" | "jsonc" | "json5" | "jsonl" => "json",
+        "yaml" | "yml" => "yaml",
+        "toml" => "toml",
+        "ini" | "cfg" => "ini",
+        "properties" => "properties",
+        "xml" | "xsd" | "xsl" => "xml",
+        "svg" => "svg",
+        "csv" | "tsv" => "csv",
+        "sql" => "sql",
+        "prisma" => "prisma",
+        "graphql" | "gql" => "graphql",
+        "proto" => "protobuf",
+        "scss" | "sass" => "sass",
+        "less" => "less",
+        "po" | "pot" => "gettext",
+        "rst" => "restructuredtext",
+        "jinja" | "jinja2" | "j2" => "jinja",
+        _ => Language::of(path).map_or("text", Language::name),
+    }
+}
+
+fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn binary_extensions_are_sorted() {
+        assert!(super::BINARY_EXTENSIONS.is_sorted());
+    }
+}
