@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::query::Symbol;
-use crate::{Error, Index, Result, semantic};
+use crate::graph::{Graph, Symbol};
+use crate::scan::Role;
+use crate::{Error, Index, Result, SymbolKind, semantic};
 
 const MIN_SIMILARITY: f32 = 0.85;
 /// Shorter functions look alike whatever they do.
@@ -30,13 +31,14 @@ pub struct Cluster {
 
 /// The groups of alike functions, the largest first. Needs the vectors that `embed` makes.
 pub fn clusters(index: &Index) -> Result<Vec<Cluster>> {
-    let vectors = semantic::vectors(index)?.ok_or_else(|| {
+    let graph = Graph::of(index);
+    let vectors = semantic::vectors(graph)?.ok_or_else(|| {
         Error::invalid("there are no vectors to compare functions by", "run `cairn embed` first")
     })?;
     let by_id: FxHashMap<_, _> = vectors.iter().map(|(id, it)| (id.as_str(), &it[..])).collect();
-    let condition = "s.kind IN ('function', 'method') AND f.role = 'source'
-                     AND s.end_line - s.line + 1 >= ?1";
-    let functions = index.symbols_where(condition, [MIN_LINES])?;
+    let is_function = |kind| matches!(kind, SymbolKind::Function | SymbolKind::Method);
+    let mut functions = graph.symbols_of(Some(Role::Source), is_function)?;
+    functions.retain(|function| function.end_line + 1 >= function.line + MIN_LINES);
     let (functions, vectors): (Vec<&Symbol>, Vec<&[i8]>) =
         functions.iter().filter_map(|it| Some((it, *by_id.get(it.node_id.as_str())?))).unzip();
     let cluster = |group: Vec<usize>| Cluster {

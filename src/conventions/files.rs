@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::feature::{self, Feature, FeatureKind};
+use crate::graph::{Graph, Key, Mentions};
+use crate::edge::EdgeKind;
 use crate::extract::model::{ImportKind, SiteKind};
 use crate::extract::{Symbol, SymbolId};
 use crate::index::facts_of;
 use crate::language::Language;
 use crate::scan::Role;
-use crate::{Error, Index, Result, SymbolKind, words};
+use crate::{Error, Result, SymbolKind, words};
 
 pub(super) struct File {
     pub path: String,
@@ -43,9 +45,9 @@ pub(super) struct Import {
 }
 
 /// The project's code by path, with each of `drafts` in place of any file at its path.
-pub(super) fn load(index: &Index, drafts: Vec<File>) -> Result<Vec<File>> {
+pub(super) fn load(graph: Graph, drafts: Vec<File>) -> Result<Vec<File>> {
     let mut by_path: BTreeMap<_, _> =
-        indexed(index)?.chain(drafts).map(|file| (file.path.clone(), file)).collect();
+        indexed(graph)?.into_iter().chain(drafts).map(|file| (file.path.clone(), file)).collect();
     by_path.values_mut().for_each(|file| file.features = feature::of_file(file));
     let mut files: Vec<File> = by_path.into_values().collect();
 
@@ -65,43 +67,33 @@ pub(super) fn position(files: &[File], path: &str) -> Option<usize> {
     files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
 }
 
-fn indexed(index: &Index) -> Result<impl Iterator<Item = File> + use<>> {
-    let rows = index.select("SELECT id, path FROM files", [], |row| row.try_into())?;
-    let mut files: FxHashMap<i64, File> =
-        rows.into_iter().filter_map(|(id, path)| Some((id, File::named(path)?))).collect();
-
-    let mut bases: FxHashMap<i64, Vec<Feature>> = FxHashMap::default();
-    let query = "SELECT source, kind = 'extends', name FROM edges
-                 WHERE kind IN ('extends', 'implements') AND name IS NOT NULL";
-    for (source, extends, name) in index.select(query, [], |row| row.try_into())? {
-        bases.entry(source).or_default().push(base(extends, name));
-    }
-
-    let query = "SELECT id, name, kind, exported AND name = qualified_name, decorators, returns
-                 FROM symbols WHERE kind NOT IN ('file', 'section') ORDER BY position";
-    type Row = (i64, String, String, bool, Option<String>, Option<String>);
-    let rows: Vec<Row> = index.select(query, [], |row| row.try_into())?;
-    for (id, name, kind, is_public, decorators, returns) in rows {
-        let (Some(file), Ok(kind)) = (files.get_mut(&(id >> 32)), kind.parse()) else { continue };
-        let decorators = decorators.and_then(|json| serde_json::from_str(&json).ok());
-        file.declarations.push(Declaration {
-            name,
-            kind,
-            is_public,
-            bases: bases.remove(&id).unwrap_or_default(),
-            decorators: decorators.unwrap_or_default(),
-            returns,
-        });
-    }
-
-    let query = "SELECT i.file, i.specifier, t.path, i.kind IN ('re-export', 'export-all')
-                 FROM imports i LEFT JOIN files t ON t.id = i.target ORDER BY i.file, i.position";
-    for (id, specifier, target, is_re_export) in index.select(query, [], |row| row.try_into())? {
-        if let Some(file) = files.get_mut::<i64>(&id) {
-            file.imports.push(Import { specifier, target, is_re_export });
+fn indexed(graph: Graph) -> Result<Vec<File>> {
+    let mut bases: FxHashMap<Key, Vec<Feature>> = FxHashMap::default();
+    for mention in graph.mentions(Mentions::OfKinds(&[EdgeKind::Extends, EdgeKind::Implements]))? {
+        if let Some(name) = mention.name {
+            let base = base(mention.kind == EdgeKind::Extends, name);
+            bases.entry(mention.source).or_default().push(base);
         }
     }
-    Ok(files.into_values())
+    let mut files = Vec::new();
+    for row in graph.files_in_any_order()? {
+        let Some(file) = File::named(row.path) else { continue };
+        let declarations = graph.declarations_in(row.key)?.into_iter().map(|it| Declaration {
+            is_public: it.exported && it.name == it.qualified_name,
+            name: it.name,
+            kind: it.kind,
+            bases: bases.remove(&it.key).unwrap_or_default(),
+            decorators: it.decorators,
+            returns: it.returns,
+        });
+        let imports = graph.imports(row.key)?.into_iter().map(|it| Import {
+            is_re_export: it.is_re_export(),
+            specifier: it.specifier,
+            target: it.target,
+        });
+        files.push(File { declarations: declarations.collect(), imports: imports.collect(), ..file });
+    }
+    Ok(files)
 }
 
 fn base(extends: bool, name: String) -> Feature {

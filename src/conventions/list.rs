@@ -85,7 +85,7 @@ impl Survey {
         for pattern in &self.patterns {
             let is_local = matches!(
                 pattern.demand,
-                Demand::Place(_) | Demand::NameEnding(_) | Demand::FileEnding(_)
+                Demand::Home(_) | Demand::NameEnding(_) | Demand::FileEnding(_)
             );
             let has_feedback = pattern.votes_for + pattern.votes_against > 0;
             let mut shared = FxHashMap::<usize, usize>::default();

@@ -69,10 +69,10 @@ fn fit(pattern: &Pattern, topic: &[&str], noun: &str) -> usize {
     let ends_in_noun =
         |text: &str| words_of(text).last().is_some_and(|last| is_form_of(last, noun));
     let (place, bonus) = match &pattern.demand {
-        Demand::Place(place) if place.extent == Extent::FileName => {
+        Demand::Home(place) if place.extent == Extent::FileName => {
             (before_extension(&place.text), 0)
         }
-        Demand::Place(place) => (place.text.as_str(), 0),
+        Demand::Home(place) => (place.text.as_str(), 0),
         Demand::Stated { pattern, .. } => (fixed_folder(pattern.as_str()), 4),
         Demand::TestPlace(_) => return 4 * usize::from(is_form_of("test", noun)),
         _ => return 0,

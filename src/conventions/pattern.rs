@@ -41,7 +41,7 @@ pub(super) struct Case {
 
 #[derive(PartialEq)]
 pub(super) enum Demand {
-    Place(Place),
+    Home(Home),
     /// The last word of a declaration's name.
     NameEnding(String),
     /// The last word of a file's name.
@@ -67,12 +67,12 @@ pub(super) enum TestPlace {
 }
 
 #[derive(PartialEq)]
-pub(super) struct Place {
+pub(super) struct Home {
     pub extent: Extent,
     pub text: String,
 }
 
-/// How the text of a [`Place`] is meant. Of two that fit equally well, the earlier is chosen.
+/// How the text of a [`Home`] is meant. Of two that fit equally well, the earlier is chosen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Extent {
     Folder,
@@ -109,9 +109,9 @@ impl Pattern {
         }
     }
 
-    pub(super) fn place(&self) -> Option<&Place> {
+    pub(super) fn place(&self) -> Option<&Home> {
         match &self.demand {
-            Demand::Place(place) => Some(place),
+            Demand::Home(place) => Some(place),
             _ => None,
         }
     }
@@ -197,7 +197,7 @@ impl Case {
     }
 }
 
-impl Place {
+impl Home {
     /// Every place that a path is in.
     pub(super) fn around(path: &str) -> impl Iterator<Item = (Extent, &str)> {
         const MAX_ENDING_FOLDERS: usize = 3;
@@ -217,7 +217,7 @@ impl Place {
 impl fmt::Display for Demand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Place(Place { extent, text }) => match extent {
+            Self::Home(Home { extent, text }) => match extent {
                 Extent::Folder if text.is_empty() => write!(f, "are in the root folder"),
                 Extent::Folder => write!(f, "are in `{text}/`"),
                 Extent::Tree => write!(f, "are below `{text}/`"),

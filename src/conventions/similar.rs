@@ -1,8 +1,8 @@
 //! Finds code that is like a description: by meaning if there are vectors, and else by words.
 
 use super::files::language_of;
-use crate::query::Symbol;
-use crate::query::search::{Mode, Search};
+use crate::graph::{Graph, Symbol};
+use crate::query::search::{self, Mode, Search};
 use crate::{Index, Result, semantic};
 
 /// How many hits are read for each that is wanted, as many share a file or are not source.
@@ -15,19 +15,20 @@ pub(super) fn similar(
     except: &str,
     limit: usize,
 ) -> Result<Vec<Symbol>> {
-    let ids: Vec<String> = match semantic::nearest(index, text, HITS_PER_RESULT * limit)? {
+    let graph = Graph::of(index);
+    let ids: Vec<String> = match semantic::nearest(graph, text, HITS_PER_RESULT * limit)? {
         Some(nearest) => nearest.into_iter().map(|(id, _)| id).collect(),
         None => {
             let mut search = Search::new(text);
             search.mode = Mode::Keyword;
             search.limit = HITS_PER_RESULT * limit;
             search.roles = vec!["source".to_owned()];
-            index.search(&search)?.hits.into_iter().map(|hit| hit.id).collect()
+            search::search(graph, &search)?.hits.into_iter().map(|hit| hit.id).collect()
         }
     };
     let mut found: Vec<Symbol> = Vec::new();
     for id in ids {
-        let Some(symbol) = index.symbol_by_id(&id)? else { continue };
+        let Some(symbol) = graph.symbol_by_id(&id)? else { continue };
         let is_source = !symbol.in_test_file && language_of(&symbol.path).is_some();
         if is_source && symbol.path != except && found.iter().all(|it| it.path != symbol.path) {
             found.push(symbol);

@@ -6,6 +6,7 @@ use super::files::{self, File};
 use super::infer::infer;
 use super::pattern::{Pattern, VOTE};
 use super::{Feedback, Verdict};
+use crate::graph::Graph;
 use crate::authored::decisions::Decisions;
 use crate::{Error, Index, Result};
 
@@ -22,7 +23,7 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn take(index: &Index, drafts: Vec<File>) -> Result<Self> {
         let decisions = Decisions::load(index.project())?;
-        let files = files::load(index, drafts)?;
+        let files = files::load(Graph::of(index), drafts)?;
         let mut patterns = infer(&files, &decisions);
         let mut by_id: FxHashMap<String, &mut Pattern> =
             patterns.iter_mut().map(|pattern| (pattern.id.clone(), pattern)).collect();
@@ -59,7 +60,7 @@ impl Survey {
 
 /// `path` as the index spells it. It need not exist.
 pub(super) fn inside(index: &Index, path: &str) -> Result<String> {
-    index.relative_path(path).ok_or_else(|| {
+    Graph::of(index).relative_path(path).ok_or_else(|| {
         Error::invalid(
             format!("`{path}` is not a path in the project"),
             "give it relative to the root",

@@ -10,9 +10,10 @@ use super::pattern::Pattern;
 use super::similar::similar;
 use super::survey::Survey;
 use super::{Commit, Deviation, Feedback, Rule};
+use crate::graph::{Graph, Symbol};
 use crate::authored::decisions::{Decision, Declaration};
 use crate::language::Language;
-use crate::query::Symbol;
+use crate::scan::Role;
 use crate::text::one_line;
 use crate::{Index, Result, SymbolKind, words};
 
@@ -65,7 +66,7 @@ pub struct Mention {
 
 /// Explains the place of `target`.
 pub fn why(index: &Index, target: &str) -> Result<Explanation> {
-    let symbol = index.resolve_target(target)?.swap_remove(0);
+    let symbol = Graph::of(index).resolve_target(target)?.swap_remove(0);
     let survey = Survey::take(index, Vec::new())?;
     let (path, name) = (symbol.path.as_str(), main_name(&survey, &symbol));
     let is_about = |it: &&Decision| it.paths.iter().any(|it| it == path) || it.subject == name;
@@ -159,8 +160,8 @@ fn has_whole(line: &str, text: &str) -> bool {
 }
 
 fn documents(index: &Index) -> Result<Vec<String>> {
-    let mut paths =
-        index.select("SELECT path FROM files WHERE role = 'doc'", [], |row| row.get(0))?;
+    let files = Graph::of(index).files()?.into_iter();
+    let mut paths = Vec::from_iter(files.filter(|it| it.role == Role::Doc).map(|it| it.path));
     let max_bytes = u64::from(index.project().settings().limits.max_file_bytes);
     let notes =
         fs::read_dir(index.project().root().join(NOTES_FOLDER)).into_iter().flatten().flatten();

@@ -1,22 +1,22 @@
 //! One-line descriptions of files and functions, written by a model that the user brings.
 //!
-//! [`Index::description_plan`] says what lacks one, [`Index::description_request`] writes a prompt,
+//! [`Index::description_plan`](crate::Index::description_plan) says what lacks one,
+//! [`Index::description_request`](crate::Index::description_request) writes a prompt,
 //! and [`Request::read_reply`] checks the answer. Nothing here runs or contacts a model.
 
+mod method_id;
 mod prompt;
-mod recorded;
 mod reply;
-mod source;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use self::recorded::Description;
+pub(crate) use self::method_id::method_id;
 pub use self::reply::{Answer, check_reply, save};
-use self::source::Source;
+pub use crate::graph::Description;
+use crate::graph::{Graph, Source, Symbol};
 use crate::authored::descriptions::Descriptions;
-use crate::query::Symbol;
-use crate::{Error, Index, Result, SymbolKind};
+use crate::{Error, Result, SymbolKind};
 
 /// Which files and functions should have a description.
 #[derive(Clone, Debug, Default)]
@@ -80,115 +80,110 @@ struct Subject {
     code_hash: String,
 }
 
-impl Index {
-    /// The parts of the selection that lack a current description, by path.
-    pub fn description_plan(&self, selection: &Selection) -> Result<Vec<Task>> {
-        let known = Descriptions::load(self.project())?;
-        let mut tasks = Vec::new();
-        for file in self.describable_files(selection)? {
-            let source = Source::read(self, &file.path)?;
-            let is_due = |symbol: &Symbol| {
-                known.get(&symbol.node_id).is_none_or(|old| !source.is_described_by(symbol, old))
-            };
-            let functions = self.long_functions(&file, selection)?;
-            let functions: Vec<_> =
-                functions.iter().filter(|function| is_due(function)).map(local_id).collect();
-            if !source.is_blank() && (is_due(&file) || !functions.is_empty()) {
-                tasks.push(Task { whole_file: is_due(&file), path: file.path, functions });
-            }
-        }
-        Ok(tasks)
-    }
-
-    /// All the parts of one file that should have a description, current or not.
-    pub fn description_task(&self, selection: &Selection) -> Result<Task> {
-        let [file] = <[_; 1]>::try_from(self.describable_files(selection)?).map_err(|_| {
-            Error::invalid("this takes one file of code", "`cairn describe plan` lists the files")
-        })?;
-        let functions = self.long_functions(&file, selection)?.iter().map(local_id).collect();
-        Ok(Task { path: file.path, whole_file: true, functions })
-    }
-
-    /// The prompt for a task.
-    pub fn description_request(&self, task: Task) -> Result<Request> {
-        let source = Source::read(self, &task.path)?;
-        self.request(task, &source)
-    }
-
-    /// The prompt for a task, or if it has over `max_functions`, one for the file and one for each.
-    pub fn description_requests(&self, task: Task, max_functions: usize) -> Result<Vec<Request>> {
-        let source = Source::read(self, &task.path)?;
-        task.split(max_functions).into_iter().map(|part| self.request(part, &source)).collect()
-    }
-
-    fn request(&self, mut task: Task, source: &Source) -> Result<Request> {
-        let functions: Vec<_> = task
-            .functions
-            .iter()
-            .map(|id| self.function_called(&task.path, id))
-            .collect::<Result<_>>()?;
-        task.functions = functions.iter().map(local_id).collect();
-        let subject = |function: &Symbol| {
-            let method_id = self.method_id(function)?;
-            Ok(Subject {
-                node_id: function.node_id.clone(),
-                method_id,
-                code_hash: source.hash_of(function),
-            })
+pub(crate) fn plan(graph: Graph, selection: &Selection) -> Result<Vec<Task>> {
+    let known = Descriptions::load(graph.project())?;
+    let mut tasks = Vec::new();
+    for file in describable_files(graph, selection)? {
+        let source = Source::read(graph.project(), &file.path)?;
+        let is_due = |symbol: &Symbol| {
+            known.get(&symbol.node_id).is_none_or(|old| !source.is_described_by(symbol, old))
         };
-        let subjects = functions.iter().map(subject).collect::<Result<_>>()?;
-        Ok(Request {
-            prompt: prompt::write(&task, source, &functions),
-            hash: source.hash.clone(),
-            task,
-            subjects,
+        let functions = long_functions(graph, &file, selection)?;
+        let functions: Vec<_> =
+            functions.iter().filter(|function| is_due(function)).map(local_id).collect();
+        if !source.is_blank() && (is_due(&file) || !functions.is_empty()) {
+            tasks.push(Task { whole_file: is_due(&file), path: file.path, functions });
+        }
+    }
+    Ok(tasks)
+}
+
+pub(crate) fn task(graph: Graph, selection: &Selection) -> Result<Task> {
+    let [file] = <[_; 1]>::try_from(describable_files(graph, selection)?).map_err(|_| {
+        Error::invalid("this takes one file of code", "`cairn describe plan` lists the files")
+    })?;
+    let functions = long_functions(graph, &file, selection)?.iter().map(local_id).collect();
+    Ok(Task { path: file.path, whole_file: true, functions })
+}
+
+pub(crate) fn request(graph: Graph, task: Task) -> Result<Request> {
+    let source = Source::read(graph.project(), &task.path)?;
+    prompt_for(graph, task, &source)
+}
+
+pub(crate) fn requests(graph: Graph, task: Task, max_functions: usize) -> Result<Vec<Request>> {
+    let source = Source::read(graph.project(), &task.path)?;
+    task.split(max_functions).into_iter().map(|part| prompt_for(graph, part, &source)).collect()
+}
+
+fn prompt_for(graph: Graph, mut task: Task, source: &Source) -> Result<Request> {
+    let functions: Vec<_> = task
+        .functions
+        .iter()
+        .map(|id| function_called(graph, &task.path, id))
+        .collect::<Result<_>>()?;
+    task.functions = functions.iter().map(local_id).collect();
+    let subject = |function: &Symbol| {
+        let method_id = method_id(&function.path, &graph.declaration(function.key)?);
+        Ok(Subject {
+            node_id: function.node_id.clone(),
+            method_id,
+            code_hash: source.hash_of(function),
         })
-    }
+    };
+    let subjects = functions.iter().map(subject).collect::<Result<_>>()?;
+    Ok(Request {
+        prompt: prompt::write(&task, source, &functions),
+        hash: source.hash.clone(),
+        task,
+        subjects,
+    })
+}
 
-    fn describable_files(&self, selection: &Selection) -> Result<Vec<Symbol>> {
-        let condition = "s.kind = 'file' AND f.role <> 'doc' AND f.system = coalesce(?1, f.system)";
-        let mut files = self.symbols_where(condition, [&selection.system])?;
-        if let (Some(system), []) = (&selection.system, &*files) {
-            return Err(Error::invalid(
-                format!("no code is in the system `{system}`"),
-                "`cairn systems` lists them",
-            ));
-        }
-        if let Some(path) = &selection.path {
-            let named = self.resolve_target_or_folder(path)?;
-            let named: FxHashSet<_> = named.iter().map(|symbol| symbol.key.file()).collect();
-            files.retain(|file| named.contains(&file.key));
-        }
-        Ok(files)
+fn describable_files(graph: Graph, selection: &Selection) -> Result<Vec<Symbol>> {
+    let mut files = graph.code_files()?;
+    files.retain(|file| selection.system.as_ref().is_none_or(|system| file.system == *system));
+    if let (Some(system), []) = (&selection.system, &*files) {
+        return Err(Error::invalid(
+            format!("no code is in the system `{system}`"),
+            "`cairn systems` lists them",
+        ));
     }
+    if let Some(path) = &selection.path {
+        let named = graph.resolve_target_or_folder(path)?;
+        let named: FxHashSet<_> = named.iter().map(|symbol| symbol.key.file()).collect();
+        files.retain(|file| named.contains(&file.key));
+    }
+    files.iter().map(|file| graph.symbol(file.key)).collect()
+}
 
-    fn long_functions(&self, file: &Symbol, selection: &Selection) -> Result<Vec<Symbol>> {
-        let min_lines = selection.min_lines.unwrap_or(self.project().settings().describe.min_lines);
-        let mut symbols = self.symbols_in_file(file.key)?;
-        symbols.retain(|symbol| {
-            is_function(symbol) && symbol.end_line + 1 >= symbol.line.saturating_add(min_lines)
-        });
-        Ok(symbols)
-    }
+fn long_functions(graph: Graph, file: &Symbol, selection: &Selection) -> Result<Vec<Symbol>> {
+    let min_lines = selection.min_lines.unwrap_or(graph.project().settings().describe.min_lines);
+    let mut symbols = graph.symbols_in_file(file.key)?;
+    symbols.retain(|symbol| {
+        is_function(symbol) && symbol.end_line + 1 >= symbol.line.saturating_add(min_lines)
+    });
+    Ok(symbols)
+}
 
-    fn function_called(&self, path: &str, id: &str) -> Result<Symbol> {
-        for node_id in [&format!("symbol:{path}#{id}"), id] {
-            if let Some(function) =
-                self.symbol_by_id(node_id)?.filter(|it| is_function(it) && it.path == path)
-            {
-                return Ok(function);
-            }
+fn function_called(graph: Graph, path: &str, id: &str) -> Result<Symbol> {
+    for node_id in [&format!("symbol:{path}#{id}"), id] {
+        if let Some(function) =
+            graph.symbol_by_id(node_id)?.filter(|it| is_function(it) && it.path == path)
+        {
+            return Ok(function);
         }
-        for function in self.symbols_where("f.path = ?1", [path])?.into_iter().filter(is_function) {
-            if self.method_id(&function)? == id {
-                return Ok(function);
-            }
-        }
-        Err(Error::invalid(
-            format!("{path} has no function `{id}`"),
-            "`cairn describe plan --json` lists the ids",
-        ))
     }
+    let symbols = graph.file_at(path)?.map(|file| graph.symbols_in_file(file.key)).transpose()?;
+    for function in symbols.into_iter().flatten().filter(is_function) {
+        if method_id(path, &graph.declaration(function.key)?) == id {
+            return Ok(function);
+        }
+    }
+    Err(Error::invalid(
+        format!("{path} has no function `{id}`"),
+        "`cairn describe plan --json` lists the ids",
+    ))
 }
 
 fn is_function(symbol: &Symbol) -> bool {

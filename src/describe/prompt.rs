@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::Task;
 use super::reply::{FILE_CHARS, FUNCTION_CHARS};
-use super::source::Source;
-use crate::query::Symbol;
+use crate::graph::{Source, Symbol};
 use crate::text::clip;
 
 /// Of a longer file or function, the model sees the start.

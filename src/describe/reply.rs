@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Request;
+use crate::graph::folded;
 use crate::authored::descriptions::{Description, Descriptions};
 use crate::project::Project;
 use crate::{Error, Result};
@@ -165,12 +166,6 @@ impl Reply {
 
 fn unusable(problem: impl AsRef<str>) -> Error {
     Error::invalid(format!("the reply {}", problem.as_ref()), "nothing was changed, so ask again")
-}
-
-/// On one line, with no control characters.
-pub(super) fn folded(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Cut at the best break in the second half of the limit. With none, twice the limit is allowed.

@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Job, Layout, Output, read_if_present};
+use super::{Job, Definition, Output, read_if_present};
 use crate::{Error, Result};
 
 const LISTING: &str = ".cairn-export";
@@ -39,7 +39,7 @@ impl Changes {
 
 pub(super) struct Folder<'a> {
     job: &'a Job<'a>,
-    layout: Layout,
+    definition: Definition,
     path: PathBuf,
     listed: BTreeSet<String>,
 }
@@ -60,22 +60,22 @@ impl Existing<'_> {
 
 impl<'a> Folder<'a> {
     pub(super) fn open(job: &'a Job<'a>) -> Result<Self> {
-        let path = locate(job.index.project().root(), &job.export.folder)?;
+        let path = locate(job.graph.project().root(), &job.export.folder)?;
         let listing = read_if_present(&path.join(LISTING))?.unwrap_or_default();
         let entries = listing.lines().filter(|line| !line.starts_with('#') && is_plain(line));
         let listed = entries.map(str::to_owned).collect();
-        Ok(Self { job, layout: job.export.format.layout(), path, listed })
+        Ok(Self { job, definition: job.export.format.definition(), path, listed })
     }
 
     pub(super) fn check(&self) -> Result<Changes> {
-        let outputs = (self.layout.render)(self.job)?;
+        let outputs = (self.definition.render)(self.job)?;
         let (seeds, ours): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|it| it.is_seed);
-        let changes = self.changes(&ours, self.layout.stamped_lines)?;
+        let changes = self.changes(&ours, self.definition.stamped_lines)?;
         Ok(Changes { unchanged: changes.unchanged + seeds.len(), ..changes })
     }
 
     pub(super) fn write(&self) -> Result<Changes> {
-        let outputs = (self.layout.render)(self.job)?;
+        let outputs = (self.definition.render)(self.job)?;
         let changes = self.changes(&outputs, &[])?;
         self.refuse_losses(&changes.changed)?;
 
@@ -90,7 +90,7 @@ impl<'a> Folder<'a> {
         for output in outputs.iter().filter(|output| outdated.contains(&output.path)) {
             output.save(&self.path.join(&output.path))?;
         }
-        self.write_listing(listed.filter(|path| !(self.layout.owns)(path)).chain(ours))?;
+        self.write_listing(listed.filter(|path| !(self.definition.owns)(path)).chain(ours))?;
         Ok(changes)
     }
 
@@ -111,7 +111,7 @@ impl<'a> Folder<'a> {
 
         let wanted: BTreeSet<_> = outputs.iter().map(|output| &output.path).collect();
         for path in &self.listed {
-            if (self.layout.owns)(path)
+            if (self.definition.owns)(path)
                 && !wanted.contains(path)
                 && below(&self.path, path)?.is_file()
             {
@@ -130,7 +130,7 @@ impl<'a> Folder<'a> {
         });
         let existing: Vec<_> = existing.collect();
         let (folder, format) = (&self.job.export.folder, self.job.export.format);
-        if let Some(path) = (self.layout.holds_unimported)(self.job, &existing)? {
+        if let Some(path) = (self.definition.holds_unimported)(self.job, &existing)? {
             return Err(Error::invalid(
                 format!(
                     "{} holds declarations or descriptions that cairn lacks",
@@ -140,7 +140,7 @@ impl<'a> Folder<'a> {
             ));
         }
         for file in existing.iter().filter(|file| !file.is_listed) {
-            if !(self.layout.recognizes)(&file.read()?) {
+            if !(self.definition.recognizes)(&file.read()?) {
                 let path = folder.join(file.path);
                 return Err(Error::invalid(
                     format!("{} exists, and is not of the format {format}", path.display()),

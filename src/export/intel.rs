@@ -3,16 +3,17 @@
 use serde_json::{Value, json};
 
 use super::json::Json;
-use super::{Job, Layout, Output, catalog, has_keys};
+use super::{Job, Definition, Output, declarations, has_keys};
+use crate::graph::{File, Graph, Import};
 use crate::conventions::{self, Exception, Rule};
-use crate::{Index, Result};
+use crate::{Result, SymbolKind};
 
 const SYMBOLS: &str = "symbols.json";
 const PATTERNS: &str = "patterns.json";
 const CONVENTIONS: &str = "conventions.json";
 const META: &str = "meta.json";
 
-pub(super) const LAYOUT: Layout = Layout {
+pub(super) const DEFINITION: Definition = Definition {
     render,
     owns: |path| [SYMBOLS, PATTERNS, CONVENTIONS, META].contains(&path),
     recognizes: |text| {
@@ -26,8 +27,8 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
-    let (files, rules) = (catalog::code_files(job.index)?, conventions::list(job.index)?);
-    let symbol_count: i64 = files.iter().map(|file| file.symbol_count).sum();
+    let (files, rules) = (job.graph.code_files()?, conventions::list(job.graph.index())?);
+    let symbol_count: u32 = files.iter().map(|file| file.symbol_count).sum();
     let patterns = json!({ "version": 1, "patterns": Value::from_iter(rules.iter().map(pattern)) });
     let conventions =
         json!({ "version": 1, "conventions": Value::from_iter(rules.iter().map(convention)) });
@@ -41,7 +42,7 @@ fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
         Json::write(sink, |json| {
             json.keys(json!({ "version": 1 }))?;
             json.list("files", |json| {
-                files.iter().try_for_each(|file| json.item(entry(job.index, file)?))
+                files.iter().try_for_each(|file| json.item(entry(job.graph, file)?))
             })
         })
     });
@@ -53,24 +54,24 @@ fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
     ])
 }
 
-fn entry(index: &Index, file: &catalog::File) -> Result<Value> {
-    let symbols = file.symbols(index)?;
-    let top_level = |kind: &str| {
+fn entry(graph: Graph, file: &File) -> Result<Value> {
+    let symbols = declarations::of(graph, file)?;
+    let top_level = |kind: SymbolKind| {
         let symbols = symbols.iter().filter(|it| it.parent.is_none() && it.kind == kind);
         symbols
             .map(|it| json!({ "name": it.name, "line": it.line, "exported": it.exported }))
             .collect::<Value>()
     };
-    let import = |it: catalog::Import| json!({ "specifier": it.specifier, "path": it.target });
-    let mut imports: Vec<_> = file.imports(index)?.into_iter().map(import).collect();
+    let import = |it: Import| json!({ "specifier": it.specifier, "path": it.target });
+    let mut imports: Vec<_> = graph.imports(file.key)?.into_iter().map(import).collect();
     imports.dedup();
     Ok(json!({
         "path": file.path,
         "language": file.language,
-        "exports": file.exports(index)?.into_iter().map(|export| export.name).collect::<Value>(),
+        "exports": graph.exports(file.key)?.into_iter().map(|export| export.name).collect::<Value>(),
         "imports": imports,
-        "classes": top_level("class"),
-        "functions": top_level("function"),
+        "classes": top_level(SymbolKind::Class),
+        "functions": top_level(SymbolKind::Function),
     }))
 }
 

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::{Layout, Output, catalog};
+use super::{Definition, Output};
+use crate::graph::Graph;
+use crate::scan::Role;
 use crate::{Index, Result};
 
 const FILE: &str = "index.json";
 
-pub(super) const LAYOUT: Layout = Layout {
-    render: |job| Ok(vec![Output::json(FILE, &inventory(job.index)?)]),
+pub(super) const DEFINITION: Definition = Definition {
+    render: |job| Ok(vec![Output::json(FILE, &inventory(job.graph.index())?)]),
     owns: |path| path == FILE,
     recognizes: |text| super::has_keys(text, &["files", "exports", "tests", "docs"]),
     holds_unimported: |_, _| Ok(None),
@@ -41,16 +43,17 @@ pub struct NamedExport {
 
 /// Lists the project's files, exports, tests and documents.
 pub fn inventory(index: &Index) -> Result<Inventory> {
+    let graph = Graph::of(index);
     let mut inventory = Inventory::default();
-    for file in catalog::files(index)? {
-        match file.role.as_str() {
-            "doc" => {
+    for file in graph.files()? {
+        match file.role {
+            Role::Doc => {
                 inventory.docs.push(file.path);
                 continue;
             }
-            "test" => inventory.tests.push(file.path.clone()),
-            _ => {
-                let named = file.exports(index)?.into_iter().filter(|export| !export.is_default());
+            Role::Test => inventory.tests.push(file.path.clone()),
+            Role::Source => {
+                let named = graph.exports(file.key)?.into_iter().filter(|export| !export.is_default());
                 let entry = |name| NamedExport { file: file.path.clone(), name };
                 inventory.exports.extend(named.map(|export| entry(export.name)));
             }

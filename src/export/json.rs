@@ -87,7 +87,7 @@ impl<'s> Json<'s> {
     }
 
     fn value(&mut self, value: &impl Serialize) -> Result<()> {
-        // JSON escapes the line breaks in strings, so these are all layout.
+        // JSON escapes the line breaks in strings, so these are all definition.
         (self.sink)(&pretty(value).replace('\n', &self.line_break))
     }
 }

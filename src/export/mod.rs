@@ -3,7 +3,7 @@
 //! A format only says how to turn the index into texts. Comparing them with the disk, and writing
 //! them there without harm to anything else, is the same for all formats.
 
-mod catalog;
+mod declarations;
 mod folder;
 mod graph;
 mod import;
@@ -32,6 +32,7 @@ use self::stamp::Stamp;
 pub use self::systems::{System, SystemDependency, declare_systems, systems};
 use crate::authored::read_regular_file;
 use crate::git::Git;
+use crate::graph::Graph;
 use crate::project::Project;
 use crate::{Error, Index, Result};
 
@@ -68,13 +69,13 @@ impl Format {
     /// The names that [`str::parse`] accepts.
     pub const NAMES: &[&str] = <Self as strum::VariantNames>::VARIANTS;
 
-    fn layout(self) -> Layout {
+    fn definition(self) -> Definition {
         match self {
-            Self::Graph => graph::LAYOUT,
-            Self::Inventory => inventory::LAYOUT,
-            Self::Reuse => reuse::LAYOUT,
-            Self::Manifest => manifest::LAYOUT,
-            Self::Intel => intel::LAYOUT,
+            Self::Graph => graph::DEFINITION,
+            Self::Inventory => inventory::DEFINITION,
+            Self::Reuse => reuse::DEFINITION,
+            Self::Manifest => manifest::DEFINITION,
+            Self::Intel => intel::DEFINITION,
         }
     }
 }
@@ -159,13 +160,13 @@ impl Export {
             Some(started) => Stamp::real(index.project(), started),
             None => Stamp::neutral()?,
         };
-        let job = Job { export: self, index, stamp };
+        let job = Job { export: self, graph: Graph::of(index), stamp };
         Folder::open(&job)?.write()
     }
 
     /// What [`Self::write`] would change, stamps aside.
     pub fn check(&self, index: &Index) -> Result<Changes> {
-        let job = Job { export: self, index, stamp: Stamp::neutral()? };
+        let job = Job { export: self, graph: Graph::of(index), stamp: Stamp::neutral()? };
         Folder::open(&job)?.check()
     }
 }
@@ -176,13 +177,12 @@ pub fn untracked_files(index: &Index) -> Result<Vec<String>> {
     let tracked = Git::open(index.project().root())
         .and_then(|git| git.list(&["ls-files", "-z", "--recurse-submodules"]));
     let Ok(tracked) = tracked.map(FxHashSet::from_iter) else { return Ok(Vec::new()) };
-    let mut paths = index.select("SELECT path FROM files ORDER BY path", [], |row| row.get(0))?;
-    paths.retain(|path: &String| !tracked.contains(path));
-    Ok(paths)
+    let paths = Graph::of(index).files()?.into_iter().map(|file| file.path);
+    Ok(paths.filter(|path| !tracked.contains(path)).collect())
 }
 
 /// All that sets one format apart. Paths are relative to the export's folder.
-struct Layout {
+struct Definition {
     /// The files, in the order in which they are written.
     render: for<'a> fn(&'a Job<'a>) -> Result<Vec<Output<'a>>>,
     /// Whether the format has files with such a path. No other is ever removed.
@@ -198,7 +198,7 @@ struct Layout {
 /// What a format is rendered from.
 struct Job<'a> {
     export: &'a Export,
-    index: &'a Index,
+    graph: Graph<'a>,
     stamp: Stamp,
 }
 

@@ -1,11 +1,12 @@
 //! Systems: the parts of a project, each a set of path prefixes.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::catalog::grouped;
+use crate::graph::{File, Graph};
 use crate::project::{Project, Systems};
 use crate::{Error, Index, Result, authored};
 
@@ -43,27 +44,36 @@ pub struct SystemDependency {
 
 /// The systems that have code, by name, with `unassigned` last.
 pub fn systems(index: &Index) -> Result<Vec<System>> {
-    let query = "SELECT f.system, t.system, count(*)
-                 FROM (SELECT DISTINCT file, target FROM imports) i
-                 CROSS JOIN files f ON f.id = i.file CROSS JOIN files t ON t.id = i.target
-                 WHERE f.system <> t.system GROUP BY 1, 2 ORDER BY 3 DESC, 2";
-    let mut dependencies = grouped(index, query, |row| {
-        Ok(SystemDependency { system: row.get(1)?, imports: row.get(2)? })
-    })?;
-    let query = "SELECT system, count(*), sum(lines), sum(symbol_count)
-                 FROM files WHERE role <> 'doc' GROUP BY system ORDER BY system = ?1, system";
+    let graph = Graph::of(index);
+    let files = graph.code_files()?;
+    let system_of: FxHashMap<_, _> = files.iter().map(|it| (it.key, it.system.as_str())).collect();
+    let mut imports = BTreeMap::<&str, BTreeMap<&str, u32>>::new();
+    for (importer, imported) in graph.import_pairs()? {
+        if let (Some(user), Some(used)) = (system_of.get(&importer), system_of.get(&imported))
+            && user != used
+        {
+            *imports.entry(user).or_default().entry(used).or_default() += 1;
+        }
+    }
+    let mut members = BTreeMap::<_, Vec<&File>>::new();
+    for file in &files {
+        members.entry((file.system == UNASSIGNED, file.system.as_str())).or_default().push(file);
+    }
     let declared = Systems::read(index.project());
-    index.select(query, [UNASSIGNED], |row| {
-        let name: String = row.get(0)?;
-        Ok(System {
-            description: declared.description(&name).map_or_else(|| title(&name), str::to_owned),
-            files: row.get(1)?,
-            lines: row.get(2)?,
-            symbols: row.get(3)?,
-            depends_on: dependencies.remove(&name).unwrap_or_default(),
-            name,
-        })
-    })
+    let system = |((_, name), files): ((bool, &str), Vec<&File>)| {
+        let dependency = |(used, imports): (&str, _)| SystemDependency { system: used.to_owned(), imports };
+        let mut depends_on = Vec::from_iter(imports.remove(name).into_iter().flatten().map(dependency));
+        depends_on.sort_by_key(|dependency| Reverse(dependency.imports));
+        System {
+            name: name.to_owned(),
+            description: declared.description(name).map_or_else(|| title(name), str::to_owned),
+            files: files.len() as u32,
+            lines: files.iter().map(|file| i64::from(file.lines)).sum(),
+            symbols: files.iter().map(|file| file.symbol_count).sum(),
+            depends_on,
+        }
+    };
+    Ok(members.into_iter().map(system).collect())
 }
 
 fn title(system: &str) -> String {
@@ -86,10 +96,7 @@ pub fn declare_systems(index: &Index) -> Result<Vec<String>> {
     struct Declared<'a> {
         paths: BTreeSet<&'a str>,
     }
-    let files: Vec<(String, String)> =
-        index.select("SELECT path, system FROM files WHERE role <> 'doc'", [], |row| {
-            row.try_into()
-        })?;
+    let files = Graph::of(index).code_files()?;
     let mut systems = BTreeMap::new();
     for (system, prefix) in prefixes(&files).filter(|&(system, _)| system != UNASSIGNED) {
         systems.entry(system).or_insert(Declared { paths: BTreeSet::new() }).paths.insert(prefix);
@@ -120,17 +127,17 @@ pub fn declare_systems(index: &Index) -> Result<Vec<String>> {
 }
 
 /// For each file, its system and the shortest prefix of its path that holds no other system.
-fn prefixes(files: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
+fn prefixes(files: &[File]) -> impl Iterator<Item = (&str, &str)> {
     fn folders(path: &str) -> impl Iterator<Item = &str> {
         path.match_indices('/').map(|(at, _)| &path[..=at])
     }
     let mut sole_system = FxHashMap::default();
-    for (path, system) in files {
+    for File { path, system, .. } in files {
         for folder in folders(path) {
             sole_system.entry(folder).or_insert(Some(system)).take_if(|sole| *sole != system);
         }
     }
-    files.iter().map(move |(path, system)| {
+    files.iter().map(move |File { path, system, .. }| {
         (
             system.as_str(),
             folders(path).find(|folder| sole_system[folder].is_some()).unwrap_or(path),

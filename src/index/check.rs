@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 use super::survey::{Findings, Recipe, Survey, extractor};
-use super::{Index, Options, facts_of};
+use super::{Options, facts_of};
 use crate::Result;
 use crate::hash::digest;
 use crate::project::Project;
@@ -33,27 +33,24 @@ impl Freshness {
     }
 }
 
-impl Index {
-    /// Hashes every file, whatever its time stamp, and compares it with the index. Writes nothing.
-    pub fn check(project: &Project, options: &Options) -> Result<Freshness> {
-        let recipe = Recipe::new(project, options)?;
-        let findings = recipe.survey(Survey::default())?;
-        let Some(db) = store::read_complete(project)? else {
-            let paths = findings.survey.snapshot.sources.into_par_iter().map(|source| source.path);
-            let new = paths.filter(|path| recipe.read(path).is_ok()).collect();
-            return Ok(Freshness { new, ..Freshness::default() });
-        };
-        let mut freshness = compare(&recipe, &db, &findings)?;
-        if has_other_layout(&db, &findings)? {
-            let (old, new) = (Survey::stored(&db)?.configs, &findings.survey.configs);
-            let changed =
-                old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path));
-            freshness.stale.extend(changed.cloned());
-            freshness.stale.sort_unstable();
-            freshness.stale.dedup();
-        }
-        Ok(freshness)
+pub(super) fn check(project: &Project, options: &Options) -> Result<Freshness> {
+    let recipe = Recipe::new(project, options)?;
+    let findings = recipe.survey(Survey::default())?;
+    let Some(db) = store::read_complete(project)? else {
+        let paths = findings.survey.snapshot.sources.into_par_iter().map(|source| source.path);
+        let new = paths.filter(|path| recipe.read(path).is_ok()).collect();
+        return Ok(Freshness { new, ..Freshness::default() });
+    };
+    let mut freshness = compare(&recipe, &db, &findings)?;
+    if has_other_layout(&db, &findings)? {
+        let (old, new) = (Survey::stored(&db)?.configs, &findings.survey.configs);
+        let changed =
+            old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path));
+        freshness.stale.extend(changed.cloned());
+        freshness.stale.sort_unstable();
+        freshness.stale.dedup();
     }
+    Ok(freshness)
 }
 
 /// Whether an update would find nothing but other time stamps.

@@ -11,6 +11,7 @@ mod status;
 mod survey;
 mod update;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use rusqlite::Connection;
@@ -21,6 +22,7 @@ pub(crate) use self::parse::facts_of;
 pub use self::preview::{OmittedPath, Preview, PreviewedFile};
 pub use self::status::{Diagnostic, LanguageCount, Status, Summary};
 use self::survey::Recipe;
+pub(crate) use self::update::Work;
 use self::update::update;
 use crate::language::Language;
 use crate::project::{self, Lock, Project};
@@ -30,16 +32,11 @@ use crate::{Error, Result, scan, store};
 
 /// A project's index, open for questions. All of them see the same state of it.
 ///
-/// ```no_run
-/// use cairn_index::{Index, project::Project};
-///
-/// let index = Index::open(&Project::open(".")?)?;
-/// println!("{} symbols", index.status()?.symbols);
-/// # Ok::<(), cairn_index::Error>(())
-/// ```
+/// The [crate's own page](crate) shows how to begin.
 pub struct Index {
     project: Project,
-    db: Connection,
+    /// Holds one read transaction. It is borrowed mutably only to restrict a user's own SQL.
+    db: RefCell<Connection>,
     staleness: Option<Error>,
 }
 
@@ -83,11 +80,12 @@ impl Index {
         let index = match Self::last_complete(project) {
             Ok(Some(index)) => index,
             Ok(None) | Err(Error::Damaged(_)) => {
-                return Ok((Self::build(project, &options, progress)?.0, None));
+                return Ok((Self::update(project, &options, progress)?.0, None));
             }
             Err(error) => return Err(error),
         };
-        if let Some(snapshot) = recipe.snapshot_in(&index.db) {
+        let snapshot = recipe.snapshot_in(&index.db.borrow());
+        if let Some(snapshot) = snapshot {
             let mut is_fresh = false;
             let answer = rayon::in_place_scope(|scope| {
                 scope.spawn(|_| is_fresh = { snapshot }.is_current(project.root()));
@@ -123,18 +121,25 @@ impl Index {
 
     /// Opens the last complete index without looking at the tree.
     pub fn open_as_is(project: &Project) -> Result<Self> {
-        Self::last_complete(project)?.ok_or_else(|| {
-            let problem = format!("there is no complete index at {}", project.database().display());
-            Error::invalid(problem, "run `cairn index`")
-        })
+        Self::last_complete(project)?.ok_or_else(|| Error::NoIndex { path: project.database() })
     }
 
-    /// Builds or updates the index as `options` say, waiting for any other writer, and opens it.
-    pub fn build(
+    /// Hashes every file, whatever its time stamp, and compares it with the index. Writes nothing.
+    pub fn check(project: &Project, options: &Options) -> Result<Freshness> {
+        check::check(project, options)
+    }
+
+    /// Finds what [`Self::build`] would take and leave out, without parsing or writing.
+    pub fn preview(project: &Project, options: &Options) -> Result<Preview> {
+        preview::preview(project, options)
+    }
+
+    /// Builds or updates the index, waiting for any other writer, and opens it.
+    pub(crate) fn update(
         project: &Project,
         options: &Options,
         progress: &mut dyn FnMut(Event),
-    ) -> Result<(Self, Summary)> {
+    ) -> Result<(Self, Work)> {
         let recipe = Recipe::new(project, options)?;
         let lock = project.lock_within(Duration::ZERO).map_err(suggest_db)?.map_or_else(
             || {
@@ -143,9 +148,7 @@ impl Index {
             },
             Ok,
         )?;
-        let (index, work) = Self::write(&recipe, &lock, progress)?;
-        let summary = index.summary(&work)?;
-        Ok((index, summary))
+        Self::write(&recipe, &lock, progress)
     }
 
     /// The project that this is the index of.
@@ -163,19 +166,15 @@ impl Index {
         self.staleness.as_ref()
     }
 
-    pub(crate) fn db(&self) -> &Connection {
+    /// For `graph`, through which all others read.
+    pub(crate) fn db(&self) -> &RefCell<Connection> {
         &self.db
-    }
-
-    /// A further connection, which cannot write, for a caller that has to configure its own.
-    pub(crate) fn connect(&self) -> Result<Connection> {
-        Ok(Self::open_as_is(&self.project)?.db)
     }
 
     fn last_complete(project: &Project) -> Result<Option<Self>> {
         Ok(store::read_complete(project)?.map(|db| Self {
             project: project.clone(),
-            db,
+            db: RefCell::new(db),
             staleness: None,
         }))
     }
@@ -183,14 +182,15 @@ impl Index {
     /// The last complete index, if only time stamps have changed since. Writes nothing.
     fn if_unchanged(recipe: &Recipe) -> Option<Self> {
         let index = Self::last_complete(recipe.project).ok()??;
-        check::is_unchanged(recipe, &index.db).ok()?.then_some(index)
+        let is_unchanged = check::is_unchanged(recipe, &index.db.borrow()).ok()?;
+        is_unchanged.then_some(index)
     }
 
     fn write(
         recipe: &Recipe,
         lock: &Lock,
         progress: &mut dyn FnMut(Event),
-    ) -> Result<(Self, update::Work)> {
+    ) -> Result<(Self, Work)> {
         let work = update(recipe, lock, progress)?;
         Ok((Self::open_as_is(recipe.project)?, work))
     }
@@ -208,10 +208,7 @@ pub(crate) fn is_relevant(path: &str) -> bool {
 fn wait_in_line(project: &Project, progress: &mut dyn FnMut(Event)) -> Result<Lock> {
     progress(Event::Waiting);
     let seconds = project.settings().limits.lock_wait_seconds;
-    project.lock_within(Duration::from_secs(seconds.into()))?.ok_or_else(|| {
-        let problem = format!("another process has been writing the index for over {seconds} s");
-        Error::invalid(problem, "try again when it is done")
-    })
+    project.lock_within(Duration::from_secs(seconds.into()))?.ok_or(Error::Busy { seconds })
 }
 
 fn suggest_db(error: Error) -> Error {

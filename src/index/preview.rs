@@ -4,7 +4,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::survey::Recipe;
-use super::{Index, Omission, Options};
+use super::{Omission, Options};
 use crate::language::Language;
 use crate::project::Project;
 use crate::{Result, scan};
@@ -47,28 +47,25 @@ pub struct OmittedPath {
     pub reason: String,
 }
 
-impl Index {
-    /// Finds what [`Self::build`] would take and leave out, without parsing or writing.
-    pub fn preview(project: &Project, options: &Options) -> Result<Preview> {
-        let recipe = Recipe::new(project, options)?;
-        let walk = scan::walk(project.root(), &recipe.scope, |_| false)?;
-        let unusable = |(path, reason)| OmittedPath { path, omission: Omission::Unusable, reason };
-        let paths = walk.snapshot.sources.into_par_iter().map(|source| source.path);
-        let (taken, mut omitted): (_, Vec<_>) =
-            paths.partition_map(|path| match recipe.read(&path) {
-                Ok(read) => {
-                    let language = Language::of(&path).map_or("", Language::name);
-                    Either::Left(PreviewedFile { path, language, bytes: read.text.len() })
-                }
-                Err(reason) => Either::Right(unusable((path, reason.to_string()))),
-            });
-        omitted.extend(walk.snapshot.obstacles.into_iter().map(unusable));
-        omitted.extend(walk.omitted.into_iter().map(|(path, omission)| OmittedPath {
-            path,
-            omission,
-            reason: omission.to_string(),
-        }));
-        omitted.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok(Preview { src: recipe.scope.src, exclude: recipe.scope.exclude, taken, omitted })
-    }
+pub(super) fn preview(project: &Project, options: &Options) -> Result<Preview> {
+    let recipe = Recipe::new(project, options)?;
+    let walk = scan::walk(project.root(), &recipe.scope, |_| false)?;
+    let unusable = |(path, reason)| OmittedPath { path, omission: Omission::Unusable, reason };
+    let paths = walk.snapshot.sources.into_par_iter().map(|source| source.path);
+    let (taken, mut omitted): (_, Vec<_>) =
+        paths.partition_map(|path| match recipe.read(&path) {
+            Ok(read) => {
+                let language = Language::of(&path).map_or("", Language::name);
+                Either::Left(PreviewedFile { path, language, bytes: read.text.len() })
+            }
+            Err(reason) => Either::Right(unusable((path, reason.to_string()))),
+        });
+    omitted.extend(walk.snapshot.obstacles.into_iter().map(unusable));
+    omitted.extend(walk.omitted.into_iter().map(|(path, omission)| OmittedPath {
+        path,
+        omission,
+        reason: omission.to_string(),
+    }));
+    omitted.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(Preview { src: recipe.scope.src, exclude: recipe.scope.exclude, taken, omitted })
 }

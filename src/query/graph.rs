@@ -2,22 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{OptionalExtension, params_from_iter};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::{Key, Symbol};
-use crate::{Index, Result, SymbolKind};
+use crate::graph::{self, Key, Link, Links, Symbol};
+use crate::{Result, SymbolKind, edge};
 
 /// Nodes and the edges between them, each list sorted by id and unique.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct Graph {
+pub struct Subgraph {
     /// Files and symbols.
     pub nodes: Vec<Node>,
     /// Both ends of each are among the nodes.
     pub edges: Vec<Edge>,
 }
+
+/// The earlier name of [`Subgraph`].
+pub type Graph = Subgraph;
 
 /// A file or a symbol.
 #[derive(Clone, Debug, Serialize)]
@@ -82,12 +84,13 @@ pub struct Edge {
     pub target: String,
     /// The relation.
     pub kind: EdgeKind,
-    /// `import`, `re-export`, `export-all`, `extends`, `implements` or `references`.
+    /// `import`, `re-export`, `export-all`, `extends`, `implements`, `references`, or the name of
+    /// another kind of edge that the format lacks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<&'static str>,
 }
 
-/// The six relations of the format.
+/// The six relations of the format, each of which stands for some of [`crate::EdgeKind`].
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display, strum::IntoStaticStr,
 )]
@@ -128,13 +131,13 @@ impl From<&Symbol> for Node {
     }
 }
 
-impl Graph {
+impl Subgraph {
     /// Drops the links that lead to no symbol among `symbols`.
     pub(super) fn new(symbols: &[Symbol], mut links: Vec<Link>) -> Self {
         let ids: FxHashMap<Key, &str> =
             symbols.iter().map(|symbol| (symbol.key, symbol.node_id.as_str())).collect();
-        links.sort_by_key(|link| link.relation);
-        let edge = |link: &Link| Some(link.edge(ids.get(&link.source)?, ids.get(&link.target)?));
+        links.sort_by_cached_key(precedence);
+        let edge = |link: &Link| Some(Edge::new(link, ids.get(&link.source)?, ids.get(&link.target)?));
         let mut edges: Vec<_> = links.iter().filter_map(edge).collect();
         edges.sort_by(|a, b| a.id.cmp(&b.id));
         edges.dedup_by(|a, b| a.id == b.id);
@@ -143,159 +146,91 @@ impl Graph {
         nodes.sort_by(|a, b| a.id.cmp(&b.id));
         Self { nodes, edges }
     }
-}
 
-impl Index {
-    /// Hands `visit` the nodes of the whole graph, by id.
-    pub(crate) fn each_node(&self, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
-        self.each_symbol(|symbol| visit(Node::from(&symbol)))
-    }
-
-    /// Hands `visit` the edges of the whole graph, by id, and counts them.
-    ///
-    /// An edge's id starts with its source's. So as the sources go by in order, an edge has to wait
-    /// only until one of them sorts after it.
-    pub(crate) fn each_edge(&self, mut visit: impl FnMut(Edge) -> Result<()>) -> Result<usize> {
-        let mut id_of = self.db().prepare_cached("SELECT node_id FROM symbols WHERE id = ?1")?;
-        let mut waiting = BTreeMap::<String, Edge>::new();
-        let mut count = 0;
-        self.each_row("SELECT id, node_id FROM symbols ORDER BY node_id", [], |row| {
-            let (key, source): (Key, String) = row.try_into()?;
-            while let Some(first) = waiting.first_entry().filter(|first| *first.key() < source) {
-                count += 1;
-                visit(first.remove())?;
-            }
-            let mut links = self.links(Links::From(key))?;
-            links.sort_by_key(|link| link.relation);
-            for link in links {
-                let target = id_of.query_row([link.target], |row| row.get::<_, String>(0));
-                if let Some(edge) = target.optional()?.map(|target| link.edge(&source, &target)) {
-                    waiting.entry(edge.id.clone()).or_insert(edge);
-                }
-            }
-            Ok(())
-        })?;
-        count += waiting.len();
-        waiting.into_values().try_for_each(visit)?;
-        Ok(count)
-    }
-
-    pub(super) fn links(&self, wanted: Links) -> Result<Vec<Link>> {
-        let tables = match wanted {
-            Links::From(key) if !key.is_file() => &LINK_TABLES[..1],
-            Links::To(key) if !key.is_file() => &LINK_TABLES[..2],
-            _ => &LINK_TABLES,
-        };
+    /// `symbols`, with all edges between them.
+    pub(super) fn between(graph: graph::Graph, symbols: &[Symbol]) -> Result<Self> {
         let mut links = Vec::new();
-        for table in tables {
-            let (condition, key) = match wanted {
-                Links::All => ("true", None),
-                Links::From(key) => (table.from, Some(key)),
-                Links::To(key) => (table.to, Some(key)),
-            };
-            let query = format!("{} AND {condition}", table.select);
-            links.extend(self.select(&query, params_from_iter(key), |row| {
-                Ok(Link {
-                    source: row.get(0)?,
-                    target: row.get(1)?,
-                    relation: row.get_ref(2)?.as_str()?.parse().unwrap_or(Relation::References),
-                    line: row.get(3)?,
-                })
-            })?);
+        for symbol in symbols {
+            links.extend(graph.links(Links::From(symbol.key))?);
         }
-        Ok(links)
+        Ok(Self::new(symbols, links))
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Links {
-    All,
-    From(Key),
-    To(Key),
-}
-
-/// An edge between rows.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub source: Key,
-    pub target: Key,
-    pub relation: Relation,
-    pub line: u32,
-}
-
-impl Link {
-    pub(super) fn edge(&self, source: &str, target: &str) -> Edge {
-        let kind = self.relation.kind();
+impl Edge {
+    pub(super) fn new(link: &Link, source: &str, target: &str) -> Self {
+        let kind = EdgeKind::from(link.kind);
         let id = match kind {
-            EdgeKind::Calls => format!("{source}--{kind}-->{target}@{}", self.line),
+            EdgeKind::Calls => format!("{source}--{kind}-->{target}@{}", link.line),
             _ => format!("{source}--{kind}-->{target}"),
         };
-        let label = matches!(kind, EdgeKind::Imports | EdgeKind::DependsOn);
-        let label = label.then(|| self.relation.into());
-        Edge { id, source: source.to_owned(), target: target.to_owned(), kind, label }
+        let label = matches!(kind, EdgeKind::Imports | EdgeKind::DependsOn).then(|| label(link));
+        Self { id, source: source.to_owned(), target: target.to_owned(), kind, label }
     }
 }
 
-/// Where several make one edge, the earliest gives it its label.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub(super) enum Relation {
-    Defines,
-    Import,
-    Exports,
-    Calls,
-    ExportAll,
-    ReExport,
-    Extends,
-    Implements,
-    References,
-    RelatedTo,
-}
-
-impl Relation {
-    pub(super) fn kind(self) -> EdgeKind {
-        match self {
-            Self::Defines => EdgeKind::Defines,
-            Self::Import => EdgeKind::Imports,
-            Self::Exports => EdgeKind::Exports,
-            Self::Calls => EdgeKind::Calls,
-            Self::RelatedTo => EdgeKind::RelatedTo,
-            _ => EdgeKind::DependsOn,
+impl From<edge::EdgeKind> for EdgeKind {
+    fn from(kind: edge::EdgeKind) -> Self {
+        match kind {
+            edge::EdgeKind::Defines => Self::Defines,
+            edge::EdgeKind::Imports => Self::Imports,
+            edge::EdgeKind::Exports => Self::Exports,
+            edge::EdgeKind::Calls => Self::Calls,
+            edge::EdgeKind::RelatedTo => Self::RelatedTo,
+            _ => Self::DependsOn,
         }
     }
 }
 
-/// A query for links, and the conditions that narrow it to those that leave or enter `?1`.
-struct LinkTable {
-    select: &'static str,
-    from: &'static str,
-    to: &'static str,
+/// The format's finest word for a link.
+pub(super) fn label(link: &Link) -> &'static str {
+    match link.kind {
+        edge::EdgeKind::Imports => "import",
+        edge::EdgeKind::DependsOn if link.takes_all => "export-all",
+        edge::EdgeKind::DependsOn => "re-export",
+        kind => kind.into(),
+    }
 }
 
-/// Only links of the first leave a symbol, and only those of the first two enter one.
-const LINK_TABLES: [LinkTable; 4] = [
-    LinkTable {
-        select: "SELECT source, target, kind, line FROM edges WHERE target IS NOT NULL",
-        from: "source = ?1",
-        to: "target = ?1",
-    },
-    LinkTable {
-        select: "SELECT id >> 32 << 32, id, 'defines', line FROM symbols WHERE kind <> 'file'",
-        from: "id BETWEEN ?1 AND ?1 + 0xFFFFFFFF",
-        to: "id = ?1",
-    },
-    LinkTable {
-        select: "SELECT i.file << 32, i.target << 32,
-                        iif(i.kind IN ('re-export', 'export-all'), i.kind, 'import'), i.line
-                 FROM imports i WHERE i.target <> i.file",
-        from: "i.file = ?1 >> 32",
-        to: "i.target = ?1 >> 32",
-    },
-    LinkTable {
-        select: "SELECT i.file << 32, i.target << 32, 'related-to', i.line
-                 FROM imports i CROSS JOIN files f CROSS JOIN files t
-                 WHERE f.id = i.file AND f.role = 'test' AND t.id = i.target AND t.role = 'source'",
-        from: "i.file = ?1 >> 32",
-        to: "i.target = ?1 >> 32",
-    },
-];
+/// Where several links make one edge, the first in this order gives it its label.
+pub(super) fn precedence(link: &Link) -> (usize, &'static str) {
+    const FIRST: [&str; 5] = ["export-all", "re-export", "extends", "implements", "references"];
+    let label = label(link);
+    (FIRST.iter().position(|&first| first == label).unwrap_or(FIRST.len()), label)
+}
+
+/// Hands `visit` all edges that the format itself has a word for, by id, and counts them.
+///
+/// An edge's id starts with its source's. So as the sources go by in order, an edge has to wait
+/// only until one of them sorts after it.
+pub(crate) fn each_edge(graph: graph::Graph, mut visit: impl FnMut(Edge) -> Result<()>) -> Result<usize> {
+    let mut waiting = BTreeMap::<String, Edge>::new();
+    let mut count = 0;
+    let files: FxHashSet<Key> = graph.files_in_any_order()?.iter().map(|file| file.key).collect();
+    let is_of_format = |link: &Link| {
+        use edge::EdgeKind::{
+            Calls, Defines, DependsOn, Exports, Extends, Implements, Imports, References, RelatedTo,
+        };
+        matches!(link.kind, Defines | Imports | Exports | Calls | DependsOn | Extends | Implements | References | RelatedTo)
+            && [link.source, link.target].iter().all(|end| files.contains(&end.file()))
+    };
+    graph.each_node_id(|key, source| {
+        while let Some(first) = waiting.first_entry().filter(|first| **first.key() < *source) {
+            count += 1;
+            visit(first.remove())?;
+        }
+        let mut links = graph.links(Links::From(key))?;
+        links.retain(is_of_format);
+        links.sort_by_cached_key(precedence);
+        for link in links {
+            if let Some(target) = graph.node_id(link.target)? {
+                let edge = Edge::new(&link, source, &target);
+                waiting.entry(edge.id.clone()).or_insert(edge);
+            }
+        }
+        Ok(())
+    })?;
+    count += waiting.len();
+    waiting.into_values().try_for_each(visit)?;
+    Ok(count)
+}

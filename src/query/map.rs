@@ -7,9 +7,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Key, Symbol};
+use crate::graph::{Graph, Key, Mentions, Symbol};
 use crate::language::Language;
-use crate::{Index, Result};
+use crate::scan::Role;
+use crate::{Result, SymbolKind};
 
 const TOTAL_RANK: u64 = 1 << 44;
 const ROUNDS: usize = 8;
@@ -43,100 +44,87 @@ struct Candidate {
 /// A file that uses a symbol of another file.
 type Use = (Key, Key);
 
-impl Index {
-    /// The `limit` most important declarations outside tests: in the whole project, or around
-    /// `focus`, which is a target or a folder.
-    pub fn ranking(&self, focus: Option<&str>, limit: usize) -> Result<Ranking> {
-        let focus = focus.map(|focus| self.resolve_target_or_folder(focus)).transpose()?;
-        let focus = focus.unwrap_or_default();
-        let mut candidates = self.declarations_to_rank()?;
-        // Rank springs from each declaration, so that many tiny files do not outvote the large ones.
-        let files: Vec<Key> = candidates.iter().map(|candidate| candidate.key.file()).collect();
+pub(crate) fn ranking(graph: Graph, focus: Option<&str>, limit: usize) -> Result<Ranking> {
+    let focus = focus.map(|focus| graph.resolve_target_or_folder(focus)).transpose()?;
+    let focus = focus.unwrap_or_default();
+    let mut candidates = declarations_to_rank(graph)?;
+    // Rank springs from each declaration, so that many tiny files do not outvote the large ones.
+    let files: Vec<Key> = candidates.iter().map(|candidate| candidate.key.file()).collect();
 
-        let uses = self.uses_across_files()?;
-        let mut scores = if focus.is_empty() {
-            scores(&uses, &files)
-        } else {
-            self.scores_around(&focus, &uses)?
-        };
-        // Backwards, so that a class has its members' scores before it passes them on.
-        for Candidate { key, parent, .. } in candidates.iter().rev() {
-            if let Some(&score) = scores.get(key) {
-                let total = scores.entry(*parent).or_default();
-                *total = (*total).max(score) + 1;
-            }
+    let uses = graph.uses_across_files()?;
+    let mut scores = if focus.is_empty() {
+        scores(&uses, &files)
+    } else {
+        scores_around(graph, &focus, &uses)?
+    };
+    // Backwards, so that a class has its members' scores before it passes them on.
+    for Candidate { key, parent, .. } in candidates.iter().rev() {
+        if let Some(&score) = scores.get(key) {
+            let total = scores.entry(*parent).or_default();
+            *total = (*total).max(score) + 1;
         }
-        candidates.sort_by_cached_key(|&Candidate { key, is_minor, is_exported, size, .. }| {
-            (Reverse(scores.get(&key).copied()), is_minor, !is_exported, Reverse(size))
-        });
-        let best = spread_over_files(&candidates, &scores).take(limit);
-        let mut symbols = best.map(|key| self.symbol(key)).collect::<Result<Vec<_>>>()?;
-        let shown: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
-        let mut shown =
-            shown.into_iter().map(|file| self.symbol(file)).collect::<Result<Vec<_>>>()?;
-        shown.sort_by(|a, b| a.path.cmp(&b.path));
-        self.add_descriptions(symbols.iter_mut().chain(&mut shown))?;
-        Ok(Ranking {
-            files: shown,
-            symbols,
-            symbol_count: candidates.len(),
-            file_count: FxHashSet::from_iter(files).len(),
-        })
     }
+    candidates.sort_by_cached_key(|&Candidate { key, is_minor, is_exported, size, .. }| {
+        (Reverse(scores.get(&key).copied()), is_minor, !is_exported, Reverse(size))
+    });
+    let best = spread_over_files(&candidates, &scores).take(limit);
+    let mut symbols = best.map(|key| graph.symbol(key)).collect::<Result<Vec<_>>>()?;
+    let shown: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
+    let mut shown =
+        shown.into_iter().map(|file| graph.symbol(file)).collect::<Result<Vec<_>>>()?;
+    shown.sort_by(|a, b| a.path.cmp(&b.path));
+    graph.add_descriptions(symbols.iter_mut().chain(&mut shown))?;
+    Ok(Ranking {
+        files: shown,
+        symbols,
+        symbol_count: candidates.len(),
+        file_count: FxHashSet::from_iter(files).len(),
+    })
+}
 
-    /// The declarations outside tests, by path and then in source order.
-    fn declarations_to_rank(&self) -> Result<Vec<Candidate>> {
-        let files = "SELECT id << 32, path FROM files WHERE role = 'source' ORDER BY path";
-        let symbols = "SELECT id, parent, exported, name <> qualified_name, kind = 'namespace',
-                              max(end_line - line, 0)
-                       FROM symbols
-                       WHERE id BETWEEN ?1 AND ?2 AND kind NOT IN ('file', 'test', 'section')
-                       ORDER BY position";
-        let mut candidates = Vec::new();
-        for (file, path) in self.select(files, [], |row| <(Key, String)>::try_from(row))? {
-            let is_outlined = Language::is_outlined(&path);
-            candidates.extend(self.select(symbols, file.whole_file().into_inner(), |row| {
-                let (key, parent, is_exported, is_member, is_namespace, size) = row.try_into()?;
-                // With no edges to go by, size says most. A namespace only wraps what matters.
-                let (is_minor, size) =
-                    if is_outlined { (is_namespace, size) } else { (is_member, 0) };
-                Ok(Candidate { key, parent, is_exported, is_minor, size })
-            })?);
-        }
-        Ok(candidates)
+/// The declarations outside tests, by path and then in source order.
+fn declarations_to_rank(graph: Graph) -> Result<Vec<Candidate>> {
+    let mut candidates = Vec::new();
+    for file in graph.files()?.iter().filter(|file| file.role == Role::Source) {
+        let is_outlined = Language::is_outlined(&file.path);
+        let stubs = graph.stubs_in(file.key)?.into_iter();
+        let stubs = stubs.filter(|it| !matches!(it.kind, SymbolKind::Test | SymbolKind::Section));
+        candidates.extend(stubs.map(|stub| {
+            // With no edges to go by, size says most. A namespace only wraps what matters.
+            let (is_minor, size) = match is_outlined {
+                true => (stub.kind == SymbolKind::Namespace, stub.length),
+                false => (stub.is_member, 0),
+            };
+            Candidate { key: stub.key, parent: stub.parent, is_exported: stub.exported, is_minor, size }
+        }));
     }
+    Ok(candidates)
+}
 
-    fn uses_across_files(&self) -> Result<Vec<Use>> {
-        let query = "SELECT DISTINCT f.id << 32, e.target
-                     FROM edges e CROSS JOIN files f ON f.id = e.source >> 32
-                     WHERE e.target >> 32 <> f.id AND f.role = 'source'";
-        self.select(query, [], |row| row.try_into())
+/// The focus, then what it uses and what uses it, and then what their files rely on.
+fn scores_around(graph: Graph, focus: &[Symbol], uses: &[Use]) -> Result<FxHashMap<Key, u64>> {
+    let inside: FxHashSet<Key> = graph.with_members(focus)?.iter().map(|s| s.key).collect();
+    let mut touching = FxHashMap::<Key, u64>::default();
+    for &key in &inside {
+        let used = graph.mentions(Mentions::By(key))?.into_iter().filter(|it| it.kind.is_written());
+        let users = graph.mentions(Mentions::Of(key))?.into_iter().filter(|it| it.kind.is_use());
+        let neighbors = used.filter_map(|it| it.target).chain(users.map(|it| it.source));
+        for neighbor in FxHashSet::from_iter(neighbors) {
+            *touching.entry(neighbor).or_default() += 1;
+        }
     }
-
-    /// The focus, then what it uses and what uses it, and then what their files rely on.
-    fn scores_around(&self, focus: &[Symbol], uses: &[Use]) -> Result<FxHashMap<Key, u64>> {
-        let inside: FxHashSet<Key> = self.with_members(focus)?.iter().map(|s| s.key).collect();
-        let query = "SELECT target FROM edges WHERE source = ?1 AND target IS NOT NULL
-                     UNION SELECT source FROM edges WHERE target = ?1 AND kind <> 'exports'";
-        let mut touching = FxHashMap::<Key, u64>::default();
-        for &key in &inside {
-            for neighbor in self.select(query, [key], |row| row.get(0))? {
-                *touching.entry(neighbor).or_default() += 1;
-            }
-        }
-        let mut scores =
-            scores(uses, &Vec::from_iter(focus.iter().map(|symbol| symbol.key.file())));
-        for (key, count) in touching {
-            *scores.entry(key).or_default() += TOTAL_RANK * count.min(8);
-        }
-        for key in inside {
-            *scores.entry(key).or_default() += TOTAL_RANK * 16;
-        }
-        for symbol in focus {
-            *scores.entry(symbol.key).or_default() += TOTAL_RANK * 1024;
-        }
-        Ok(scores)
+    let mut scores =
+        scores(uses, &Vec::from_iter(focus.iter().map(|symbol| symbol.key.file())));
+    for (key, count) in touching {
+        *scores.entry(key).or_default() += TOTAL_RANK * count.min(8);
     }
+    for key in inside {
+        *scores.entry(key).or_default() += TOTAL_RANK * 16;
+    }
+    for symbol in focus {
+        *scores.entry(symbol.key).or_default() += TOTAL_RANK * 1024;
+    }
+    Ok(scores)
 }
 
 /// The rank that flows into each symbol, when equal parts spring from each entry of `sources`.

@@ -5,8 +5,8 @@ use std::iter::Peekable;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Symbol;
-use crate::{Index, Result};
+use crate::graph::{Graph, Symbol};
+use crate::Result;
 
 /// Files or symbols, with what is declared in them.
 #[derive(Clone, Debug, Serialize)]
@@ -29,17 +29,13 @@ pub struct Entry {
     pub children: Vec<Entry>,
 }
 
-impl Index {
-    /// The outline of a folder or a target, in at most `limit` entries. The most deeply nested ones
-    /// are the first to be left out.
-    pub fn outline(&self, target: &str, limit: usize) -> Result<Outline> {
-        let symbols = self.with_members(&self.resolve_target_or_folder(target)?)?;
-        let total = symbols.len();
-        let mut shown = shallowest(with_depths(symbols), limit);
-        self.add_descriptions(shown.iter_mut().map(|(_, symbol)| symbol))?;
-        let omitted = total - shown.len();
-        Ok(Outline { results: nest(&mut shown.into_iter().peekable(), 0), omitted })
-    }
+pub(crate) fn outline(graph: Graph, target: &str, limit: usize) -> Result<Outline> {
+    let symbols = graph.with_members(&graph.resolve_target_or_folder(target)?)?;
+    let total = symbols.len();
+    let mut shown = shallowest(with_depths(symbols), limit);
+    graph.add_descriptions(shown.iter_mut().map(|(_, symbol)| symbol))?;
+    let omitted = total - shown.len();
+    Ok(Outline { results: nest(&mut shown.into_iter().peekable(), 0), omitted })
 }
 
 /// Each symbol with its depth, and directly after its parent or its elder siblings.

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Scope;
-use super::graph::{Edge, EdgeKind, Graph, Links, Node, NodeKind};
-use super::slice::Direction;
-use crate::{Index, Result};
+use super::graph::{Edge, EdgeKind, Node, NodeKind, Subgraph};
+use crate::graph::{Direction, Graph, Links, Scope};
+use crate::Result;
 
 /// A picture with more edges than this for each node of its limit is a tangle.
 const EDGES_PER_NODE: usize = 3;
@@ -47,7 +46,7 @@ pub struct Framing<'a> {
 #[non_exhaustive]
 pub struct Picture {
     /// What to draw.
-    pub graph: Graph,
+    pub graph: Subgraph,
     /// What its nodes stand for.
     pub level: Level,
     /// How many nodes did not fit.
@@ -56,58 +55,54 @@ pub struct Picture {
     pub omitted_edges: usize,
 }
 
-impl Index {
-    /// The graph, or a part of it, at the level of symbols, files, folders or systems.
-    pub fn picture(&self, framing: &Framing<'_>) -> Result<Picture> {
-        let (mut graph, focus) = match framing.around {
-            Some((target, depth)) => {
-                let mut start = self.files_below(target)?;
-                start.retain(|file| framing.scope.contains(&file.path));
-                if start.is_empty() {
-                    start = self.resolve_target_in(target, &framing.scope)?;
-                }
-                let symbols = self.around(&start, depth, Direction::Both, &framing.scope)?;
-                (self.graph_between(&symbols)?, start.iter().map(Node::from).collect())
+pub(crate) fn picture(graph: Graph, framing: &Framing<'_>) -> Result<Picture> {
+    let (mut part, focus) = match framing.around {
+        Some((target, depth)) => {
+            let mut start = graph.files_below(target)?;
+            start.retain(|file| framing.scope.contains(&file.path));
+            if start.is_empty() {
+                start = graph.resolve_target_in(target, &framing.scope)?;
             }
-            None => {
-                let mut symbols = self.symbols_where("true", [])?;
-                symbols.retain(|symbol| framing.scope.contains(&symbol.path));
-                (Graph::new(&symbols, self.links(Links::All)?), Vec::new())
-            }
-        };
-        let max_nodes = framing.max_nodes.unwrap_or(usize::MAX);
-        let systems = match framing.level {
-            Some(Level::System) => self.systems_of_code(&mut graph)?,
-            _ => FxHashMap::default(),
-        };
-        let fits = |grouping: &Grouping| grouping.count(&graph) <= max_nodes;
-        let deepest = graph.nodes.iter().map(|node| node.path.matches('/').count()).max();
-        let folders = (2..=deepest.unwrap_or(0)).rev().map(Grouping::Folders);
-        let grouping = match framing.level {
-            Some(Level::Symbol) => Some(Grouping::Symbols),
-            Some(Level::File) => Some(Grouping::Files),
-            Some(Level::System) => Some(Grouping::Systems(&systems)),
-            Some(Level::Dir) => folders.into_iter().find(fits),
-            None => [Grouping::Symbols, Grouping::Files].into_iter().chain(folders).find(fits),
-        };
-        Ok(match grouping.unwrap_or(Grouping::Folders(2)) {
-            Grouping::Symbols if framing.max_nodes.is_none() => {
-                Picture { graph, level: Level::Symbol, omitted_nodes: 0, omitted_edges: 0 }
-            }
-            grouping => grouping.draw(&graph, &focus, max_nodes),
-        })
-    }
+            let symbols = graph.around(&start, depth, Direction::Both, &framing.scope)?;
+            (Subgraph::between(graph, &symbols)?, start.iter().map(Node::from).collect())
+        }
+        None => {
+            let mut symbols = graph.symbols_of(None, |_| true)?;
+            symbols.retain(|symbol| framing.scope.contains(&symbol.path));
+            (Subgraph::new(&symbols, graph.links(Links::All)?), Vec::new())
+        }
+    };
+    let max_nodes = framing.max_nodes.unwrap_or(usize::MAX);
+    let systems = match framing.level {
+        Some(Level::System) => systems_of_code(graph, &mut part)?,
+        _ => FxHashMap::default(),
+    };
+    let fits = |grouping: &Grouping| grouping.count(&part) <= max_nodes;
+    let deepest = part.nodes.iter().map(|node| node.path.matches('/').count()).max();
+    let folders = (2..=deepest.unwrap_or(0)).rev().map(Grouping::Folders);
+    let grouping = match framing.level {
+        Some(Level::Symbol) => Some(Grouping::Symbols),
+        Some(Level::File) => Some(Grouping::Files),
+        Some(Level::System) => Some(Grouping::Systems(&systems)),
+        Some(Level::Dir) => folders.into_iter().find(fits),
+        None => [Grouping::Symbols, Grouping::Files].into_iter().chain(folders).find(fits),
+    };
+    Ok(match grouping.unwrap_or(Grouping::Folders(2)) {
+        Grouping::Symbols if framing.max_nodes.is_none() => {
+            Picture { graph: part, level: Level::Symbol, omitted_nodes: 0, omitted_edges: 0 }
+        }
+        grouping => grouping.draw(&part, &focus, max_nodes),
+    })
+}
 
-    /// The system of each file, by path. Documents make no system, so they leave `graph`.
-    fn systems_of_code(&self, graph: &mut Graph) -> Result<FxHashMap<String, String>> {
-        let query = "SELECT path, system FROM files WHERE role <> 'doc'";
-        let rows: Vec<(String, String)> = self.select(query, [], |row| row.try_into())?;
-        let systems = FxHashMap::from_iter(rows);
-        graph.nodes.retain(|node| systems.contains_key(&node.path));
-        let kept: FxHashSet<_> = graph.nodes.iter().map(|node| &node.id).collect();
-        graph.edges.retain(|edge| kept.contains(&edge.source) && kept.contains(&edge.target));
-        Ok(systems)
-    }
+/// The system of each file, by path. Documents make no system, so they leave `part`.
+fn systems_of_code(graph: Graph, part: &mut Subgraph) -> Result<FxHashMap<String, String>> {
+    let files = graph.code_files()?.into_iter();
+    let systems = FxHashMap::from_iter(files.map(|file| (file.path, file.system)));
+    part.nodes.retain(|node| systems.contains_key(&node.path));
+    let kept: FxHashSet<_> = part.nodes.iter().map(|node| &node.id).collect();
+    part.edges.retain(|edge| kept.contains(&edge.source) && kept.contains(&edge.target));
+    Ok(systems)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -121,11 +116,11 @@ enum Grouping<'a> {
 }
 
 impl Grouping<'_> {
-    fn count(self, graph: &Graph) -> usize {
+    fn count(self, graph: &Subgraph) -> usize {
         graph.nodes.iter().map(|node| self.group(node).id).collect::<FxHashSet<_>>().len()
     }
 
-    fn draw(self, graph: &Graph, focus: &[Node], max_nodes: usize) -> Picture {
+    fn draw(self, graph: &Subgraph, focus: &[Node], max_nodes: usize) -> Picture {
         let groups: FxHashMap<&str, Node> =
             graph.nodes.iter().map(|node| (node.id.as_str(), self.group(node))).collect();
         let mut edges = self.merge_edges(graph, &groups);
@@ -160,12 +155,12 @@ impl Grouping<'_> {
             Self::Systems(_) => Level::System,
         };
         let (omitted_nodes, omitted_edges) = (node_count - nodes.len(), edge_count - edges.len());
-        Picture { graph: Graph { nodes, edges }, level, omitted_nodes, omitted_edges }
+        Picture { graph: Subgraph { nodes, edges }, level, omitted_nodes, omitted_edges }
     }
 
     /// The edges between groups, each with how many it stands for. Files and folders get one edge a
     /// pair, which is an import if there is any.
-    fn merge_edges(self, graph: &Graph, groups: &FxHashMap<&str, Node>) -> Vec<(Edge, usize)> {
+    fn merge_edges(self, graph: &Subgraph, groups: &FxHashMap<&str, Node>) -> Vec<(Edge, usize)> {
         let mut merged = BTreeMap::new();
         for edge in &graph.edges {
             let (source, target) = (&groups[&*edge.source].id, &groups[&*edge.target].id);

@@ -1,14 +1,13 @@
 //! The places where code names a symbol: its callers, its callees, and all its uses.
 
-use rusqlite::{Params, Row};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::dispatch::Hierarchy;
-use super::{Key, Symbol};
+use crate::edge::{Confidence, EdgeKind};
+use crate::graph::{Graph, Key, Mention, Mentions, Sighting, Symbol};
 use crate::language::Language;
 use crate::text::one_line;
-use crate::{Index, Result, SymbolKind};
+use crate::{Result, SymbolKind};
 
 const MAX_TEXT_CHARS: usize = 120;
 
@@ -57,7 +56,7 @@ pub struct Site {
     pub node_id: String,
     /// The qualified name of the innermost symbol around the site. Empty at the top of a file.
     pub enclosing: String,
-    /// `calls`, `references`, `extends`, `implements`, `exports` or `imports`.
+    /// The name of an [`EdgeKind`], such as `calls`, `references` or `imports`.
     pub kind: String,
     /// `exact` or `inferred`, unless the call is unresolved.
     pub confidence: Option<String>,
@@ -67,166 +66,183 @@ pub struct Site {
     /// The source line, shortened.
     pub text: String,
     #[serde(skip)]
-    source: Key,
-    #[serde(skip)]
     in_test_file: bool,
 }
 
-impl Index {
-    /// At most `limit` sites, and as many unresolved calls if `list_possible` is set.
-    ///
-    /// The callers and uses of a file are those of its symbols from other files.
-    pub fn references(
-        &self,
-        target: &str,
-        question: Question,
-        limit: usize,
-        list_possible: bool,
-    ) -> Result<References> {
-        let mut targets = self.resolve_target(target)?;
-        let (results, possible) = match question {
-            Question::Callees => self.calls_in(&targets)?,
-            _ => (self.uses(&targets, question)?, self.unresolved_namesakes(&targets[0])?),
-        };
-        let is_outlined = Language::is_outlined(&targets[0].path);
-        Ok(References {
-            outlined_language: is_outlined.then(|| targets[0].language.clone()),
-            target: targets.swap_remove(0),
-            omitted: results.len().saturating_sub(limit),
-            unresolved: possible.len(),
-            results: self.first_with_text(results, limit),
-            possible: self.first_with_text(possible, if list_possible { limit } else { 0 }),
-        })
-    }
+pub(crate) fn references(
+    graph: Graph,
+    target: &str,
+    question: Question,
+    limit: usize,
+    list_possible: bool,
+) -> Result<References> {
+    let mut targets = graph.resolve_target(target)?;
+    let (results, possible) = match question {
+        Question::Callees => calls_in(graph, &targets)?,
+        _ => (uses(graph, &targets, question)?, unresolved_namesakes(graph, &targets[0])?),
+    };
+    let is_outlined = Language::is_outlined(&targets[0].path);
+    Ok(References {
+        outlined_language: is_outlined.then(|| targets[0].language.clone()),
+        target: targets.swap_remove(0),
+        omitted: results.len().saturating_sub(limit),
+        unresolved: possible.len(),
+        results: first_with_text(graph, results, limit),
+        possible: first_with_text(graph, possible, if list_possible { limit } else { 0 }),
+    })
+}
 
-    /// The resolved calls and the unresolved ones.
-    fn calls_in(&self, targets: &[Symbol]) -> Result<(Vec<Site>, Vec<Site>)> {
-        let callee = "coalesce((SELECT node_id FROM symbols WHERE id = e.target), s.node_id)";
-        let mut calls = Vec::new();
-        for symbol in self.with_members(targets)? {
-            calls.extend(self.sites(callee, "e.source = ?1 AND e.kind = 'calls'", [symbol.key])?);
+/// The resolved calls and the unresolved ones.
+fn calls_in(graph: Graph, targets: &[Symbol]) -> Result<(Vec<Site>, Vec<Site>)> {
+    let mut calls = Vec::new();
+    for symbol in graph.with_members(targets)? {
+        for mut call in graph.sightings(Mentions::By(symbol.key))? {
+            if call.mention.kind == EdgeKind::Calls {
+                let callee = call.mention.target.map(|callee| graph.node_id(callee)).transpose()?;
+                call.source_id = callee.flatten().unwrap_or(call.source_id);
+                calls.push(Site::from(call));
+            }
         }
-        Ok(calls.into_iter().partition(|site| site.confidence.is_some()))
     }
+    Ok(calls.into_iter().partition(|site| site.confidence.is_some()))
+}
 
-    fn uses(&self, targets: &[Symbol], question: Question) -> Result<Vec<Site>> {
-        let mut sites = match targets {
-            [file] if file.kind == SymbolKind::File => self.uses_of_file(file.key)?,
-            _ => self.uses_of_symbols(targets)?,
-        };
-        sites.retain(|site| question == Question::Refs || site.kind == "calls");
-        Ok(sites)
+fn uses(graph: Graph, targets: &[Symbol], question: Question) -> Result<Vec<Site>> {
+    let answers = |kind| match question {
+        Question::Callers => kind == EdgeKind::Calls,
+        _ => kind != EdgeKind::Constructs,
+    };
+    match targets {
+        [file] if file.kind == SymbolKind::File => uses_of_file(graph, file.key, answers),
+        _ => uses_of_symbols(graph, targets, answers),
     }
+}
 
-    fn uses_of_file(&self, file: Key) -> Result<Vec<Site>> {
-        let from_outside = "e.target BETWEEN ?1 AND ?2 AND e.source NOT BETWEEN ?1 AND ?2";
-        let mut sites = self.sites("s.node_id", from_outside, file.whole_file().into_inner())?;
-        let imports = "SELECT DISTINCT f.path, i.line, 'file:' || f.path, '', 'imports', 'exact',
-                                       f.id << 32, f.role = 'test'
-                       FROM imports i CROSS JOIN files f ON f.id = i.file WHERE i.target = ?1 >> 32";
-        sites.extend(self.select(imports, [file], Site::from_row)?);
-        Ok(sites)
+fn uses_of_file(graph: Graph, file: Key, answers: impl Fn(EdgeKind) -> bool) -> Result<Vec<Site>> {
+    let uses = graph.sightings(Mentions::IntoFile(file))?.into_iter();
+    let mut sites = Vec::from_iter(uses.filter(|it| answers(it.mention.kind)).map(Site::from));
+    if answers(EdgeKind::Imports) {
+        sites.extend(graph.importers(file)?.into_iter().map(|importer| Site {
+            node_id: format!("file:{}", importer.path),
+            path: importer.path,
+            line: importer.line,
+            enclosing: String::new(),
+            kind: <&str>::from(EdgeKind::Imports).to_owned(),
+            confidence: Some(<&str>::from(Confidence::Exact).to_owned()),
+            through: None,
+            text: String::new(),
+            in_test_file: importer.is_test,
+        }));
     }
+    Ok(sites)
+}
 
-    fn uses_of_symbols(&self, targets: &[Symbol]) -> Result<Vec<Site>> {
-        let mut sites = Vec::new();
-        for target in targets {
-            let is_declaration = |site: &Site| {
-                site.kind == "exports"
-                    && site.source == target.key.file()
-                    && (target.start_line..=target.end_line).contains(&site.line)
-            };
-            let uses = self.sites("s.node_id", "e.target = ?1", [target.key])?;
-            sites.extend(uses.into_iter().filter(|site| !is_declaration(site)));
-        }
-        for (stand_in, condition) in self.stand_ins(targets)? {
-            let condition = format!("e.target = ?1 AND {condition}");
-            let uses = self.sites("s.node_id", &condition, [stand_in.key])?.into_iter();
-            sites.extend(uses.map(|site| Site { through: Some(stand_in.node_id.clone()), ..site }));
-        }
-        Ok(sites)
-    }
+/// What code can name in place of a target.
+#[derive(Clone, Copy)]
+enum StandIn {
+    /// A variable whose whole value it is.
+    Alias,
+    /// A member that it overrides.
+    Base,
+    /// A class whose constructor it is.
+    Class,
+}
 
-    /// What code can name in place of `targets`, each with a condition on the edges that do so.
-    fn stand_ins(&self, targets: &[Symbol]) -> Result<Vec<(Symbol, &'static str)>> {
-        let mut seen: FxHashSet<Key> = targets.iter().map(|target| target.key).collect();
-        let mut found = Vec::new();
-        let mut pending = targets.to_vec();
-        let mut hierarchy = Hierarchy::new(self);
-        while let Some(symbol) = pending.pop() {
-            let class = symbol.parent.filter(|_| symbol.is_constructor());
-            let aliases = self.aliases(symbol.key)?.into_iter().map(|k| (k, "e.kind <> 'exports'"));
+impl StandIn {
+    /// Whether a mention of the stand-in is a use of what it stands for.
+    fn passes_on(self, mention: &Mention) -> bool {
+        match self {
+            Self::Alias => mention.kind.is_use(),
             // A call that names the base class outright runs no override.
-            let bases = hierarchy.overridden(&symbol)?.into_iter();
-            let bases = bases.map(|key| (key, "e.confidence <> 'exact'"));
-            let class = class.map(|key| (key, "e.kind = 'calls'"));
-            for (key, condition) in aliases.chain(bases).chain(class) {
-                if seen.insert(key) {
-                    let stand_in = self.symbol(key)?;
-                    pending.push(stand_in.clone());
-                    found.push((stand_in, condition));
-                }
+            Self::Base => mention.kind.is_use() && mention.confidence != Some(Confidence::Exact),
+            Self::Class => mention.kind == EdgeKind::Calls,
+        }
+    }
+}
+
+fn uses_of_symbols(
+    graph: Graph,
+    targets: &[Symbol],
+    answers: impl Fn(EdgeKind) -> bool,
+) -> Result<Vec<Site>> {
+    let is_declaration = |mention: &Mention| {
+        let declares = |target: &Symbol| {
+            mention.source == target.key.file()
+                && mention.target == Some(target.key)
+                && (target.start_line..=target.end_line).contains(&mention.line)
+        };
+        mention.kind == EdgeKind::Exports && targets.iter().any(declares)
+    };
+    let mut seen: FxHashSet<Key> = targets.iter().map(|target| target.key).collect();
+    let mut pending = Vec::from_iter(targets.iter().map(|target| (target.key, None::<StandIn>)));
+    let mut sites = Vec::new();
+    while let Some((key, stand_in)) = pending.pop() {
+        let through = if stand_in.is_some() { graph.node_id(key)? } else { None };
+        let bases = graph.targets(key, EdgeKind::Overrides)?;
+        let mut stand_ins = Vec::from_iter(bases.into_iter().map(|base| (base, StandIn::Base)));
+        for sighting in graph.sightings(Mentions::Of(key))? {
+            let mention = &sighting.mention;
+            match mention.kind {
+                _ if mention.source.is_file() => {}
+                EdgeKind::Aliases => stand_ins.push((mention.source, StandIn::Alias)),
+                EdgeKind::Constructs => stand_ins.push((mention.source, StandIn::Class)),
+                _ => {}
+            }
+            let is_use = stand_in.map_or(!is_declaration(mention), |it| it.passes_on(mention));
+            if is_use && answers(mention.kind) {
+                sites.push(Site { through: through.clone(), ..Site::from(sighting) });
             }
         }
-        Ok(found)
+        let unseen = stand_ins.into_iter().filter(|&(key, _)| seen.insert(key));
+        pending.extend(unseen.map(|(key, stand_in)| (key, Some(stand_in))));
     }
+    Ok(sites)
+}
 
-    fn unresolved_namesakes(&self, target: &Symbol) -> Result<Vec<Site>> {
-        let condition = "e.name = ?1 AND e.target IS NULL AND e.kind = 'calls'";
-        let mut sites = self.sites("s.node_id", condition, [&target.name])?;
-        let callee = Language::of(&target.path);
-        sites.retain(|site| {
-            Language::of(&site.path).zip(callee).is_some_and(|(it, callee)| it.can_call(callee))
-        });
-        Ok(sites)
-    }
+/// The calls of the target's name that have no known target, and may stay in the project.
+fn unresolved_namesakes(graph: Graph, target: &Symbol) -> Result<Vec<Site>> {
+    let callee = Language::of(&target.path);
+    let may_run_it = |call: &Sighting| {
+        call.mention.kind == EdgeKind::Calls
+            && Language::of(&call.path).zip(callee).is_some_and(|(it, callee)| it.can_call(callee))
+    };
+    let calls = graph.sightings(Mentions::Unresolved(&target.name))?;
+    Ok(calls.into_iter().filter(may_run_it).map(Site::from).collect())
+}
 
-    /// The SQL fragments see the edge as `e`, the enclosing symbol as `s` and its file as `f`.
-    fn sites(&self, node_id: &str, condition: &str, parameters: impl Params) -> Result<Vec<Site>> {
-        let query = format!(
-            "SELECT f.path, e.line, {node_id}, s.qualified_name,
-                    iif(e.kind = 'aliases', 'references', e.kind), e.confidence, s.id, f.role = 'test'
-             FROM edges e
-             CROSS JOIN symbols s ON s.id = e.source
-             CROSS JOIN files f ON f.id = e.source >> 32
-             WHERE {condition}"
-        );
-        self.select(&query, parameters, Site::from_row)
-    }
-
-    /// Only the sites that are shown cost a read of their file.
-    fn first_with_text(&self, mut sites: Vec<Site>, limit: usize) -> Vec<Site> {
-        sites.sort_by(|a, b| a.rank().cmp(&b.rank()));
-        sites.truncate(limit);
-        for same_file in sites.chunk_by_mut(|a, b| a.path == b.path) {
-            // The file may be gone if the index was not refreshed, and its sites are still an answer.
-            let text = self.project().read_text(&same_file[0].path).unwrap_or_default();
-            let lines: Vec<_> = text.lines().collect();
-            for site in same_file {
-                let line = lines.get(site.line as usize - 1).copied().unwrap_or_default();
-                site.text = one_line(line, MAX_TEXT_CHARS);
-            }
+/// Only the sites that are shown cost a read of their file.
+fn first_with_text(graph: Graph, mut sites: Vec<Site>, limit: usize) -> Vec<Site> {
+    sites.sort_by(|a, b| a.rank().cmp(&b.rank()));
+    sites.truncate(limit);
+    for same_file in sites.chunk_by_mut(|a, b| a.path == b.path) {
+        // The file may be gone if the index was not refreshed, and its sites are still an answer.
+        let text = graph.project().read_text(&same_file[0].path).unwrap_or_default();
+        let lines: Vec<_> = text.lines().collect();
+        for site in same_file {
+            let line = lines.get(site.line as usize - 1).copied().unwrap_or_default();
+            site.text = one_line(line, MAX_TEXT_CHARS);
         }
-        sites
+    }
+    sites
+}
+
+impl From<Sighting> for Site {
+    fn from(Sighting { mention, path, source_id, enclosing, in_test_file }: Sighting) -> Self {
+        Self {
+            path,
+            line: mention.line,
+            node_id: source_id,
+            enclosing,
+            kind: <&str>::from(mention.kind.shown()).to_owned(),
+            confidence: mention.confidence.map(|confidence| <&str>::from(confidence).to_owned()),
+            through: None,
+            text: String::new(),
+            in_test_file,
+        }
     }
 }
 
 impl Site {
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self {
-            path: row.get(0)?,
-            line: row.get(1)?,
-            node_id: row.get(2)?,
-            enclosing: row.get(3)?,
-            kind: row.get(4)?,
-            confidence: row.get(5)?,
-            through: None,
-            text: String::new(),
-            source: row.get(6)?,
-            in_test_file: row.get(7)?,
-        })
-    }
-
     fn rank(&self) -> impl Ord {
         let place = (&self.path, self.line, &self.node_id);
         (

@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::target::out_of_scope;
-use super::{Scope, Symbol};
-use crate::{Error, Index, Result};
+use crate::graph::{Graph, Scope, Symbol};
+use crate::{Error, Result};
 
 /// Consecutive lines of one file.
 #[derive(Clone, Debug)]
@@ -29,66 +28,58 @@ impl Excerpt {
     }
 }
 
-impl Index {
-    /// The text of `target` with its decorators and doc comment, or of `path:first-last`.
-    ///
-    /// Never empty. A name that a value and a type share gives an excerpt for each, and each has at
-    /// most `max_lines` lines.
-    pub fn source(&self, target: &str, max_lines: usize, scope: &Scope) -> Result<Vec<Excerpt>> {
-        if let Some((path, lines)) = split_range(target)
-            && self.symbol_by_id(target)?.is_none()
-        {
-            return Ok(vec![self.source_lines(path, lines, max_lines, scope)?]);
-        }
-        let symbols = self.resolve_target_in(target, scope)?;
-        let text = self.project().read_text(&symbols[0].path)?;
-        let lines: Vec<_> = text.lines().collect();
-        let excerpt = |symbol: Symbol| {
-            let extent = within(&lines, symbol.start_line..=symbol.end_line);
-            let shown = &extent[..extent.len().min(max_lines)];
-            Excerpt {
-                path: symbol.path.clone(),
-                start_line: symbol.start_line,
-                lines: shown.iter().map(|&line| line.to_owned()).collect(),
-                omitted: (extent.len() - shown.len()) as u32,
-                symbol: Some(symbol),
-            }
-        };
-        Ok(symbols.into_iter().map(excerpt).collect())
+pub(crate) fn source(graph: Graph, target: &str, max_lines: usize, scope: &Scope) -> Result<Vec<Excerpt>> {
+    if let Some((path, lines)) = split_range(target)
+        && graph.symbol_by_id(target)?.is_none()
+    {
+        return Ok(vec![source_lines(graph, path, lines, max_lines, scope)?]);
     }
+    let symbols = graph.resolve_target_in(target, scope)?;
+    let text = graph.project().read_text(&symbols[0].path)?;
+    let lines: Vec<_> = text.lines().collect();
+    let excerpt = |symbol: Symbol| {
+        let extent = within(&lines, symbol.start_line..=symbol.end_line);
+        let shown = &extent[..extent.len().min(max_lines)];
+        Excerpt {
+            path: symbol.path.clone(),
+            start_line: symbol.start_line,
+            lines: shown.iter().map(|&line| line.to_owned()).collect(),
+            omitted: (extent.len() - shown.len()) as u32,
+            symbol: Some(symbol),
+        }
+    };
+    Ok(symbols.into_iter().map(excerpt).collect())
+}
 
-    /// Some lines of any file below the root. A range may run past the end, but not start there.
-    fn source_lines(
-        &self,
-        path: &str,
-        range: RangeInclusive<u32>,
-        max_lines: usize,
-        scope: &Scope,
-    ) -> Result<Excerpt> {
-        let (start_line, end_line) = range.clone().into_inner();
-        if start_line == 0 || range.is_empty() {
-            let problem = format!("{start_line}-{end_line} is not a range of lines");
-            return Err(Error::invalid(problem, "count from 1, and give the lower line first"));
-        }
-        let path = self.relative_path(path).ok_or_else(|| {
-            Error::invalid(format!("`{path}` is not below the root"), "give a path in the project")
-        })?;
-        if !scope.contains(&path) {
-            return Err(out_of_scope(&path));
-        }
-        let text = self.project().read_text(&path)?;
-        let all: Vec<_> = text.lines().collect();
-        let lines: Vec<_> = within(&all, range).iter().map(|&line| line.to_owned()).collect();
-        if lines.is_empty() {
-            let problem = format!("{path} has no line {start_line}");
-            return Err(Error::invalid(problem, format!("it ends at line {}", all.len())));
-        }
-        if lines.len() > max_lines {
-            let problem = format!("{} lines are more than the limit of {max_lines}", lines.len());
-            return Err(Error::invalid(problem, "ask for fewer, or raise --max-lines"));
-        }
-        Ok(Excerpt { path, symbol: None, start_line, lines, omitted: 0 })
+/// Some lines of any file below the root. A range may run past the end, but not start there.
+fn source_lines(
+    graph: Graph,
+    path: &str,
+    range: RangeInclusive<u32>,
+    max_lines: usize,
+    scope: &Scope,
+) -> Result<Excerpt> {
+    let (start_line, end_line) = range.clone().into_inner();
+    if start_line == 0 || range.is_empty() {
+        let problem = format!("{start_line}-{end_line} is not a range of lines");
+        return Err(Error::invalid(problem, "count from 1, and give the lower line first"));
     }
+    let path = graph.relative_path(path).ok_or_else(|| {
+        Error::invalid(format!("`{path}` is not below the root"), "give a path in the project")
+    })?;
+    if !scope.contains(&path) {
+        return Err(Error::OutOfScope { target: path });
+    }
+    let text = graph.project().read_text(&path)?;
+    let all: Vec<_> = text.lines().collect();
+    let lines: Vec<_> = within(&all, range).iter().map(|&line| line.to_owned()).collect();
+    if lines.is_empty() {
+        return Err(Error::NoSuchLine { path, line: start_line, last: all.len() as u32 });
+    }
+    if lines.len() > max_lines {
+        return Err(Error::TooManyLines { lines: lines.len(), limit: max_lines });
+    }
+    Ok(Excerpt { path, symbol: None, start_line, lines, omitted: 0 })
 }
 
 /// `path:first-last`.
@@ -99,7 +90,7 @@ fn split_range(target: &str) -> Option<(&str, RangeInclusive<u32>)> {
 }
 
 /// Those of the numbered lines that exist.
-pub(super) fn within<'l, 't>(lines: &'l [&'t str], range: RangeInclusive<u32>) -> &'l [&'t str] {
+fn within<'l, 't>(lines: &'l [&'t str], range: RangeInclusive<u32>) -> &'l [&'t str] {
     let end = lines.len().min(*range.end() as usize);
     lines.get(range.start().saturating_sub(1) as usize..end).unwrap_or_default()
 }

@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use super::inventory::folder_of;
 use super::{Canonical, Decision, Declaration, near};
+use crate::graph::{Graph, Mention, Mentions, Symbol};
 use crate::authored::decisions::Decisions;
 use crate::extract::{FileFacts, SymbolId};
 use crate::index::facts_of;
 use crate::language::Language;
-use crate::query::Symbol;
-use crate::query::search::{Hit, Kind, Search};
+use crate::query::search::{Hit, Kind, Search, search_locally};
+use crate::scan::Role;
 use crate::{Error, Index, Result, SymbolKind, text};
 
 /// Hits beyond the limit among which a canonical owner is still looked for.
@@ -60,7 +61,8 @@ struct Candidate {
 
 /// The owners of what `description` says, at most `limit` of them.
 pub fn find(index: &Index, description: &str, limit: usize) -> Result<Found> {
-    rank(index, by_words(index, description, limit)?, description, limit)
+    let graph = Graph::of(index);
+    rank(graph, by_words(graph, description, limit)?, description, limit)
 }
 
 /// The owners of what a draft defines: near copies, then what goes by its names.
@@ -71,7 +73,8 @@ pub fn find_like_draft(
     draft: &[u8],
     limit: usize,
 ) -> Result<Found> {
-    let max_bytes = index.project().settings().limits.max_file_bytes;
+    let graph = Graph::of(index);
+    let max_bytes = graph.project().settings().limits.max_file_bytes;
     if draft.len() > max_bytes as usize {
         let problem = format!("the draft is larger than {max_bytes} bytes");
         return Err(Error::invalid(problem, "give only the code that is new"));
@@ -79,7 +82,7 @@ pub fn find_like_draft(
     let draft = text::decode(draft).text;
     let (language, facts) = parse(path, &draft)?;
     let mut copies = match language.family() {
-        Some(family) => near::like_draft(index, family, &draft, &facts)?,
+        Some(family) => near::like_draft(graph, family, &draft, &facts)?,
         None => Vec::new(),
     };
     copies.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -90,8 +93,8 @@ pub fn find_like_draft(
     let top_level = facts.symbols[1..].iter().filter(|symbol| symbol.parent == SymbolId::FILE);
     let names: Vec<_> = top_level.map(|symbol| symbol.name.as_str()).collect();
     for name in &names {
-        let condition = "s.name = ?1 AND s.qualified_name = ?1 AND f.role = 'source'";
-        let namesakes = index.symbols_where(condition, [name])?.into_iter();
+        let is_owner = |it: &Symbol| it.qualified_name == *name && Role::of(&it.path) == Role::Source;
+        let namesakes = graph.symbols_named(name)?.into_iter().filter(is_owner);
         candidates.extend(namesakes.map(|symbol| Candidate {
             symbol,
             similarity: None,
@@ -99,11 +102,11 @@ pub fn find_like_draft(
         }));
     }
     let words = if names.is_empty() { draft.clone() } else { names.join(" ") };
-    candidates.extend(by_words(index, &words, limit)?);
+    candidates.extend(by_words(graph, &words, limit)?);
 
     // A draft that is saved in the project is not its own owner.
     candidates.retain(|candidate| Some(candidate.symbol.path.as_str()) != path);
-    rank(index, candidates, &words, limit)
+    rank(graph, candidates, &words, limit)
 }
 
 fn parse(path: Option<&str>, draft: &str) -> Result<(Language, FileFacts)> {
@@ -121,16 +124,16 @@ fn parse(path: Option<&str>, draft: &str) -> Result<(Language, FileFacts)> {
     })
 }
 
-fn by_words(index: &Index, words: &str, limit: usize) -> Result<Vec<Candidate>> {
+fn by_words(graph: Graph, words: &str, limit: usize) -> Result<Vec<Candidate>> {
     let mut search = Search::new(words);
     search.limit = limit.saturating_add(FURTHER_HITS);
     search.kinds = REUSABLE.map(Kind::Node).into();
     search.roles = vec!["source".to_owned()];
-    let hits = index.search_locally(&search)?.hits;
+    let hits = search_locally(graph, &search)?.hits;
     let best = hits.first().map_or(0, |hit| hit.score);
     let candidate = |hit: &Hit| {
         let is_close = 2 * hit.score >= best;
-        Ok(index.symbol_by_id(&hit.id)?.map(|symbol| Candidate {
+        Ok(graph.symbol_by_id(&hit.id)?.map(|symbol| Candidate {
             symbol,
             similarity: None,
             is_close,
@@ -147,8 +150,8 @@ fn by_words(index: &Index, words: &str, limit: usize) -> Result<Vec<Candidate>> 
     Ok(found)
 }
 
-fn rank(index: &Index, mut candidates: Vec<Candidate>, words: &str, limit: usize) -> Result<Found> {
-    let Decisions { declarations, mut decisions, .. } = Decisions::load(index.project())?;
+fn rank(graph: Graph, mut candidates: Vec<Candidate>, words: &str, limit: usize) -> Result<Found> {
+    let Decisions { declarations, mut decisions, .. } = Decisions::load(graph.project())?;
     let mut seen = FxHashSet::default();
     candidates.retain(|candidate| seen.insert(candidate.symbol.key));
     let mut ranked: Vec<_> = (0..)
@@ -160,17 +163,11 @@ fn rank(index: &Index, mut candidates: Vec<Candidate>, words: &str, limit: usize
     ranked.truncate(limit);
 
     let owner = |(_, canonical, Candidate { symbol, similarity, .. })| {
-        let query = "SELECT count(*), count(DISTINCT source >> 32) FROM edges
-                     WHERE target = ?1 AND kind <> 'exports' AND source <> target";
-        let counts = |row: &rusqlite::Row| Ok((row.get::<_, u32>(0)?, row.get::<_, u32>(1)?));
-        let (uses, files) = index.db().query_row(query, [symbol.key], counts)?;
-        Ok(Owner {
-            symbol,
-            canonical,
-            uses: uses as usize,
-            using_files: files as usize,
-            similarity,
-        })
+        let Symbol { key, .. } = symbol;
+        let is_use = |mention: &Mention| mention.kind.is_use() && mention.source != key;
+        let uses = Vec::from_iter(graph.mentions(Mentions::Of(key))?.into_iter().filter(is_use));
+        let files: FxHashSet<_> = uses.iter().map(|mention| mention.source.file()).collect();
+        Ok(Owner { symbol, canonical, uses: uses.len(), using_files: files.len(), similarity })
     };
     let results: Vec<_> = ranked.into_iter().map(owner).collect::<Result<_>>()?;
     decisions.retain(|decision| concerns(decision, words, &results));

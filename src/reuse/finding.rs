@@ -22,7 +22,7 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Where to look, sorted.
-    pub places: Vec<Place>,
+    pub places: Vec<Occurrence>,
     /// Of near copies, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub similarity: Option<f64>,
@@ -45,7 +45,7 @@ pub enum Severity {
 /// A file, or a line in it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
-pub struct Place {
+pub struct Occurrence {
     /// Relative to the root.
     pub path: String,
     /// `None` for a whole file.
@@ -56,7 +56,7 @@ pub struct Place {
     pub symbol: Option<String>,
 }
 
-impl Place {
+impl Occurrence {
     pub(super) fn new(path: &str, line: Option<u32>) -> Self {
         Self { path: path.to_owned(), line, symbol: None }
     }
@@ -74,7 +74,7 @@ impl Finding {
     /// Whether `clue` is this finding's name, or a path, `path:line`, `path#symbol` or symbol of it.
     pub fn involves(&self, clue: &str) -> bool {
         let path = tidy(clue);
-        let is_at = |place: &Place| {
+        let is_at = |place: &Occurrence| {
             path == place.path
                 || path == place.key()
                 || place.symbol.as_deref() == Some(clue)
@@ -87,7 +87,7 @@ impl Finding {
         code: Code,
         severity: Severity,
         message: String,
-        mut places: Vec<Place>,
+        mut places: Vec<Occurrence>,
     ) -> Self {
         places.sort();
         let mut paths: Vec<_> = places.iter().map(|place| place.path.clone()).collect();
@@ -101,7 +101,7 @@ impl Finding {
     }
 
     pub(super) fn waiver(&self, reason: &str) -> Waiver {
-        let mut paths: Vec<_> = self.places.iter().map(Place::key).collect();
+        let mut paths: Vec<_> = self.places.iter().map(Occurrence::key).collect();
         paths.sort();
         paths.dedup();
         Waiver { code: self.code, name: self.name.clone(), paths, reason: reason.to_owned() }

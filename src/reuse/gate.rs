@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::inventory::{Inventory, Kind, Symbol, folder_of};
 use super::owners::Collision;
-use super::{Canonical, Code, Declaration, Finding, Place, Severity, near};
+use super::{Canonical, Code, Declaration, Finding, Occurrence, Severity, near};
+use crate::graph::Graph;
 use crate::authored::decisions::{Decisions, Waiver};
 use crate::{Index, Result};
 
@@ -51,9 +52,10 @@ pub struct Summary {
 /// Runs every check. This reads the project's source, to compare its functions.
 pub fn review(index: &Index) -> Result<Review> {
     let decisions = Decisions::load(index.project())?;
-    let inventory = Inventory::load(index)?;
+    let graph = Graph::of(index);
+    let inventory = Inventory::load(graph)?;
     let mut found = findings(&inventory, &decisions);
-    found.extend(near::findings(index, &inventory)?);
+    found.extend(near::findings(graph, &inventory)?);
     Ok(Review::new(&inventory, &decisions, found))
 }
 
@@ -113,7 +115,7 @@ impl<'a> Waivers<'a> {
 
     /// Whether one waiver names every place of `finding`.
     fn cover(&self, finding: &Finding) -> bool {
-        let keys: Vec<_> = finding.places.iter().map(Place::key).collect();
+        let keys: Vec<_> = finding.places.iter().map(Occurrence::key).collect();
         let candidates = self.0.get(&(finding.code, finding.name.as_deref(), keys[0].as_str()));
         candidates.into_iter().flatten().any(|waiver| {
             let named: FxHashSet<_> = waiver.paths.iter().collect();
@@ -124,7 +126,7 @@ impl<'a> Waivers<'a> {
 
 fn identical_files(inventory: &Inventory) -> impl Iterator<Item = Finding> {
     inventory.identical.iter().filter(|group| group.projection.is_none()).map(|group| {
-        let places = group.paths.iter().map(|path| Place::new(path, None)).collect();
+        let places = group.paths.iter().map(|path| Occurrence::new(path, None)).collect();
         let message = format!("{} files are identical", group.paths.len());
         Finding::new(Code::PI001, Severity::Error, message, places)
     })
@@ -156,7 +158,7 @@ fn competing_owners(
         };
         let rivals = owners.iter().filter(is_rival);
         let places: Vec<_> =
-            rivals.map(|owner| Place::new(&owner.path, Some(owner.line))).collect();
+            rivals.map(|owner| Occurrence::new(&owner.path, Some(owner.line))).collect();
         let is_one_kind = owners.iter().all(|owner| owner.kind == owners[0].kind);
         let kind = if is_one_kind { owners[0].kind.to_string() } else { "name".to_owned() };
         let mut message = format!("{} files export the {kind} `{name}`", places.len());
@@ -174,11 +176,11 @@ fn raw_elements(
     let tests = inventory.files.iter().filter(|file| file.is_test).map(|file| &file.path);
     let primitives = declarations.iter().filter(|d| d.kind == Canonical::UiPrimitive);
     let exempt: FxHashSet<_> = tests.chain(primitives.map(|d| &d.path)).collect();
-    let mut by_tag: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
+    let mut by_tag: BTreeMap<&str, Vec<Occurrence>> = BTreeMap::new();
     for element in inventory.elements.iter().filter(|element| !exempt.contains(&element.path)) {
         let places = by_tag.entry(&element.tag).or_default();
         if places.last().is_none_or(|last| last.path != element.path) {
-            places.push(Place::new(&element.path, Some(element.line)));
+            places.push(Occurrence::new(&element.path, Some(element.line)));
         }
     }
     by_tag.retain(|_, places| places.len() >= MIN_FILES_WITH_RAW_ELEMENT);
@@ -196,7 +198,7 @@ fn missing_owners(
         let code = if declaration.kind == Canonical::Directory { Code::PI005 } else { Code::PI004 };
         let message =
             format!("the declared {} {}", declaration.kind, declaration.fault(inventory)?);
-        let places = vec![Place::new(&declaration.path, None)];
+        let places = vec![Occurrence::new(&declaration.path, None)];
         let name = declaration.name.clone();
         Some(Finding { name, ..Finding::new(code, Severity::Error, message, places) })
     })

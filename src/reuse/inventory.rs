@@ -6,8 +6,11 @@ use serde::Serialize;
 
 use super::adapters::{self, Projection};
 use super::owners::{self, Collision};
+use crate::graph::{self, Element, Graph, Key, Mentions};
 use crate::language::{Family, Language};
-use crate::{Index, Result};
+use crate::edge::EdgeKind;
+use crate::scan::Role;
+use crate::{Result, SymbolKind};
 
 const PRIMITIVE_FOLDERS: [&str; 3] = ["ui", "primitives", "design-system"];
 const PRIMITIVE_NAMES: [&str; 16] = [
@@ -33,6 +36,7 @@ pub(crate) struct File {
     pub sha256: String,
     pub bytes: u32,
     pub is_test: bool,
+    key: Key,
 }
 
 #[derive(Clone)]
@@ -44,6 +48,7 @@ pub(crate) struct Symbol {
     pub exported: bool,
     pub node_id: String,
     pub in_test: bool,
+    pub key: Key,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -59,13 +64,6 @@ pub(crate) enum Kind {
     Value,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Element {
-    pub tag: String,
-    pub path: String,
-    pub line: u32,
-}
-
 /// Files with the same text, which is more than imports and a line or two.
 pub(crate) struct Identical {
     pub sha256: String,
@@ -75,11 +73,13 @@ pub(crate) struct Identical {
 }
 
 impl Inventory {
-    pub(crate) fn load(index: &Index) -> Result<Self> {
-        let (files, symbols) = (files(index)?, symbols(index)?);
-        let identical = identical(index, &files)?;
-        let collisions = owners::collisions(index, &symbols)?;
-        Ok(Self { files, symbols, elements: elements(index)?, identical, collisions })
+    pub(crate) fn load(graph: Graph) -> Result<Self> {
+        let all = graph.files()?;
+        let symbols = symbols(graph, &all)?;
+        let files = code_files(all);
+        let identical = identical(graph, &files)?;
+        let collisions = owners::collisions(graph, &symbols)?;
+        Ok(Self { files, symbols, elements: graph.elements()?, identical, collisions })
     }
 
     /// How many files lie directly in each folder. The root is `.`.
@@ -102,8 +102,8 @@ impl Symbol {
 }
 
 impl Kind {
-    /// `declared` and `opening` are the columns `kind` and `opening` of the symbol.
-    fn of(path: &str, name: &str, declared: &str, opening: &str) -> Self {
+    /// `opening` is the first line of the declaration.
+    fn of(path: &str, name: &str, declared: SymbolKind, opening: &str) -> Self {
         let is_capitalised = |name: &str| name.starts_with(char::is_uppercase);
         let is_hook = family(path) == Some(Family::Node)
             && name.strip_prefix("use").is_some_and(is_capitalised);
@@ -113,73 +113,61 @@ impl Kind {
             && (name.len() == 1 || name.contains(char::is_lowercase));
         let is_wrapped = || COMPONENT_WRAPPERS.iter().any(|wrapper| opening.contains(wrapper));
         match declared {
-            "interface" | "trait" | "type" | "enum" => Self::Type,
-            "function" | "const" if is_hook => Self::Hook,
-            "function" | "class" if is_component => Self::Component,
-            "const" | "variable" if is_component && is_wrapped() => Self::Component,
-            "function" => Self::Function,
-            "class" | "struct" => Self::Class,
+            SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Type | SymbolKind::Enum => Self::Type,
+            SymbolKind::Function | SymbolKind::Const if is_hook => Self::Hook,
+            SymbolKind::Function | SymbolKind::Class if is_component => Self::Component,
+            SymbolKind::Const | SymbolKind::Variable if is_component && is_wrapped() => Self::Component,
+            SymbolKind::Function => Self::Function,
+            SymbolKind::Class | SymbolKind::Struct => Self::Class,
             _ => Self::Value,
         }
     }
 }
 
-fn files(index: &Index) -> Result<Vec<File>> {
-    let query = "SELECT path, lower(hex(sha256)), bytes, role = 'test' FROM files ORDER BY path";
-    let mut files = index.select(query, [], |row| {
-        Ok(File {
-            path: row.get(0)?,
-            sha256: row.get(1)?,
-            bytes: row.get(2)?,
-            is_test: row.get(3)?,
-        })
-    })?;
-    files.retain(|file| family(&file.path).is_some());
-    Ok(files)
+fn code_files(files: Vec<graph::File>) -> Vec<File> {
+    let file = |graph::File { path, digest, bytes, role, key, .. }| File {
+        path,
+        sha256: hex::encode(digest),
+        bytes,
+        is_test: role == Role::Test,
+        key,
+    };
+    files.into_iter().filter(|file| family(&file.path).is_some()).map(file).collect()
 }
 
-fn symbols(index: &Index) -> Result<Vec<Symbol>> {
-    let query =
-        "SELECT f.path, s.name, s.kind, s.opening, s.line, s.exported, s.node_id, f.role = 'test'
-                 FROM symbols s CROSS JOIN files f ON f.id = s.id >> 32
-                 WHERE s.name = s.qualified_name AND s.kind NOT IN ('file', 'section', 'test')
-                 ORDER BY f.path, s.line, s.name, s.node_id";
-    index.select(query, [], |row| {
-        let (path, name): (String, String) = (row.get(0)?, row.get(1)?);
-        Ok(Symbol {
-            kind: Kind::of(&path, &name, row.get_ref(2)?.as_str()?, row.get_ref(3)?.as_str()?),
-            name,
-            path,
-            line: row.get(4)?,
-            exported: row.get(5)?,
-            node_id: row.get(6)?,
-            in_test: row.get(7)?,
-        })
-    })
+fn symbols(graph: Graph, files: &[graph::File]) -> Result<Vec<Symbol>> {
+    let mut symbols = Vec::new();
+    for file in files.iter().filter(|file| file.symbol_count > 0) {
+        let mut declarations = graph.unqualified_declarations_in(file.key)?;
+        declarations.retain(|it| !matches!(it.kind, SymbolKind::Section | SymbolKind::Test));
+        symbols.extend(declarations.into_iter().map(|it| Symbol {
+            kind: Kind::of(&file.path, &it.name, it.kind, &it.opening),
+            name: it.name,
+            path: file.path.clone(),
+            line: it.line,
+            exported: it.exported,
+            node_id: it.node_id,
+            in_test: file.role == Role::Test,
+            key: it.key,
+        }));
+    }
+    Ok(symbols)
 }
 
-fn elements(index: &Index) -> Result<Vec<Element>> {
-    let query = "SELECT e.tag, f.path, e.line FROM elements e JOIN files f ON f.id = e.file
-                 ORDER BY f.path, e.line, e.tag";
-    index.select(query, [], |row| {
-        Ok(Element { tag: row.get(0)?, path: row.get(1)?, line: row.get(2)? })
-    })
-}
-
-fn identical(index: &Index, files: &[File]) -> Result<Vec<Identical>> {
-    let mut by_hash: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+fn identical(graph: Graph, files: &[File]) -> Result<Vec<Identical>> {
+    let mut by_hash: BTreeMap<&str, Vec<&File>> = BTreeMap::new();
     for file in files {
-        by_hash.entry(&file.sha256).or_default().push(&file.path);
+        by_hash.entry(&file.sha256).or_default().push(file);
     }
     let mut groups = Vec::new();
-    for (sha256, paths) in by_hash {
-        if paths.len() > 1 && !is_trivial(index, paths[0])? {
-            let paths = paths.into_iter().map(str::to_owned).collect();
+    for (sha256, same) in by_hash {
+        if same.len() > 1 && !is_trivial(graph, same[0].key)? {
+            let paths = same.into_iter().map(|file| file.path.clone()).collect();
             groups.push(Identical { sha256: sha256.to_owned(), paths, projection: None });
         }
     }
     if groups.iter().any(|group| group.paths.len() == 2) {
-        let adapters = adapters::load(index.project());
+        let adapters = adapters::load(graph.project());
         for group in &mut groups {
             group.projection = adapters.iter().find_map(|adapter| adapter.explain(&group.paths));
         }
@@ -188,14 +176,19 @@ fn identical(index: &Index, files: &[File]) -> Result<Vec<Identical>> {
 }
 
 /// Whether a file defines nothing, and has under three calls and lines of variables.
-fn is_trivial(index: &Index, path: &str) -> Result<bool> {
-    let query = "SELECT (SELECT total(iif(kind IN ('const', 'variable'), end_line - line + 1, 3))
-                         FROM symbols WHERE id BETWEEN (f.id << 32) + 1 AND (f.id << 32) + 0xFFFFFFFF
-                                        AND name <> '__all__')
-                      + (SELECT count(*) FROM edges
-                         WHERE source = f.id << 32 AND kind = 'calls' AND name IS NOT 'require') < 3
-                 FROM files f WHERE path = ?1";
-    Ok(index.db().prepare_cached(query)?.query_row([path], |row| row.get(0))?)
+fn is_trivial(graph: Graph, file: Key) -> Result<bool> {
+    let mut weight = 0;
+    for declaration in graph.declarations_in(file)?.iter().filter(|it| it.name != "__all__") {
+        match declaration.kind {
+            SymbolKind::Const | SymbolKind::Variable => {
+                weight += (declaration.end_line + 1).saturating_sub(declaration.line) as usize;
+            }
+            _ => return Ok(false),
+        }
+    }
+    let mut calls = graph.mentions(Mentions::By(file))?;
+    calls.retain(|it| it.kind == EdgeKind::Calls && it.name.as_deref() != Some("require"));
+    Ok(weight + calls.len() < 3)
 }
 
 pub(super) fn family(path: &str) -> Option<Family> {

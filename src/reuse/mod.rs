@@ -11,8 +11,12 @@ mod record;
 mod repeats;
 
 pub use self::find::{Found, Owner, find, find_like_draft};
-pub use self::finding::{Finding, Place, Severity};
+pub use self::finding::{Finding, Occurrence, Severity};
 pub(crate) use self::gate::findings;
 pub use self::gate::{Review, Summary, review};
 pub use self::record::{decide, declare, waive};
 pub use crate::authored::decisions::{Canonical, Code, Decision, Declaration, Disposition};
+
+/// The earlier name of [`Occurrence`].
+#[deprecated(note = "renamed to `Occurrence`")]
+pub type Place = Occurrence;

@@ -7,8 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Symbol, family, folder_of};
 use super::repeats::{Repeats, is_of_ui};
+use crate::graph::{Graph, Key, Mentions};
 use crate::language::Family;
-use crate::{Index, Result};
+use crate::Result;
+use crate::edge::EdgeKind;
 
 /// One name, and the symbols of one package that are exported under it.
 pub(crate) struct Collision {
@@ -19,22 +21,22 @@ pub(crate) struct Collision {
     pub is_conventional: bool,
 }
 
-pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collision>> {
-    let (aliases, re_exports) = (export_aliases(index)?, re_exports(index)?);
-    let mut packages = Packages { root: index.project().root(), by_folder: FxHashMap::default() };
+pub(super) fn collisions(graph: Graph, symbols: &[Symbol]) -> Result<Vec<Collision>> {
+    let (aliases, re_exports) = (export_aliases(graph)?, re_exports(graph)?);
+    let mut packages = Packages { root: graph.project().root(), by_folder: FxHashMap::default() };
     let mut groups: BTreeMap<_, Vec<&Symbol>> = BTreeMap::new();
     for symbol in symbols {
         let Some(family) = family(&symbol.path) else { continue };
         if !symbol.exported
             || symbol.in_test
-            || re_exports.contains(&symbol.node_id)
+            || re_exports.contains(&symbol.key)
             || is_story(&symbol.path)
         {
             continue;
         }
         let package = packages.of(folder_of(&symbol.path), family);
         let names =
-            aliases.get(&symbol.node_id).map_or(std::slice::from_ref(&symbol.name), Vec::as_slice);
+            aliases.get(&symbol.key).map_or(std::slice::from_ref(&symbol.name), Vec::as_slice);
         for name in names {
             groups.entry((name, package, family)).or_default().push(symbol);
         }
@@ -46,7 +48,7 @@ pub(super) fn collisions(index: &Index, symbols: &[Symbol]) -> Result<Vec<Collis
         owners.retain(|owner| modules.insert(module_of(&owner.path)));
         owners.len() > 1
     });
-    let repeats = Repeats::new(index, &Vec::from_iter(groups.values().map(Vec::as_slice)))?;
+    let repeats = Repeats::new(graph, &Vec::from_iter(groups.values().map(Vec::as_slice)))?;
     let collision = |(&(name, _, family), owners): (&(&String, &str, Family), &Vec<&Symbol>)| {
         // Where code says `cart.New` and `order.New`, folders repeat names on purpose.
         let is_qualified = family.names_by_folder();
@@ -65,23 +67,19 @@ impl Collision {
     }
 }
 
-/// The names that symbols are exported under, as in `export { a as b }`, by node id.
-fn export_aliases(index: &Index) -> Result<FxHashMap<String, Vec<String>>> {
-    let query = "SELECT DISTINCT s.node_id, iif(e.name IN ('default', 'export='), s.name, e.name)
-                 FROM edges e CROSS JOIN symbols s ON s.id = e.target
-                 WHERE e.kind = 'exports' AND e.name IS NOT NULL AND e.source = s.id >> 32 << 32";
-    let mut names: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    for (id, name) in index.select(query, [], |row| Ok((row.get(0)?, row.get(1)?)))? {
-        names.entry(id).or_default().push(name);
+/// The names that symbols are exported under, as in `export { a as b }`.
+fn export_aliases(graph: Graph) -> Result<FxHashMap<Key, Vec<String>>> {
+    let mut names: FxHashMap<Key, Vec<String>> = FxHashMap::default();
+    for (key, name) in graph.exported_names()? {
+        names.entry(key).or_default().push(name);
     }
     Ok(names)
 }
 
-/// The ids of variables that only give another name to a symbol, as in `const a = other.a`.
-fn re_exports(index: &Index) -> Result<FxHashSet<String>> {
-    let query = "SELECT s.node_id FROM edges e CROSS JOIN symbols s ON s.id = e.source
-                 WHERE e.kind = 'aliases'";
-    Ok(index.select(query, [], |row| row.get(0))?.into_iter().collect())
+/// The variables that only give another name to a symbol, as in `const a = other.a`.
+fn re_exports(graph: Graph) -> Result<FxHashSet<Key>> {
+    let aliases = graph.mentions(Mentions::OfKinds(&[EdgeKind::Aliases]))?;
+    Ok(aliases.iter().map(|alias| alias.source).collect())
 }
 
 /// Storybook takes every export for a story, so each file has its `Primary`.

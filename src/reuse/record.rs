@@ -2,6 +2,7 @@
 
 use super::inventory::Inventory;
 use super::{Canonical, Decision, Declaration, Disposition, Finding};
+use crate::graph::Graph;
 use crate::authored::decisions::{Decisions, required_reason, tidy};
 use crate::project::{Project, normalize};
 use crate::{Error, Index, Result, SymbolKind};
@@ -17,7 +18,7 @@ pub fn declare(
     let (path, name) = if kind == Canonical::Directory {
         (tidy(target), None)
     } else {
-        let symbol = index.resolve_target(target)?.swap_remove(0);
+        let symbol = Graph::of(index).resolve_target(target)?.swap_remove(0);
         if symbol.kind != SymbolKind::File && symbol.name != symbol.qualified_name {
             let problem =
                 format!("`{}` is not at the top level of its file", symbol.qualified_name);
@@ -27,7 +28,7 @@ pub fn declare(
     };
     let declaration =
         Declaration { kind, path, name, reason: reason.map(str::to_owned), extra: None };
-    if let Some(fault) = declaration.fault(&Inventory::load(index)?) {
+    if let Some(fault) = declaration.fault(&Inventory::load(Graph::of(index))?) {
         return Err(Error::invalid(fault, "give a path to code, relative to the root"));
     }
     Decisions { declarations: vec![declaration.clone()], ..Decisions::default() }

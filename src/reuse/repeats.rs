@@ -8,8 +8,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Kind, Symbol, family};
+use crate::graph::{Graph, Mentions};
 use crate::language::Family;
-use crate::{Index, Result};
+use crate::edge::EdgeKind;
+use crate::{Result, SymbolKind};
 
 /// Names that a framework or a tool looks for in each of many files.
 #[rustfmt::skip]
@@ -37,7 +39,7 @@ const MIN_MIRRORED_NAMES: u32 = 8;
 const MAX_PAIRED: usize = 16;
 
 pub(super) struct Repeats<'a> {
-    index: &'a Index,
+    graph: Graph<'a>,
     /// By the paths of two files, the earlier first.
     shared_names: FxHashMap<(&'a str, &'a str), u32>,
     /// The files whose names are written with a qualifier, as in `Option.map`.
@@ -46,17 +48,15 @@ pub(super) struct Repeats<'a> {
 
 impl<'a> Repeats<'a> {
     /// Each of `groups` has the owners of one name, by path.
-    pub(super) fn new(index: &'a Index, groups: &[&[&'a Symbol]]) -> Result<Self> {
+    pub(super) fn new(graph: Graph<'a>, groups: &[&[&'a Symbol]]) -> Result<Self> {
         let mut shared_names = FxHashMap::default();
         for owners in groups {
             for pair in (0..owners.len()).flat_map(|at| pairs(owners, at)) {
                 *shared_names.entry(pair).or_default() += 1;
             }
         }
-        let query =
-            "SELECT path FROM files WHERE id IN (SELECT target FROM imports WHERE is_namespace)";
-        let namespaces = FxHashSet::from_iter(index.select(query, [], |row| row.get(0))?);
-        Ok(Self { index, shared_names, namespaces })
+        let namespaces = FxHashSet::from_iter(graph.namespace_files()?);
+        Ok(Self { graph, shared_names, namespaces })
     }
 
     pub(super) fn is_meant(&self, name: &str, owners: &[&Symbol]) -> Result<bool> {
@@ -76,8 +76,8 @@ impl<'a> Repeats<'a> {
         for (at, owner) in owners.iter().enumerate() {
             let is_mirror =
                 pairs(owners, at).any(|pair| self.shared_names[&pair] >= MIN_MIRRORED_NAMES);
-            if !is_mirror && !is_module_state(owner) && !builds_on_namesake(self.index, owner)? {
-                *by_base.entry(base_class(self.index, owner)?).or_default() += 1;
+            if !is_mirror && !is_module_state(owner) && !builds_on_namesake(self.graph, owner)? {
+                *by_base.entry(base_class(self.graph, owner)?).or_default() += 1;
             }
         }
         // Classes with different bases are different things, as a model's field and a form's are.
@@ -119,18 +119,20 @@ fn is_module_state(symbol: &Symbol) -> bool {
 }
 
 /// Whether a symbol wraps or extends another of its name.
-fn builds_on_namesake(index: &Index, symbol: &Symbol) -> Result<bool> {
-    let query = "SELECT 1 FROM symbols s
-                 CROSS JOIN edges e ON e.source = s.id CROSS JOIN symbols t ON t.id = e.target
-                 WHERE s.node_id = ?1 AND t.qualified_name = s.name AND t.id >> 32 <> s.id >> 32";
-    Ok(index.db().prepare_cached(query)?.exists([&symbol.node_id])?)
+fn builds_on_namesake(graph: Graph, symbol: &Symbol) -> Result<bool> {
+    for mention in graph.mentions(Mentions::By(symbol.key))? {
+        let Some(target) = mention.target.filter(|it| it.file() != symbol.key.file()) else { continue };
+        if graph.symbol(target)?.qualified_name == symbol.name {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The id of a class's first base, if that is in the project.
-fn base_class(index: &Index, symbol: &Symbol) -> Result<Option<String>> {
-    let query = "SELECT t.node_id FROM symbols s
-                 CROSS JOIN edges e ON e.source = s.id CROSS JOIN symbols t ON t.id = e.target
-                 WHERE s.node_id = ?1 AND s.kind = 'class' AND e.kind = 'extends'
-                 ORDER BY e.position LIMIT 1";
-    Ok(index.select(query, [&symbol.node_id], |row| row.get(0))?.pop())
+fn base_class(graph: Graph, symbol: &Symbol) -> Result<Option<String>> {
+    match graph.targets(symbol.key, EdgeKind::Extends)?.first() {
+        Some(&base) if graph.kind_of(symbol.key)? == SymbolKind::Class => graph.node_id(base),
+        _ => Ok(None),
+    }
 }

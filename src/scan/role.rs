@@ -5,7 +5,7 @@ use crate::language::Language;
 const TEST_FOLDERS: [&str; 7] =
     ["test", "tests", "__tests__", "__test__", "__mocks__", "spec", "e2e"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Source,

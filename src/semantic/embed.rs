@@ -9,6 +9,7 @@ use super::model::{Model, Purpose, quantize};
 use super::passages::{self, Passage};
 use super::store::Store;
 use super::{Choice, backend};
+use crate::graph::Graph;
 use crate::{Index, Result};
 
 /// How to embed.
@@ -74,7 +75,7 @@ pub fn embed(index: &Index, options: &Options, progress: &mut dyn FnMut(Event)) 
     backend::ensure_present()?;
     let source = options.choice.settle()?;
     let name = source.name()?;
-    let mut pending = passages::of(index)?;
+    let mut pending = passages::of(Graph::of(index))?;
     let wanted = FxHashSet::from_iter(pending.iter().map(|passage| passage.hash));
     let (mut known, stored) = match Store::open(index.project())? {
         Some(store) => (store.hashes(&name)?, store.count()?),

@@ -17,7 +17,8 @@ mod store;
 pub use self::choice::{Choice, Provider};
 pub use self::embed::{Event, Options, Summary, embed};
 pub(crate) use self::space::{Likeness, Space};
-use crate::{Index, Result};
+use crate::graph::Graph;
+use crate::Result;
 
 /// A node's id and its vector.
 type NodeVector = (String, Vec<i8>);
@@ -25,11 +26,11 @@ type NodeVector = (String, Vec<i8>);
 /// The ids and cosines of the nodes that mean most nearly what `text` does, the nearest first.
 /// `None` if there are no local vectors, or they cannot be used.
 pub(crate) fn nearest(
-    index: &Index,
+    graph: Graph,
     text: &str,
     limit: usize,
 ) -> Result<Option<Vec<(String, f32)>>> {
-    let Ok(Some(space)) = Space::local(index) else { return Ok(None) };
+    let Ok(Some(space)) = Space::local(graph) else { return Ok(None) };
     let Ok(query) = space.locate(text) else { return Ok(None) };
     let compared = space.compare(&query)?.into_iter();
     let mut near = Vec::from_iter(compared.filter_map(|node| Some((node.node_id, node.cosine?))));
@@ -40,8 +41,8 @@ pub(crate) fn nearest(
 
 /// Each node's vector, by id. They differ in magnitude, so compare them by cosine.
 /// `None` if there are no local vectors, or they cannot be used.
-pub(crate) fn vectors(index: &Index) -> Result<Option<Vec<NodeVector>>> {
-    let Ok(Some(space)) = Space::local(index) else { return Ok(None) };
+pub(crate) fn vectors(graph: Graph) -> Result<Option<Vec<NodeVector>>> {
+    let Ok(Some(space)) = Space::local(graph) else { return Ok(None) };
     let mut vectors = space.vectors()?;
     vectors.sort();
     Ok(Some(vectors))

@@ -2,18 +2,17 @@
 
 use rayon::prelude::*;
 
+use crate::graph::{Graph, Key, Symbol};
 use crate::hash::stable_hash;
 use crate::project::Project;
-use crate::query::{Key, Symbol};
 use crate::text::Lines;
-use crate::{Index, Result, SymbolKind};
+use crate::{Result, SymbolKind};
 
 /// The start of a definition says what it is for, and this much fits the context of most models.
 const MAX_BYTES: usize = 2000;
 
-/// Everything but files, namespaces and fields. Of plain values, only those of some length.
-const IS_EMBEDDED: &str = "s.kind NOT IN ('file', 'namespace', 'property', 'variable')
-    AND (s.kind NOT IN ('const', 'type') OR s.end_line - s.start_line >= 3)";
+/// A plain value or a type alias of fewer lines says too little.
+const MIN_VALUE_LINES: u32 = 4;
 
 /// A symbol's path, qualified name and code, each on a line of its own.
 pub(super) struct Passage {
@@ -26,9 +25,14 @@ pub(super) struct Passage {
 }
 
 /// By path, and then in source order.
-pub(super) fn of(index: &Index) -> Result<Vec<Passage>> {
-    let symbols = index.symbols_where(IS_EMBEDDED, [])?;
-    let project = index.project();
+pub(super) fn of(graph: Graph) -> Result<Vec<Passage>> {
+    use SymbolKind::{Const, File, Namespace, Property, Type, Variable};
+    let mut symbols =
+        graph.symbols_of(None, |kind| !matches!(kind, File | Namespace | Property | Variable))?;
+    symbols.retain(|it| {
+        !matches!(it.kind, Const | Type) || it.end_line + 1 >= it.start_line + MIN_VALUE_LINES
+    });
+    let project = graph.project();
     let files = symbols.par_chunk_by(|a, b| a.path == b.path);
     Ok(files.flat_map_iter(|symbols| in_file(project, symbols)).collect())
 }

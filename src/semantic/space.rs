@@ -4,12 +4,12 @@ use super::choice::Source;
 use super::model::{Purpose, quantize};
 use super::store::Store;
 use super::{Choice, NodeVector, backend, passages};
-use crate::query::Key;
+use crate::graph::{Graph, Key};
 use crate::text::one_line;
-use crate::{Error, Index, Result, SymbolKind};
+use crate::{Error, Result, SymbolKind};
 
 pub(crate) struct Space<'a> {
-    index: &'a Index,
+    graph: Graph<'a>,
     store: Store,
     source: Source,
     model: String,
@@ -30,17 +30,15 @@ pub(crate) struct Likeness {
 
 impl<'a> Space<'a> {
     /// The space that the user asked for. It is an error if that has no vectors.
-    pub(crate) fn chosen(index: &'a Index, choice: &Choice) -> Result<Self> {
+    pub(crate) fn chosen(graph: Graph<'a>, choice: &Choice) -> Result<Self> {
         backend::ensure_present()?;
         let source = choice.settle()?;
         let model = source.name()?;
-        let store = Store::open(index.project())?;
+        let store = Store::open(graph.project())?;
         let models = store.as_ref().map(Store::models).transpose()?.unwrap_or_default();
         match store {
-            Some(store) if models.contains(&model) => Ok(Self { index, store, source, model }),
-            _ if models.is_empty() => {
-                Err(Error::invalid("the project has no vectors", "run `cairn embed`"))
-            }
+            Some(store) if models.contains(&model) => Ok(Self { graph, store, source, model }),
+            _ if models.is_empty() => Err(Error::NoVectors),
             _ => Err(Error::invalid(
                 format!("the vectors are from {}, not {model}", one_line(&models.join(", "), 200)),
                 "choose the model as you did for `cairn embed`, or run that again",
@@ -49,20 +47,20 @@ impl<'a> Space<'a> {
     }
 
     /// The space to use unasked, if there is one. Only the user's settings can make that a service's.
-    pub(crate) fn usual(index: &'a Index, choice: &Choice) -> Result<Option<Self>> {
-        Self::if_embedded(index, choice, true)
+    pub(crate) fn usual(graph: Graph<'a>, choice: &Choice) -> Result<Option<Self>> {
+        Self::if_embedded(graph, choice, true)
     }
 
     /// Like [`Self::usual`], but never a service's.
-    pub(crate) fn local(index: &'a Index) -> Result<Option<Self>> {
-        Self::if_embedded(index, &Choice::default(), false)
+    pub(crate) fn local(graph: Graph<'a>) -> Result<Option<Self>> {
+        Self::if_embedded(graph, &Choice::default(), false)
     }
 
-    fn if_embedded(index: &'a Index, choice: &Choice, may_ask: bool) -> Result<Option<Self>> {
+    fn if_embedded(graph: Graph<'a>, choice: &Choice, may_ask: bool) -> Result<Option<Self>> {
         if backend::ensure_present().is_err() {
             return Ok(None);
         }
-        let Some(store) = Store::open(index.project())? else { return Ok(None) };
+        let Some(store) = Store::open(graph.project())? else { return Ok(None) };
         let source = match choice.settle()? {
             Source::Service(service) if !(may_ask && service.is_searched_by_default) => {
                 Source::Cache
@@ -70,7 +68,7 @@ impl<'a> Space<'a> {
             source => source,
         };
         let model = source.name()?;
-        Ok(store.models()?.contains(&model).then_some(Self { index, store, source, model }))
+        Ok(store.models()?.contains(&model).then_some(Self { graph, store, source, model }))
     }
 
     /// Embeds a query.
@@ -89,12 +87,12 @@ impl<'a> Space<'a> {
             line,
             cosine: cosines.get(&hash).copied(),
         };
-        Ok(passages::of(self.index)?.into_iter().map(likeness).collect())
+        Ok(passages::of(self.graph)?.into_iter().map(likeness).collect())
     }
 
     pub(super) fn vectors(&self) -> Result<Vec<NodeVector>> {
         let stored = self.store.vectors(&self.model)?;
-        let embedded = passages::of(self.index)?.into_iter().filter_map(|passage| {
+        let embedded = passages::of(self.graph)?.into_iter().filter_map(|passage| {
             let bytes = stored.get(&passage.hash)?;
             Some((passage.node_id, bytes.iter().map(|byte| byte.cast_signed()).collect()))
         });

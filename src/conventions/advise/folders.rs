@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use crate::conventions::files::File;
-use crate::conventions::pattern::{Extent, Place};
+use crate::conventions::pattern::{Extent, Home};
 
 /// The folders that directly hold code.
 pub(super) struct Folders<'a>(FxHashSet<&'a str>);
@@ -19,7 +19,7 @@ impl<'a> Folders<'a> {
     pub(super) fn choose(
         &self,
         file: &File,
-        place: &Place,
+        place: &Home,
         models: &[&'a File],
     ) -> Option<&'a str> {
         match place.extent {

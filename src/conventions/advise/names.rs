@@ -52,7 +52,7 @@ impl<'a> Namer<'a> {
     ) -> Vec<Deviation> {
         let importers = &self.survey.files[file].importers;
         let applies = |pattern: &Pattern| match pattern.demand {
-            Demand::Place(_) | Demand::Stated { .. } => false,
+            Demand::Home(_) | Demand::Stated { .. } => false,
             // The names in a folder do not bind a file that should leave it, or that they build on.
             Demand::FileEnding(_) => {
                 !is_misplaced && importers.iter().all(|&it| !pattern.is_followed_by(it))

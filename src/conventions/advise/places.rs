@@ -9,7 +9,7 @@ use crate::authored::decisions::PathPattern;
 use crate::conventions::feature::Feature;
 use crate::conventions::files::{File, join, split};
 use crate::conventions::infer::stated::{WILDCARDS, fixed_folder};
-use crate::conventions::pattern::{Demand, Extent, Pattern, Place, VOTE, commonest, confidence};
+use crate::conventions::pattern::{Demand, Extent, Pattern, Home, VOTE, commonest, confidence};
 use crate::conventions::survey::Survey;
 
 /// A file that follows a rule of this confidence is not sent away from that rule's place.
@@ -145,8 +145,8 @@ impl<'a> Placer<'a> {
 
     /// Whether the file is in use where it is, and only a weak feature or a subfolder sets it apart.
     fn is_settled(&self, file: &File, pattern: &Pattern) -> bool {
-        let is_below = |place: &Place| {
-            Place::around(&file.path).any(|around| around == (Extent::Tree, place.text.as_str()))
+        let is_below = |place: &Home| {
+            Home::around(&file.path).any(|around| around == (Extent::Tree, place.text.as_str()))
         };
         let is_slight = pattern.feature.as_ref().is_some_and(Feature::is_weak)
             || pattern.place().is_some_and(is_below);
@@ -168,7 +168,7 @@ impl<'a> Placer<'a> {
     }
 
     /// One of the folders in a place.
-    fn folder_for(&self, file: &File, pattern: &Pattern, place: &Place) -> Option<&str> {
+    fn folder_for(&self, file: &File, pattern: &Pattern, place: &Home) -> Option<&str> {
         let sought = self.broken_imports.home_of(file).map(|home| home.folder.as_str());
         (sought.filter(|folder| place.holds(&join(folder, file.name()))))
             .or_else(|| self.folders.choose(file, place, &pattern.models(&self.survey.files)))

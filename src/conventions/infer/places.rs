@@ -9,7 +9,7 @@ use crate::SymbolKind;
 use crate::conventions::Feedback;
 use crate::conventions::feature::{Feature, FeatureKind};
 use crate::conventions::files::File;
-use crate::conventions::pattern::{Demand, Extent, Pattern, Place};
+use crate::conventions::pattern::{Demand, Extent, Pattern, Home};
 use crate::conventions::survey::SMALL_PROJECT_FILES;
 
 /// A place that holds more of the other files than this is where anything would be.
@@ -36,14 +36,14 @@ pub(super) fn infer(
             feature: Some(feature.clone()),
             eponym: eponym(feature, holders, &place),
             weight: surprise * clarity(feature),
-            ..Pattern::new(id, subject(feature, holders), Demand::Place(place), cases)
+            ..Pattern::new(id, subject(feature, holders), Demand::Home(place), cases)
         })
     };
     holders.iter().filter_map(pattern).collect()
 }
 
 /// The kind of what has the feature, if in a folder each such file is named after it.
-fn eponym(feature: &Feature, holders: &Group<'_>, place: &Place) -> Option<SymbolKind> {
+fn eponym(feature: &Feature, holders: &Group<'_>, place: &Home) -> Option<SymbolKind> {
     let mut kinds = holders.iter().filter(|(_, file)| place.holds(&file.path)).map(|&(_, file)| {
         let &declaration = file.features[feature].first()?;
         file.is_named_after(declaration).then(|| file.declarations[declaration].kind)
@@ -58,7 +58,7 @@ fn best_place(
     excepted: &Group<'_>,
     sizes: &Counts<'_>,
     file_count: usize,
-) -> Option<(Place, f64)> {
+) -> Option<(Home, f64)> {
     let (least, tenths) = match feature.kind {
         _ if feature.is_weak() => (if file_count < SMALL_PROJECT_FILES { 4 } else { 8 }, 9),
         FeatureKind::Function => (3, 8),
@@ -75,13 +75,13 @@ fn best_place(
         let size = sizes[&key];
         let chance = ((size - inside) as f64 + 0.5) / (file_count - holders.len() + 1) as f64;
         let is_everywhere = extent == Extent::Tree && 10 * size >= 9 * file_count;
-        let place = Place { extent, text: text.to_owned() };
+        let place = Home { extent, text: text.to_owned() };
         // A wider place is better than a narrow one with many exceptions.
         let coverage = inside as f64 / (inside + outside.saturating_sub(1)) as f64;
         (chance <= MAX_CHANCE && !is_everywhere && is_telling(&place, feature, holders))
             .then(|| (place, coverage * surprise(inside, outside, chance)))
     };
-    let rank = |(place, surprise): &(Place, f64)| {
+    let rank = |(place, surprise): &(Home, f64)| {
         ((surprise * 1e6) as i64, Reverse(place.extent), place.text.len(), place.text.clone())
     };
     let best = count(holders).into_iter().filter_map(rate).max_by_key(rank)?;
@@ -90,7 +90,7 @@ fn best_place(
 }
 
 /// A name that recurs is a place only if it does so in several folders, and not by definition.
-fn is_telling(place: &Place, feature: &Feature, holders: &Group<'_>) -> bool {
+fn is_telling(place: &Home, feature: &Feature, holders: &Group<'_>) -> bool {
     use FeatureKind::{File, Function, Imports, Prefix};
     match place.extent {
         Extent::Folder | Extent::Tree => true,
@@ -127,7 +127,7 @@ fn clarity(feature: &Feature) -> f64 {
 
 fn count<'a>(files: &Group<'a>) -> Counts<'a> {
     let mut counts = Counts::default();
-    for place in files.iter().flat_map(|&(_, file)| Place::around(&file.path)) {
+    for place in files.iter().flat_map(|&(_, file)| Home::around(&file.path)) {
         *counts.entry(place).or_default() += 1;
     }
     counts

@@ -11,10 +11,12 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::catalog::{self, File};
 use super::json::Json;
-use super::{Job, Layout, Output, has_keys, read_if_present};
-use crate::{Error, Index, Result};
+use super::{Job, Definition, Output, has_keys, read_if_present};
+use crate::graph::{File, Graph};
+use crate::index::Diagnostic;
+use crate::query::graph::{Node, each_edge};
+use crate::{Error, Result};
 
 const MANIFEST: &str = "manifest.json";
 const SYMBOL_INDEX: &str = "symbol-index.json";
@@ -22,7 +24,7 @@ const CODE_GRAPH: &str = "code-graph.json";
 const CALL_GRAPH: &str = "call-graph.json";
 const MANIFEST_KIND: &str = "my-dev-kit-v1-manifest";
 
-pub(super) const LAYOUT: Layout = Layout {
+pub(super) const DEFINITION: Definition = Definition {
     render,
     owns: |path| [MANIFEST, SYMBOL_INDEX, CODE_GRAPH, CALL_GRAPH].contains(&path),
     recognizes: |text| {
@@ -60,10 +62,10 @@ pub fn source_roots(folder: &Path) -> Result<Vec<String>> {
 }
 
 fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
-    let graph = Rc::new(Graph::read(job)?);
-    let output = |path, write: fn(&Graph, &mut Json) -> Result<()>| {
-        let graph = Rc::clone(&graph);
-        Output::new(path, move |sink| Json::write(sink, |json| write(&graph, json)))
+    let shared = Rc::new(Shared::read(job)?);
+    let output = |path, write: fn(&Shared, &mut Json) -> Result<()>| {
+        let shared = Rc::clone(&shared);
+        Output::new(path, move |sink| Json::write(sink, |json| write(&shared, json)))
     };
     let mut outputs =
         vec![output(SYMBOL_INDEX, symbol_index::write), output(CODE_GRAPH, write_code_graph)];
@@ -73,21 +75,21 @@ fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
 }
 
 /// What the files of the format share.
-struct Graph<'a> {
+struct Shared<'a> {
     job: &'a Job<'a>,
     source_roots: Vec<String>,
     files: Vec<File>,
     /// Of each of `files`.
-    call_counts: Vec<i64>,
-    symbol_count: i64,
+    call_counts: Vec<u32>,
+    symbol_count: u32,
     /// Known once the code graph has been rendered.
     edge_count: Cell<Option<usize>>,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> Shared<'a> {
     fn read(job: &'a Job) -> Result<Self> {
-        let files = catalog::files(job.index)?;
-        let call_counts = files.iter().map(|file| calls::count(job.index, file));
+        let files = job.graph.files()?;
+        let call_counts = files.iter().map(|file| job.graph.count_named_calls(file.key));
         Ok(Self {
             job,
             source_roots: roots(job)?,
@@ -99,42 +101,42 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn write_code_graph(graph: &Graph, json: &mut Json) -> Result<()> {
-    let Graph { job, files, symbol_count, .. } = graph;
+fn write_code_graph(shared: &Shared, json: &mut Json) -> Result<()> {
+    let Shared { job, files, symbol_count, .. } = graph;
     json.keys(json!({
         "artifactKind": "code-graph",
         "schemaVersion": "1.0.0",
         "createdAt": job.stamp.time_with_milliseconds(),
     }))?;
-    json.list("nodes", |json| job.index.each_node(|node| json.item(node)))?;
+    json.list("nodes", |json| job.graph.each_symbol(|symbol| json.item(Node::from(&symbol))))?;
     json.list("edges", |json| {
-        graph.edge_count.set(Some(job.index.each_edge(|edge| json.item(edge))?));
+        shared.edge_count.set(Some(each_edge(job.graph, |edge| json.item(edge))?));
         Ok(())
     })?;
     json.keys(json!({
         "summary": {
-            "nodeCount": files.len() as i64 + symbol_count,
-            "edgeCount": graph.edge_count.get(),
+            "nodeCount": files.len() as u32 + symbol_count,
+            "edgeCount": shared.edge_count.get(),
             "fileNodeCount": files.len(),
             "symbolNodeCount": symbol_count,
         },
     }))
 }
 
-fn write_manifest(graph: &Graph, json: &mut Json) -> Result<()> {
-    let Graph { job, files, .. } = graph;
+fn write_manifest(shared: &Shared, json: &mut Json) -> Result<()> {
+    let Shared { job, files, .. } = graph;
     let languages: BTreeSet<_> = match &job.export.language {
         Some(language) => [language].into(),
         None => files.iter().map(|file| &file.language).collect(),
     };
-    let edge_count = graph.edge_count.get().map_or_else(|| job.index.each_edge(|_| Ok(())), Ok)?;
-    let (warnings, errors) = (diagnostics(job.index, false)?, diagnostics(job.index, true)?);
+    let edge_count = shared.edge_count.get().map_or_else(|| each_edge(job.graph, |_| Ok(())), Ok)?;
+    let (warnings, errors) = (diagnostics(job.graph, false)?, diagnostics(job.graph, true)?);
     json.keys(json!({
         "artifactKind": MANIFEST_KIND,
         "version": "1.0.0",
         "createdAt": job.stamp.time_with_milliseconds(),
         "projectRoot": job.stamp.root,
-        "sourceRoots": graph.source_roots,
+        "sourceRoots": shared.source_roots,
         "languages": languages,
         "callGraphEnabled": job.export.call_graph,
         "artifacts": {
@@ -144,7 +146,7 @@ fn write_manifest(graph: &Graph, json: &mut Json) -> Result<()> {
         },
         "summary": {
             "fileCount": files.len(),
-            "symbolCount": graph.symbol_count,
+            "symbolCount": shared.symbol_count,
             "edgeCount": edge_count,
             "warningCount": warnings.len(),
             "errorCount": errors.len(),
@@ -155,14 +157,19 @@ fn write_manifest(graph: &Graph, json: &mut Json) -> Result<()> {
 }
 
 fn roots(job: &Job) -> Result<Vec<String>> {
-    let roots = job.index.project().scope_with(&job.export.source_roots, &[])?.src;
+    let roots = job.graph.project().scope_with(&job.export.source_roots, &[])?.src;
     let is_whole_tree = roots.is_empty() || roots.iter().any(String::is_empty);
     Ok(if is_whole_tree { vec![".".to_owned()] } else { roots })
 }
 
 /// Syntax errors are the format's errors, and all other diagnostics its warnings.
-fn diagnostics(index: &Index, of_syntax: bool) -> Result<Vec<String>> {
-    let query = "SELECT path || coalesce(':' || line, '') || ': ' || message FROM v_diagnostics
-                 WHERE (kind = 'syntax') = ?1 ORDER BY path, line, message";
-    index.select(query, [of_syntax], |row| row.get(0))
+fn diagnostics(graph: Graph, of_syntax: bool) -> Result<Vec<String>> {
+    let mut found = graph.diagnostics()?;
+    found.retain(|it| (it.kind == "syntax") == of_syntax);
+    found.sort_by(|a, b| (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message)));
+    let row = |Diagnostic { path, line, message, .. }| match line {
+        Some(line) => format!("{path}:{line}: {message}"),
+        None => format!("{path}: {message}"),
+    };
+    Ok(found.into_iter().map(row).collect())
 }

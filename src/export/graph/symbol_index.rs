@@ -6,37 +6,38 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Graph;
-use crate::export::catalog::{File, Import, Symbol};
+use super::Shared;
+use crate::graph::{Declaration, File, Graph, Import};
+use crate::export::declarations;
 use crate::export::json::Json;
-use crate::{Index, Result};
+use crate::{Result, SymbolKind};
 
-pub(super) fn write(graph: &Graph, json: &mut Json) -> Result<()> {
-    let Graph { job, files, .. } = graph;
+pub(super) fn write(shared: &Shared, json: &mut Json) -> Result<()> {
+    let Shared { job, files, .. } = shared;
     json.keys(json!({
         "schemaVersion": "2",
         "buildTime": job.stamp.time_with_milliseconds(),
         "repoRoot": job.stamp.root,
-        "sourceRoots": graph.source_roots,
+        "sourceRoots": shared.source_roots,
         "fileCount": files.len(),
-        "symbolCount": graph.symbol_count,
+        "symbolCount": shared.symbol_count,
     }))?;
     json.list("files", |json| {
-        let mut files = files.iter().zip(&graph.call_counts);
-        files.try_for_each(|(file, &calls)| write_entry(job.index, file, calls > 0, json))
+        let mut files = files.iter().zip(&shared.call_counts);
+        files.try_for_each(|(file, &calls)| write_entry(job.graph, file, calls > 0, json))
     })?;
     json.object("graph", |json| {
         json.list("fileDeps", |json| {
-            files.iter().try_for_each(|file| write_dependencies(job.index, file, json))
+            files.iter().try_for_each(|file| write_dependencies(job.graph, file, json))
         })?;
         json.list("symbols", |json| {
-            files.iter().try_for_each(|file| write_symbol_rows(job.index, file, json))
+            files.iter().try_for_each(|file| write_symbol_rows(job.graph, file, json))
         })
     })
 }
 
-fn write_entry(index: &Index, file: &File, has_calls: bool, json: &mut Json) -> Result<()> {
-    let (imports, symbols) = (file.imports(index)?, file.symbols(index)?);
+fn write_entry(graph: Graph, file: &File, has_calls: bool, json: &mut Json) -> Result<()> {
+    let (imports, symbols) = (graph.imports(file.key)?, declarations::of(graph, file)?);
     let mut seen = FxHashSet::default();
     let specifiers = imports.iter().map(|import| import.specifier.as_str());
     json.item(FileEntry {
@@ -44,21 +45,21 @@ fn write_entry(index: &Index, file: &File, has_calls: bool, json: &mut Json) -> 
         language: &file.language,
         line_count: file.line_breaks + 1,
         imports: specifiers.filter(|&specifier| seen.insert(specifier)).collect(),
-        exports: file.exports(index)?.into_iter().map(|export| export.name).collect(),
+        exports: graph.exports(file.key)?.into_iter().map(|export| export.name).collect(),
         symbols: symbols.iter().map(|symbol| SymbolEntry::new(file, symbol)).collect(),
         has_call_graph_entries: has_calls,
         dependencies: dependencies(file, &imports).iter().map(|it| it.to).collect(),
     })
 }
 
-fn write_dependencies(index: &Index, file: &File, json: &mut Json) -> Result<()> {
-    dependencies(file, &file.imports(index)?).iter().try_for_each(|it| json.item(it))
+fn write_dependencies(graph: Graph, file: &File, json: &mut Json) -> Result<()> {
+    dependencies(file, &graph.imports(file.key)?).iter().try_for_each(|it| json.item(it))
 }
 
-fn write_symbol_rows(index: &Index, file: &File, json: &mut Json) -> Result<()> {
-    let mut symbols = file.symbols(index)?;
+fn write_symbol_rows(graph: Graph, file: &File, json: &mut Json) -> Result<()> {
+    let mut symbols = declarations::of(graph, file)?;
     symbols.sort_by(|a, b| a.name.cmp(&b.name));
-    symbols.iter().try_for_each(|&Symbol { ref name, ref kind, exported, line, .. }| {
+    symbols.iter().try_for_each(|&Declaration { ref name, kind, exported, line, .. }| {
         json.item(SymbolRow { file: &file.path, name, kind, exported, line })
     })
 }
@@ -66,10 +67,7 @@ fn write_symbol_rows(index: &Index, file: &File, json: &mut Json) -> Result<()> 
 fn dependencies<'a>(file: &'a File, imports: &'a [Import]) -> BTreeSet<Dependency<'a>> {
     let dependency = |import: &'a Import| {
         let to = import.target.as_deref().filter(|&target| target != file.path)?;
-        let kind = match import.kind.as_str() {
-            kind @ ("re-export" | "export-all") => kind,
-            _ => "import",
-        };
+        let kind = if import.is_re_export() { import.kind.into() } else { "import" };
         Some(Dependency { from: &file.path, to, kind })
     };
     imports.iter().filter_map(dependency).collect()
@@ -92,7 +90,7 @@ struct FileEntry<'a> {
 #[serde(rename_all = "camelCase")]
 struct SymbolEntry<'a> {
     name: &'a str,
-    kind: &'a str,
+    kind: SymbolKind,
     location: Location<'a>,
     exported: bool,
     signature: &'a str,
@@ -107,10 +105,10 @@ struct Location<'a> {
 }
 
 impl<'a> SymbolEntry<'a> {
-    fn new(file: &'a File, symbol: &'a Symbol) -> Self {
+    fn new(file: &'a File, symbol: &'a Declaration) -> Self {
         Self {
             name: &symbol.name,
-            kind: &symbol.kind,
+            kind: symbol.kind,
             location: Location { file: &file.path, line: symbol.line },
             exported: symbol.exported,
             signature: &symbol.opening,
@@ -131,7 +129,7 @@ struct Dependency<'a> {
 struct SymbolRow<'a> {
     file: &'a str,
     name: &'a str,
-    kind: &'a str,
+    kind: SymbolKind,
     exported: bool,
     line: u32,
 }

@@ -37,12 +37,12 @@ pub(in crate::export) fn read_descriptions(
 }
 
 pub(super) fn holds_unimported(job: &Job, existing: &[Existing]) -> Result<Option<String>> {
-    let known = Descriptions::load(job.index.project())?;
+    let known = Descriptions::load(job.graph.project())?;
     for file in existing.iter().filter(|file| file.path.ends_with(".meta")) {
         for Description { id, .. } in parse(&file.read()?) {
             // In cairn's own file, the description of a symbol that is gone may go too.
             if known.get(&id).is_none()
-                && (!file.is_listed || job.index.symbol_by_id(&id)?.is_some())
+                && (!file.is_listed || job.graph.symbol_by_id(&id)?.is_some())
             {
                 return Ok(Some(file.path.to_owned()));
             }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::method_id::{Method, Parameter, parameters};
 use super::{Described, LONG_FILE, folded, head_hash, offered};
+use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter, WrittenRoute};
 use crate::authored::descriptions::Descriptions;
-use crate::export::Job;
-use crate::export::catalog::{Export, File, Import, Symbol, grouped};
+use crate::describe::method_id;
+use crate::export::{Job, declarations};
+use crate::extract::model::ImportKind;
 use crate::hash::digest;
-use crate::query::Key;
-use crate::{Index, Result};
+use crate::{Result, SymbolKind};
 
 const MAX_IMPORTS: usize = 60;
 const MAX_IMPORTED_NAMES: usize = 8;
@@ -21,11 +21,12 @@ const MAX_ERRORS: usize = 10;
 pub(super) fn render(job: &Job, file: &File, notes: &Notes) -> Result<String> {
     let meta = Meta {
         file,
-        text: job.index.project().read_text(&file.path)?,
+        text: job.graph.project().read_text(&file.path)?,
         time: job.stamp.time(),
-        symbols: file.symbols(job.index)?,
-        imports: file.imports(job.index)?,
-        exports: offered(job.index, file)?,
+        symbols: declarations::of(job.graph, file)?,
+        imports: job.graph.imports(file.key)?,
+        exports: offered(job.graph, file)?,
+        routes: job.graph.written_routes(file.key)?,
         notes,
     };
     Ok(meta.render())
@@ -35,34 +36,18 @@ pub(super) fn render(job: &Job, file: &File, notes: &Notes) -> Result<String> {
 pub(super) struct Notes {
     pub described: Described,
     recorded: Descriptions,
-    /// By path.
-    routes: FxHashMap<String, Vec<Route>>,
     /// Syntax errors by path, as a line and a message.
     errors: FxHashMap<String, Vec<(u32, String)>>,
 }
 
-struct Route {
-    method: String,
-    path: String,
-    line: u32,
-    handler: Option<String>,
-}
-
 impl Notes {
-    pub(super) fn read(index: &Index) -> Result<Self> {
-        let routes = "SELECT f.path, r.method, r.path, r.line, r.handler
-                      FROM routes r JOIN files f ON f.id = r.file ORDER BY r.line, r.position";
-        let errors = "SELECT path, line, message FROM diagnostics
-                      WHERE kind = 'syntax' ORDER BY line, message";
-        Ok(Self {
-            described: index.descriptions()?,
-            recorded: Descriptions::load(index.project())?,
-            routes: grouped(index, routes, |row| {
-                let (method, path) = (row.get(1)?, row.get(2)?);
-                Ok(Route { method, path, line: row.get(3)?, handler: row.get(4)? })
-            })?,
-            errors: grouped(index, errors, |row| Ok((row.get(1)?, row.get(2)?)))?,
-        })
+    pub(super) fn read(graph: Graph) -> Result<Self> {
+        let mut errors = FxHashMap::<_, Vec<_>>::default();
+        for error in graph.diagnostics()?.into_iter().filter(|it| it.kind == "syntax") {
+            errors.entry(error.path).or_default().push((error.line.unwrap_or(0), error.message));
+        }
+        let recorded = Descriptions::load(graph.project())?;
+        Ok(Self { described: graph.descriptions()?, recorded, errors })
     }
 }
 
@@ -70,9 +55,10 @@ struct Meta<'a> {
     file: &'a File,
     text: String,
     time: String,
-    symbols: Vec<Symbol>,
+    symbols: Vec<Declaration>,
     imports: Vec<Import>,
     exports: Vec<Export>,
+    routes: Vec<WrittenRoute>,
     notes: &'a Notes,
 }
 
@@ -135,8 +121,8 @@ impl Meta<'_> {
     }
 
     fn routes(&self) -> String {
-        let Some(routes) = self.notes.routes.get(&self.file.path) else { return String::new() };
-        let rows = routes.iter().map(|Route { method, path, line, handler }| {
+        if self.routes.is_empty() { return String::new(); }
+        let rows = self.routes.iter().map(|WrittenRoute { method, path, line, handler }| {
             let cell = |text: &str| folded(text).replace('|', "\\|");
             let handler = cell(handler.as_deref().unwrap_or_default());
             format!("| {} | {} | {line} | {handler} |\n", cell(method), cell(path))
@@ -146,11 +132,11 @@ impl Meta<'_> {
     }
 
     fn classes(&self) -> String {
-        let mut methods: FxHashMap<Option<Key>, Vec<&Symbol>> = FxHashMap::default();
-        for method in self.symbols.iter().filter(|symbol| symbol.kind == "method") {
+        let mut methods: FxHashMap<Option<Key>, Vec<&Declaration>> = FxHashMap::default();
+        for method in self.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Method) {
             methods.entry(method.parent).or_default().push(method);
         }
-        let class = |class: &Symbol| {
+        let class = |class: &Declaration| {
             let methods = methods.get(&Some(class.key)).map_or(&[][..], Vec::as_slice);
             let rows = methods.iter().map(|method| {
                 let details = self.details("    ", method);
@@ -163,9 +149,9 @@ impl Meta<'_> {
                 capped(rows, MAX_METHODS, "  - ")
             )
         };
-        let is_class = |symbol: &&Symbol| {
+        let is_class = |symbol: &&Declaration| {
             symbol.is_class()
-                || matches!(&*symbol.kind, "enum" | "type")
+                || matches!(symbol.kind, SymbolKind::Enum | SymbolKind::Type)
                     && methods.contains_key(&Some(symbol.key))
         };
         self.top_level().filter(is_class).map(class).collect()
@@ -173,32 +159,25 @@ impl Meta<'_> {
 
     /// With the methods of types that other files declare.
     fn functions(&self) -> String {
-        let is_function = |symbol: &&Symbol| matches!(&*symbol.kind, "function" | "method");
+        let is_function = |symbol: &&Declaration| matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
         self.top_level().filter(is_function).map(|function| self.function(function)).collect()
     }
 
-    fn function(&self, function: &Symbol) -> String {
+    fn function(&self, function: &Declaration) -> String {
         let typed = |(name, annotation, _): Parameter| match annotation {
             Some(annotation) => format!("{name}: {annotation}"),
             None => name,
         };
         let parameters: Vec<_> =
-            parameters(function.parameters.as_deref()).into_iter().map(typed).collect();
+            function.parameters.list().into_iter().map(typed).collect();
         let mut signature = format!("{}({})", function.qualified_name, parameters.join(", "));
         signature.extend(function.returns.as_ref().map(|returns| format!(" -> {returns}")));
         format!("- {} (line {})\n{}", code(&signature), function.line, self.details("  ", function))
     }
 
-    fn details(&self, indent: &str, function: &Symbol) -> String {
-        let method = Method {
-            path: &self.file.path,
-            language: &self.file.language,
-            class: function.qualified_name.rsplit('.').nth(1).unwrap_or_default(),
-            name: &function.name,
-            parameters: function.parameters.as_deref(),
-            returns: function.returns.as_deref(),
-        };
-        let mut text = format!("{indent}Id: {}\n", method.id());
+    fn details(&self, indent: &str, function: &Declaration) -> String {
+        let id = method_id(&self.file.path, function);
+        let mut text = format!("{indent}Id: {id}\n");
         if let Some(description) = self.notes.described.get(&function.node_id) {
             text += &format!("{indent}Description: {}\n", description.text);
             text.extend(description.outdated.then(|| format!("{indent}Outdated: true\n")));
@@ -228,15 +207,15 @@ impl Meta<'_> {
         before.chars().count() + 1
     }
 
-    fn top_level(&self) -> impl Iterator<Item = &Symbol> {
+    fn top_level(&self) -> impl Iterator<Item = &Declaration> {
         self.symbols.iter().filter(|symbol| symbol.parent.is_none())
     }
 }
 
-impl Symbol {
+impl Declaration {
     /// Whether the format, which knows no structs or traits, calls this a class.
     pub(super) fn is_class(&self) -> bool {
-        matches!(&*self.kind, "class" | "struct" | "trait")
+        matches!(self.kind, SymbolKind::Class | SymbolKind::Struct | SymbolKind::Trait)
     }
 }
 
@@ -256,7 +235,7 @@ fn import(statement: &[Import]) -> String {
     let mut names: Vec<_> =
         statement.iter().filter_map(|import| import.member.as_deref()).collect();
     if names.is_empty() {
-        let kind = if matches!(kind.as_str(), "require" | "dynamic") { kind } else { "import" };
+        let kind = if matches!(kind, ImportKind::Require | ImportKind::Dynamic) { kind.into() } else { "import" };
         return format!("- {} (line {line}, {kind})\n", code(specifier));
     }
     if names.len() > MAX_IMPORTED_NAMES {

@@ -2,7 +2,6 @@
 
 mod descriptions;
 mod meta;
-mod method_id;
 mod tables;
 
 use std::rc::Rc;
@@ -13,10 +12,9 @@ use sha2::{Digest, Sha256};
 
 pub(super) use self::descriptions::read_descriptions;
 use self::meta::Notes;
-use super::catalog::{self, Export, File};
-use super::{Job, Layout, Output};
-use crate::describe::Description;
-use crate::{Index, Result};
+use super::{Job, Definition, Output};
+use crate::graph::{Description, Export, File, Graph};
+use crate::Result;
 
 const MANIFEST: &str = "manifest.md";
 const SCHEMA_VERSION: &str = ".schema-version";
@@ -27,7 +25,7 @@ const LONG_FILE: u32 = 300;
 /// By node id.
 type Described = FxHashMap<String, Description>;
 
-pub(super) const LAYOUT: Layout = Layout {
+pub(super) const DEFINITION: Definition = Definition {
     render,
     owns: |path| match path.split_once('/') {
         Some(("systems", name)) => name.ends_with(".md") && !name.contains('/'),
@@ -40,8 +38,8 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
-    let files = catalog::code_files(job.index)?;
-    let notes = Rc::new(Notes::read(job.index)?);
+    let files = job.graph.code_files()?;
+    let notes = Rc::new(Notes::read(job.graph)?);
     let tables = tables::render(job, &files, &notes.described)?;
     let meta = |file: File| {
         // The list of an export's files has one path a line.
@@ -59,8 +57,8 @@ fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
 }
 
 /// The exports as the format knows them, which gives Python none.
-fn offered(index: &Index, file: &File) -> Result<Vec<Export>> {
-    if file.language == "python" { Ok(Vec::new()) } else { file.exports(index) }
+fn offered(graph: Graph, file: &File) -> Result<Vec<Export>> {
+    if file.language == "python" { Ok(Vec::new()) } else { graph.exports(file.key) }
 }
 
 /// What the format calls a file's hash: that of its first 4096 bytes.

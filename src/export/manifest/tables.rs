@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Described, LONG_FILE, MANIFEST, offered, plain};
-use crate::export::catalog::{Export, File};
-use crate::export::{Job, Output, System, systems};
+use crate::graph::{Export, File, Graph};
+use crate::export::{Job, Output, System, declarations, systems};
 use crate::hash::stable_hash;
 use crate::text::clip;
-use crate::{Index, Result};
+use crate::{Result, SymbolKind};
 
 const MAX_SYSTEMS: usize = 25;
 const MAX_FILES: usize = 60;
@@ -22,7 +22,7 @@ pub(super) fn render<'a>(
     files: &[File],
     descriptions: &Described,
 ) -> Result<Vec<Output<'a>>> {
-    let systems = systems(job.index)?;
+    let systems = systems(job.graph.index())?;
     let mut by_system: FxHashMap<&str, Vec<&File>> = FxHashMap::default();
     for file in files {
         by_system.entry(&file.system).or_default().push(file);
@@ -83,19 +83,19 @@ fn system_page(
             file.lines,
             if file.lines > LONG_FILE { " ⚠️" } else { "" },
             plain(&description.unwrap_or_default()),
-            plain(&names(job.index, file)?),
+            plain(&names(job.graph, file)?),
         );
     }
     Ok(text + &left_out(files.len(), MAX_FILES, "files"))
 }
 
 /// What a file exports, or else its functions and classes.
-fn names(index: &Index, file: &File) -> Result<String> {
-    let (exports, symbols) = (offered(index, file)?, file.symbols(index)?);
+fn names(graph: Graph, file: &File) -> Result<String> {
+    let (exports, symbols) = (offered(graph, file)?, declarations::of(graph, file)?);
     let mut names: Vec<_> = exports.iter().map(Export::shown_name).collect();
     if names.is_empty() {
         let defined = symbols.iter().filter(|symbol| {
-            symbol.parent.is_none() && (symbol.kind == "function" || symbol.is_class())
+            symbol.parent.is_none() && (symbol.kind == SymbolKind::Function || symbol.is_class())
         });
         names.extend(defined.map(|symbol| symbol.name.as_str()));
     }

@@ -43,7 +43,7 @@ pub(super) fn holds_unimported(job: &Job, existing: &[Existing]) -> Result<Optio
             continue;
         }
         let mut entries = authored.into_decisions();
-        entries.subtract(&Decisions::load(job.index.project())?);
+        entries.subtract(&Decisions::load(job.graph.project())?);
         if !entries.is_empty() {
             return Ok(Some(file.path.to_owned()));
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 pub(super) use self::authored::read_authored;
 use self::authored::{Authored, holds_unimported};
-use super::{Job, Layout, Output, has_keys};
+use super::{Job, Definition, Output, has_keys};
 use crate::Result;
 use crate::authored::decisions::Decisions;
 use crate::hash::digest;
@@ -16,7 +16,7 @@ use crate::reuse::{self, Finding, Review};
 pub(super) const FILE: &str = "project-index.json";
 pub(super) const USUAL_FOLDER: &str = ".selective-intelligence";
 
-pub(super) const LAYOUT: Layout = Layout {
+pub(super) const DEFINITION: Definition = Definition {
     render,
     owns: |path| path == FILE,
     recognizes: |text| ["schema_version", "canonical"].iter().any(|key| has_keys(text, &[key])),
@@ -30,8 +30,8 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 fn render<'a>(job: &'a Job) -> Result<Vec<Output<'a>>> {
-    let decisions = Decisions::load(job.index.project())?;
-    let inventory = Inventory::load(job.index)?;
+    let decisions = Decisions::load(job.graph.project())?;
+    let inventory = Inventory::load(job.graph)?;
     let review = Review::new(&inventory, &decisions, reuse::findings(&inventory, &decisions));
     let authored = Authored::of(&decisions);
     let commit = job.stamp.commit.as_ref();

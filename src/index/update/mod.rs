@@ -30,7 +30,7 @@ const BACKLOG_FILES: usize = 128;
 const BYTES_PER_BACKLOG_FILE: usize = 64 << 10;
 
 #[derive(Default)]
-pub(super) struct Work {
+pub(crate) struct Work {
     pub parsed: usize,
     pub removed: usize,
 }

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Component, Path};
 
 use super::changes;
-use super::walk::Walk;
+use super::walk::{Walk, dependants};
+use crate::graph::{Graph, Mentions};
 use crate::git::Git;
 use crate::index::is_relevant;
 use crate::language::Language;
 use crate::project::Project;
-use crate::query::{Key, Symbol};
 use crate::text::decode;
 use crate::{Error, Index, Result};
 
@@ -19,36 +19,38 @@ type Versions = [Option<String>; 2];
 
 /// Returns the ids of what changed, and the changed paths that are not indexed.
 pub(super) fn start(
-    index: &Index,
+    graph: Graph,
     revisions: &str,
     walk: &mut Walk<'_>,
 ) -> Result<(Vec<String>, Vec<String>)> {
-    let git = Git::open(index.project().root())?;
+    let git = Git::open(graph.project().root())?;
     let (base, head) = commits(&git, revisions)?;
     let (mut changed, mut deleted, mut unindexed) = (Vec::new(), Vec::new(), Vec::new());
-    for (path, [old, new]) in changed_files(index, &git, &base, head.as_deref())? {
-        let file = index.symbol_by_id(&format!("file:{path}"))?;
-        let is_skipped = file.is_none() && index.project().root().join(&path).exists();
+    for (path, [old, new]) in changed_files(graph, &git, &base, head.as_deref())? {
+        let file = graph.file_at(&path)?;
+        let is_skipped = file.is_none() && graph.project().root().join(&path).exists();
         if is_skipped || Language::of(&path).is_none() {
             unindexed.push(path);
             continue;
         }
         let changes = changes::between(&path, old.as_deref(), new.as_deref());
         for id in &changes.ids {
-            match index.symbol_by_id(id)? {
+            match graph.symbol_by_id(id)? {
                 Some(symbol) => walk.start_at(symbol),
                 None => deleted.push(id.clone()),
             }
         }
         changed.extend(changes.ids);
-        for (user, name) in file.map_or(Ok(Vec::new()), |file| index.names_used_in(&file))? {
-            if changes.top_level_words.contains(&name) {
-                walk.start_at(index.symbol(user)?);
+        let mentions = file.map(|file| graph.mentions(Mentions::InFile(file.key))).transpose()?;
+        for mention in mentions.into_iter().flatten().filter(|it| it.kind.is_written()) {
+            let is_affected = mention.name.is_some_and(|it| changes.top_level_words.contains(&it));
+            if is_affected && !mention.source.is_file() {
+                walk.start_at(graph.symbol(mention.source)?);
             }
         }
     }
     if !deleted.is_empty() {
-        start_at_deleted(index, &git, &base, &deleted, walk)?;
+        start_at_deleted(graph, &git, &base, &deleted, walk)?;
     }
     Ok((changed, unindexed))
 }
@@ -60,10 +62,7 @@ fn commits(git: &Git<'_>, revisions: &str) -> Result<(String, Option<String>)> {
         let peeled = format!("{revision}^{{commit}}");
         let id = git.line(&["rev-parse", "--verify", "--end-of-options", &peeled]).ok();
         // `^HEAD` verifies too, and gives more than an id.
-        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| {
-            let next_step = "give a revision such as HEAD~1, or a range such as main...HEAD";
-            Error::invalid(format!("git knows no commit `{revision}`"), next_step)
-        })
+        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| Error::UnknownRevision { revision: revision.to_owned() })
     };
     if let Some((base, head)) = revisions.split_once("...") {
         let head = commit(head)?;
@@ -76,7 +75,7 @@ fn commits(git: &Git<'_>, revisions: &str) -> Result<(String, Option<String>)> {
 }
 
 fn changed_files(
-    index: &Index,
+    graph: Graph,
     git: &Git<'_>,
     base: &str,
     head: Option<&str>,
@@ -109,7 +108,7 @@ fn changed_files(
             files.entry(path).or_default();
         }
         for (path, [_, new]) in &mut files {
-            *new = index.project().read_text(path).ok();
+            *new = graph.project().read_text(path).ok();
         }
     }
     files.retain(|_, [old, new]| old != new);
@@ -118,7 +117,7 @@ fn changed_files(
 
 /// The current index has no edge to what is gone, so the base revision is indexed to find them.
 fn start_at_deleted(
-    index: &Index,
+    graph: Graph,
     git: &Git<'_>,
     base: &str,
     ids: &[String],
@@ -128,13 +127,14 @@ fn start_at_deleted(
         tempfile::tempdir().map_err(Error::io("make a folder in", std::env::temp_dir()))?;
     check_out(git, base, folder.path())?;
     let before = Index::open(&Project::open(folder.path())?)?;
+    let before = Graph::of(&before);
     for id in ids {
         let Some(symbol) = before.symbol_by_id(id)? else { continue };
-        let mut dependants = Vec::new();
-        for key in before.users(&symbol)?.into_iter().chain(before.dependent_owner(&symbol)?) {
-            dependants.extend(index.symbol_by_id(&before.symbol(key)?.node_id)?.map(|s| s.key));
+        let mut current = Vec::new();
+        for key in dependants(before, &symbol)? {
+            current.extend(graph.symbol_by_id(&before.symbol(key)?.node_id)?.map(|s| s.key));
         }
-        walk.start_at_deleted(symbol, dependants);
+        walk.start_at_deleted(symbol, current);
     }
     Ok(())
 }
@@ -159,13 +159,4 @@ fn check_out(git: &Git<'_>, commit: &str, folder: &Path) -> Result<()> {
 
 fn is_regular_file(mode: &str) -> bool {
     mode.starts_with("100")
-}
-
-impl Index {
-    /// Each symbol of `file` with each name that it uses, in source order.
-    fn names_used_in(&self, file: &Symbol) -> Result<Vec<(Key, String)>> {
-        let query = "SELECT source, name FROM edges
-                     WHERE source > ?1 AND source <= ?2 AND name IS NOT NULL ORDER BY position";
-        self.select(query, file.key.whole_file().into_inner(), |row| row.try_into())
-    }
 }

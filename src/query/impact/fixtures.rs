@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::query::{Key, Symbol};
-use crate::{Index, Result};
+use crate::graph::{Graph, Key, Symbol};
+use crate::Result;
+use crate::scan::Role;
 
 /// The functions of Python test files, by the name of a parameter and their path.
 type Users = BTreeMap<(String, String), Vec<Key>>;
@@ -17,13 +18,13 @@ pub(super) struct Fixtures {
 impl Fixtures {
     /// The functions that ask for `symbol`, if it is a fixture. Each is given out once for a name,
     /// however many fixtures have it.
-    pub(super) fn take_users(&mut self, index: &Index, symbol: &Symbol) -> Result<Vec<Key>> {
-        if !is_fixture(index, symbol)? {
+    pub(super) fn take_users(&mut self, graph: Graph, symbol: &Symbol) -> Result<Vec<Key>> {
+        if !is_fixture(graph, symbol)? {
             return Ok(Vec::new());
         }
         let users = match &mut self.users {
             Some(users) => users,
-            none => none.insert(users(index)?),
+            none => none.insert(users(graph)?),
         };
         let scope = symbol.path.strip_suffix("conftest.py").unwrap_or(&symbol.path);
         let [first, last] =
@@ -32,20 +33,19 @@ impl Fixtures {
     }
 }
 
-fn is_fixture(index: &Index, symbol: &Symbol) -> Result<bool> {
-    let query = "SELECT 1 FROM symbols WHERE id = ?1 AND instr(decorators, 'fixture')";
-    Ok(symbol.in_test_file && !index.select(query, [symbol.key], |_| Ok(()))?.is_empty())
+fn is_fixture(graph: Graph, symbol: &Symbol) -> Result<bool> {
+    Ok(symbol.in_test_file
+        && graph.declaration(symbol.key)?.decorators.iter().any(|it| it.contains("fixture")))
 }
 
-fn users(index: &Index) -> Result<Users> {
-    let query = "SELECT p.value ->> 0, f.path, s.id
-                 FROM files f
-                 CROSS JOIN symbols s ON s.id BETWEEN f.id << 32 AND (f.id << 32) + 0xFFFFFFFF
-                 CROSS JOIN json_each(s.parameters) p
-                 WHERE f.role = 'test' AND f.language = 'python'";
+fn users(graph: Graph) -> Result<Users> {
     let mut users = Users::new();
-    for (name, path, key) in index.select(query, [], |row| row.try_into())? {
-        users.entry((name, path)).or_default().push(key);
+    for file in graph.files()?.iter().filter(|it| it.role == Role::Test && it.language == "python") {
+        for function in graph.declarations_in(file.key)? {
+            for (name, ..) in function.parameters.list() {
+                users.entry((name, file.path.clone())).or_default().push(function.key);
+            }
+        }
     }
     Ok(users)
 }

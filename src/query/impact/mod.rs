@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::walk::Walk;
-use crate::{Index, Result};
+use crate::graph::Graph;
+use crate::Result;
 
 /// Where a search for dependants starts.
 #[derive(Clone, Copy, Debug)]
@@ -57,38 +58,33 @@ pub struct Dependant {
     pub via: Vec<String>,
 }
 
-impl Index {
-    /// At most `limit` of the symbols and files within `max_depth` steps of `subject`.
-    pub fn impact(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
-        let (walk, impact) = self.walk_from(subject, max_depth)?;
-        let found: Vec<_> = walk.reached().filter(|&step| walk.depth(step) > 0).collect();
-        Ok(impact.with_results(&walk, &found, &found[..found.len().min(limit)]))
-    }
+pub(crate) fn impact(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+    let (walk, impact) = walk_from(graph, subject, max_depth)?;
+    let found: Vec<_> = walk.reached().filter(|&step| walk.depth(step) > 0).collect();
+    Ok(impact.with_results(&walk, &found, &found[..found.len().min(limit)]))
+}
 
-    /// At most `limit` of the tests within `max_depth` steps of `subject`. Where not all fit, each
-    /// file gets its nearest test in before any gets a second.
-    pub fn tests(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
-        let (walk, impact) = self.walk_from(subject, max_depth)?;
-        let found = tests::among(self, &walk)?;
-        Ok(impact.with_results(&walk, &found, &tests::spread(&walk, &found, limit)))
-    }
+pub(crate) fn tests(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+    let (walk, impact) = walk_from(graph, subject, max_depth)?;
+    let found = tests::among(graph, &walk)?;
+    Ok(impact.with_results(&walk, &found, &tests::spread(&walk, &found, limit)))
+}
 
-    fn walk_from(&self, subject: Subject<'_>, max_depth: u32) -> Result<(Walk<'_>, Impact)> {
-        let mut walk = Walk::new(self);
-        let (subjects, unindexed) = match subject {
-            Subject::Target(target) => {
-                let targets = self.resolve_target_or_folder(target)?;
-                self.with_members(&targets)?.into_iter().for_each(|symbol| walk.start_at(symbol));
-                (targets.into_iter().map(|target| target.node_id).collect(), Vec::new())
-            }
-            Subject::Diff(revisions) => diff::start(self, revisions, &mut walk)?,
-        };
-        walk.run(max_depth)?;
-        Ok((
-            walk,
-            Impact { subjects, unindexed, results: Vec::new(), omitted: 0, paths: Vec::new() },
-        ))
-    }
+fn walk_from<'i>(graph: Graph<'i>, subject: Subject<'_>, max_depth: u32) -> Result<(Walk<'i>, Impact)> {
+    let mut walk = Walk::new(graph);
+    let (subjects, unindexed) = match subject {
+        Subject::Target(target) => {
+            let targets = graph.resolve_target_or_folder(target)?;
+            graph.with_members(&targets)?.into_iter().for_each(|symbol| walk.start_at(symbol));
+            (targets.into_iter().map(|target| target.node_id).collect(), Vec::new())
+        }
+        Subject::Diff(revisions) => diff::start(graph, revisions, &mut walk)?,
+    };
+    walk.run(max_depth)?;
+    Ok((
+        walk,
+        Impact { subjects, unindexed, results: Vec::new(), omitted: 0, paths: Vec::new() },
+    ))
 }
 
 impl Impact {

@@ -3,19 +3,19 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::walk::Walk;
-use crate::query::Symbol;
-use crate::{Index, Result, SymbolKind};
+use crate::graph::{Graph, Symbol};
+use crate::{Result, SymbolKind};
 
 /// The test cases that were reached. A test file that was reached only elsewhere, as in a set-up
 /// function or an import, is represented by the nearest such place.
-pub(super) fn among(index: &Index, walk: &Walk<'_>) -> Result<Vec<usize>> {
+pub(super) fn among(graph: Graph, walk: &Walk<'_>) -> Result<Vec<usize>> {
     let cases = walk.reached().map(|step| walk.symbol(step)).filter(|symbol| is_case(symbol));
     let mut represented: FxHashSet<_> = cases.map(|case| case.key.file()).collect();
     let mut found = Vec::new();
     for step in walk.reached() {
         let symbol = walk.symbol(step);
         let is_first_in_file = symbol.in_test_file && represented.insert(symbol.key.file());
-        if is_case(symbol) || is_first_in_file && is_runnable(index, symbol)? {
+        if is_case(symbol) || is_first_in_file && is_runnable(graph, symbol)? {
             found.push(step);
         }
     }
@@ -47,10 +47,10 @@ fn is_case(symbol: &Symbol) -> bool {
 }
 
 /// Whether a runner would find tests in the file of `symbol`, rather than only their helpers.
-fn is_runnable(index: &Index, symbol: &Symbol) -> Result<bool> {
+fn is_runnable(graph: Graph, symbol: &Symbol) -> Result<bool> {
     let name = symbol.path.rsplit('/').next().unwrap_or_default();
     let is_named_so = name.starts_with("test_")
         || name == "tests.py"
         || [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark));
-    Ok(is_named_so || index.symbols_in_file(symbol.key)?.iter().any(is_case))
+    Ok(is_named_so || graph.symbols_in_file(symbol.key)?.iter().any(is_case))
 }

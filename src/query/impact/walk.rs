@@ -8,18 +8,17 @@ use std::iter::successors;
 use rustc_hash::FxHashSet;
 
 use super::fixtures::Fixtures;
-use crate::query::dispatch::Hierarchy;
-use crate::query::{Key, Symbol};
-use crate::{Index, Result, SymbolKind};
+use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
+use crate::edge::{Confidence, EdgeKind};
+use crate::{Result, SymbolKind};
 
 pub(super) struct Walk<'i> {
-    index: &'i Index,
+    graph: Graph<'i>,
     /// By depth. A step is known by its position here.
     steps: Vec<Step>,
     seen: FxHashSet<(Key, Part)>,
     /// Steps of depth 1 that the index cannot find by itself.
     grafts: Vec<(usize, Key)>,
-    hierarchy: Hierarchy<'i>,
     fixtures: Fixtures,
 }
 
@@ -40,9 +39,9 @@ enum Part {
 }
 
 impl<'i> Walk<'i> {
-    pub(super) fn new(index: &'i Index) -> Self {
+    pub(super) fn new(graph: Graph<'i>) -> Self {
         let (steps, seen, grafts, fixtures) = Default::default();
-        Self { index, steps, seen, grafts, hierarchy: Hierarchy::new(index), fixtures }
+        Self { graph, steps, seen, grafts, fixtures }
     }
 
     pub(super) fn start_at(&mut self, symbol: Symbol) {
@@ -66,7 +65,7 @@ impl<'i> Walk<'i> {
             }
             for (previous, key, part) in found {
                 if self.seen.insert((key, part)) {
-                    let symbol = self.index.symbol(key)?;
+                    let symbol = self.graph.symbol(key)?;
                     self.steps.push(Step { symbol, part, depth, previous: Some(previous) });
                 }
             }
@@ -101,20 +100,19 @@ impl<'i> Walk<'i> {
 
     fn next(&mut self, step: usize) -> Result<Vec<(Key, Part)>> {
         let Step { symbol, part, depth, .. } = &self.steps[step];
-        let index = self.index;
+        let graph = self.graph;
         let users = match part {
             Part::Deleted => return Ok(Vec::new()),
             _ if symbol.key.is_file() && *depth > 0 => return Ok(Vec::new()),
-            Part::Overridden => index.virtual_users(symbol.key)?,
+            Part::Overridden => virtual_users(graph, symbol.key)?,
             Part::Affected => {
-                let mut users = index.users(symbol)?;
-                users.extend(index.dependent_owner(symbol)?);
-                users.extend(self.fixtures.take_users(index, symbol)?);
+                let mut users = dependants(graph, symbol)?;
+                users.extend(self.fixtures.take_users(graph, symbol)?);
                 users
             }
         };
         let bases =
-            self.hierarchy.overridden(symbol)?.into_iter().map(|key| (key, Part::Overridden));
+            graph.targets(symbol.key, EdgeKind::Overrides)?.into_iter().map(|key| (key, Part::Overridden));
         Ok(users.into_iter().map(|key| (key, Part::Affected)).chain(bases).collect())
     }
 }
@@ -126,33 +124,33 @@ impl Step {
     }
 }
 
-impl Index {
-    /// What names `symbol`, or for a file, imports it.
-    pub(super) fn users(&self, symbol: &Symbol) -> Result<Vec<Key>> {
-        let query = match symbol.kind {
-            SymbolKind::File => "SELECT file << 32 FROM imports WHERE target = ?1 >> 32",
-            _ => "SELECT source FROM edges WHERE target = ?1 AND kind <> 'exports'",
-        };
-        self.select(query, [symbol.key], |row| row.get(0))
+/// What can run `symbol` in one step: by naming it, by importing its file, or as a part of itself.
+pub(super) fn dependants(graph: Graph, symbol: &Symbol) -> Result<Vec<Key>> {
+    if symbol.kind == SymbolKind::File {
+        return Ok(graph.importers(symbol.key)?.iter().map(|importer| importer.file).collect());
     }
+    let runs_it = |it: &Mention| it.kind.is_use() || it.kind == EdgeKind::Constructs;
+    let users = graph.mentions(Mentions::Of(symbol.key))?.into_iter().filter(runs_it);
+    Ok(users.map(|mention| mention.source).chain(dependent_owner(graph, symbol)?).collect())
+}
 
-    /// What names a member through a receiver, whose class may be a derived one.
-    fn virtual_users(&self, member: Key) -> Result<Vec<Key>> {
-        let query = "SELECT source FROM edges WHERE target = ?1 AND confidence <> 'exact'";
-        self.select(query, [member], |row| row.get(0))
-    }
+/// What names a member through a receiver, whose class may be a derived one.
+fn virtual_users(graph: Graph, member: Key) -> Result<Vec<Key>> {
+    let is_virtual = |it: &Mention| it.kind.is_use() && it.confidence != Some(Confidence::Exact);
+    let users = graph.mentions(Mentions::Of(member))?.into_iter().filter(is_virtual);
+    Ok(users.map(|mention| mention.source).collect())
+}
 
-    /// The symbol around `symbol`, if using that one can run this one without naming it.
-    pub(super) fn dependent_owner(&self, symbol: &Symbol) -> Result<Option<Key>> {
-        let Some(owner) = symbol.parent.filter(|owner| !owner.is_file()) else { return Ok(None) };
-        let depends = match self.symbol(owner)?.kind {
-            SymbolKind::Class => {
-                let is_special = symbol.name.starts_with("__") && symbol.name.ends_with("__");
-                symbol.kind == SymbolKind::Property || symbol.is_constructor() || is_special
-            }
-            SymbolKind::Namespace | SymbolKind::Interface | SymbolKind::Section => false,
-            _ => symbol.kind != SymbolKind::Test,
-        };
-        Ok(depends.then_some(owner))
-    }
+/// The symbol around `symbol`, if using that one can run this one without naming it.
+fn dependent_owner(graph: Graph, symbol: &Symbol) -> Result<Option<Key>> {
+    let Some(owner) = symbol.parent.filter(|owner| !owner.is_file()) else { return Ok(None) };
+    let depends = match graph.kind_of(owner)? {
+        SymbolKind::Class => {
+            let is_special = symbol.name.starts_with("__") && symbol.name.ends_with("__");
+            symbol.kind == SymbolKind::Property || is_special
+        }
+        SymbolKind::Namespace | SymbolKind::Interface | SymbolKind::Section => false,
+        _ => symbol.kind != SymbolKind::Test,
+    };
+    Ok(depends.then_some(owner))
 }

@@ -2,15 +2,13 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
-
 use super::files::Files;
 use super::query::Query;
 use super::rank::Scores;
 use super::{Hit, Kind, Reason, Search, Subject};
-use crate::query::Key;
-use crate::query::graph::{Link, Links};
-use crate::{Index, Result};
+use crate::graph::{Graph, Link, Links};
+use crate::query::graph::{Edge, EdgeKind, label, precedence};
+use crate::Result;
 
 const KIND_POINTS: i64 = 500;
 
@@ -23,7 +21,7 @@ pub(super) struct Edges {
 }
 
 pub(super) fn search(
-    index: &Index,
+    graph: Graph,
     query: &Query,
     files: &Files,
     scores: &Scores,
@@ -32,22 +30,21 @@ pub(super) fn search(
     if !search.kinds.contains(&Kind::Edge) {
         return Ok(Edges::default());
     }
-    let ids = index.select("SELECT id, node_id FROM symbols", [], |row| row.try_into())?;
-    let ids: FxHashMap<Key, String> = ids.into_iter().collect();
-    let mut links = index.links(Links::All)?;
+    let ids = graph.node_ids()?;
+    let mut links = graph.links(Links::All)?;
     links.retain(|link| files.contains(link.source) && ids.contains_key(&link.target));
     let ends = |link: &Link| [link.source, link.target].map(|end| ids[&end].as_str());
-    let edge = |link: &Link| link.edge(&ids[&link.source], &ids[&link.target]);
+    let edge = |link: &Link| Edge::new(link, &ids[&link.source], &ids[&link.target]);
 
     // As in the graph, links that share an id are one edge.
-    links.sort_by_key(|link| (link.relation, link.line));
+    links.sort_by_cached_key(|link| (precedence(link), link.line));
     links.sort_by_cached_key(|link| edge(link).id);
     links.dedup_by_key(|link| edge(link).id);
 
     let points = |link: &Link| {
         let [source, target] = ends(link);
         let end = |key, id| Some(("neighbor", id, scores.get(&key)?.total()));
-        let names = [link.relation.into(), link.relation.kind().into()];
+        let names = [label(link), EdgeKind::from(link.kind).into()];
         let is_named = |name: &&str| name.split('-').all(|word| query.has(word));
         let kind = names.into_iter().find(is_named).map(|name| ("edgeKind", name, KIND_POINTS));
         [end(link.source, source), end(link.target, target), kind].into_iter().flatten()

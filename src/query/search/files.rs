@@ -7,16 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use crate::query::Key;
-use crate::{Index, Result};
-
-pub(super) struct File {
-    pub path: String,
-    pub role: String,
-    language: String,
-    system: String,
-    symbols: u32,
-}
+use crate::graph::{File, Graph, Key};
+use crate::Result;
 
 pub(super) struct Files {
     by_key: FxHashMap<Key, File>,
@@ -25,19 +17,16 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub(super) fn new(index: &Index, search: &Search) -> Result<Self> {
-        let select = "SELECT id << 32, path, role, language, system, symbol_count FROM files";
-        let files = FxHashMap::from_iter(index.select(select, [], |row| {
-            let (key, path, role, language, system, symbols) = row.try_into()?;
-            Ok((key, File { path, role, language, system, symbols }))
-        })?);
+    pub(super) fn new(graph: Graph, search: &Search) -> Result<Self> {
+        let files = graph.files_in_any_order()?.into_iter().map(|file| (file.key, file));
+        let files = FxHashMap::from_iter(files);
         let why_empty =
             files.is_empty().then(|| "no file is indexed; `cairn index --dry-run` says why".into());
         let mut selected = Self { indexed_files: files.len(), by_key: files, why_empty };
         selected.by_key.retain(|_, file| search.scope.contains(&file.path));
-        selected.keep_paths(&search.paths, index.project().root());
+        selected.keep_paths(&search.paths, graph.project().root());
         selected.keep_values("language", &search.languages, |file| &file.language);
-        selected.keep_values("role", &search.roles, |file| &file.role);
+        selected.keep_values("role", &search.roles, |file| file.role.into());
         selected.keep_values("system", &search.systems, |file| &file.system);
         Ok(selected)
     }
@@ -91,7 +80,7 @@ impl Files {
     }
 
     pub(super) fn symbols(&self) -> usize {
-        self.by_key.values().map(|file| file.symbols as usize).sum()
+        self.by_key.values().map(|file| file.symbol_count as usize).sum()
     }
 }
 

@@ -6,15 +6,15 @@ use std::ops::RangeInclusive;
 use super::query::Query;
 use super::rank::{Rule, Score};
 use super::{Hit, Line, Reason, Subject};
-use crate::query::{Key, Symbol};
+use crate::graph::{Graph, Key, Symbol};
 use crate::text::one_line;
-use crate::{Index, Result};
+use crate::Result;
 
 const MAX_LINE_CHARS: usize = 120;
 
-pub(super) fn describe(index: &Index, query: &Query, (key, score): &(Key, Score)) -> Result<Hit> {
-    let symbol = index.symbol(*key)?;
-    let matching_line = matching_line(index, &symbol, &Stems::new(query, score), score)?;
+pub(super) fn describe(graph: Graph, query: &Query, (key, score): &(Key, Score)) -> Result<Hit> {
+    let symbol = graph.symbol(*key)?;
+    let matching_line = matching_line(graph, &symbol, &Stems::new(query, score), score)?;
     let line = match &matching_line {
         Some(found) if key.is_file() => found.line,
         _ => score.place.line,
@@ -52,7 +52,7 @@ fn reasons(query: &Query, score: &Score, name: &str, path: &str) -> Vec<Reason> 
 
 /// A line is worth showing if it has far more of the query than the declaration does.
 fn matching_line(
-    index: &Index,
+    graph: Graph,
     symbol: &Symbol,
     stems: &Stems,
     score: &Score,
@@ -62,23 +62,11 @@ fn matching_line(
         return Ok(None);
     }
     // A file that has gone since the refresh is still a hit.
-    let Ok(text) = index.project().read_text(&symbol.path) else { return Ok(None) };
-    let members = other_members(index, symbol.key, score.place.line)?;
+    let Ok(text) = graph.project().read_text(&symbol.path) else { return Ok(None) };
+    // Members have chunks of their own, but a file can stand in for the one that matched.
+    let mut members = graph.member_lines(symbol.key)?;
+    members.retain(|lines| !lines.contains(&score.place.line));
     Ok(best_line(&text, symbol.start_line..=symbol.end_line, &members, stems, to_beat))
-}
-
-/// The lines of a symbol's members, which have chunks of their own. The member around `line` is not
-/// among them, because a file can stand in for it.
-fn other_members(index: &Index, key: Key, line: u32) -> Result<Vec<RangeInclusive<u32>>> {
-    let (file, last) = key.whole_file().into_inner();
-    index.select(
-        "SELECT start_line, end_line FROM symbols
-         WHERE id > ?1 AND id <= ?2 AND coalesce(parent, ?1) = ?3
-           AND ?4 NOT BETWEEN start_line AND end_line
-         ORDER BY start_line, end_line",
-        (file, last, key, line),
-        |row| Ok(row.get(0)?..=row.get(1)?),
-    )
 }
 
 /// The first of the heaviest lines outside `members`, if it weighs more than `to_beat`.

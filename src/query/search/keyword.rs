@@ -6,9 +6,9 @@ use super::Search;
 use super::files::Files;
 use super::paths;
 use super::query::{Query, Term};
-use super::rank::{Place, Rule, Score, Scores, decaying_sum};
-use crate::query::Key;
-use crate::{Index, Result};
+use super::rank::{Tiebreak, Rule, Score, Scores, decaying_sum};
+use crate::graph::{Graph, Key};
+use crate::Result;
 
 // The most points that each rule gives.
 const KEYWORD_POINTS: f64 = 1000.0;
@@ -28,7 +28,7 @@ const ENOUGH_CHUNKS: usize = 100;
 /// A chunk with some of the terms.
 struct Chunk {
     key: Key,
-    place: Place,
+    place: Tiebreak,
     /// Each term's position in the query, and its BM25.
     terms: Vec<(usize, f64)>,
 }
@@ -40,7 +40,7 @@ impl Chunk {
 }
 
 pub(super) fn score(
-    index: &Index,
+    graph: Graph,
     query: &Query,
     files: &Files,
     search: &Search,
@@ -48,7 +48,7 @@ pub(super) fn score(
     // Kinds are told apart later, and the wanted one may be rare.
     let enough = if search.kinds.is_empty() { search.limit.max(ENOUGH_CHUNKS) } else { usize::MAX };
     let mut by_file: FxHashMap<Key, Vec<Chunk>> = FxHashMap::default();
-    for chunk in matching_chunks(index, query, files, enough)? {
+    for chunk in matching_chunks(graph, query, files, enough)? {
         by_file.entry(chunk.key.file()).or_default().push(chunk);
     }
     let mut groups = Vec::from_iter(by_file.into_values());
@@ -58,7 +58,7 @@ pub(super) fn score(
     let best_chunk = groups.iter().map(|chunks| chunks[0].relevance()).fold(0.0, f64::max);
     let best_file = groups.iter().map(|chunks| file_relevance(chunks)).fold(0.0, f64::max);
 
-    let quoted = quoted_chunks(index, query)?;
+    let quoted = quoted_chunks(graph, query)?;
 
     let mut scores = Scores::default();
     for chunks in &groups {
@@ -89,37 +89,28 @@ pub(super) fn score(
 /// Rare terms go first. Once they have found `enough` chunks, a common term only adds to those: a
 /// chunk with nothing but common terms would not be among the best, and there are thousands of them.
 fn matching_chunks(
-    index: &Index,
+    graph: Graph,
     query: &Query,
     files: &Files,
     enough: usize,
 ) -> Result<Vec<Chunk>> {
     let mut lookups = (0..)
         .zip(&query.terms)
-        .map(|(position, term)| Lookup::new(index, position, term))
+        .map(|(position, term)| Lookup::new(graph, position, term))
         .collect::<Result<Vec<_>>>()?;
     lookups.sort_by_key(|lookup| lookup.count);
     let mut chunks: FxHashMap<i64, Chunk> = FxHashMap::default();
     for Lookup { position, expression, count } in
         lookups.into_iter().filter(|lookup| lookup.count > 0)
     {
-        let only = (count > COMMON_CHUNKS && chunks.len() >= enough)
-            .then(|| serde_json::Value::from_iter(chunks.keys().copied()).to_string());
-        // The `+` has SQLite test each match, rather than start a match for each id.
-        let rows: Vec<(i64, Key, u32, u32, f64)> = index.select(
-            "SELECT id, symbol, line, symbol & 0xFFFFFFFF, -bm25(fts, 5.0, 2.0, 1.0)
-             FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid
-             WHERE fts MATCH ?1 AND (?2 IS NULL OR +fts.rowid IN (SELECT value FROM json_each(?2)))",
-            (expression, only),
-            |row| row.try_into(),
-        )?;
+        let among = (count > COMMON_CHUNKS && chunks.len() >= enough)
+            .then(|| Vec::from_iter(chunks.keys().copied()));
+        let matches = graph.matches(&expression, among.as_deref())?;
         let weight = if query.terms[position].is_joined { JOINED_WEIGHT } else { 1.0 };
-        for (id, key, line, name_hash, relevance) in
-            rows.into_iter().filter(|row| files.contains(row.1))
-        {
-            let place = Place { line, name_hash };
-            let chunk = chunks.entry(id).or_insert(Chunk { key, place, terms: Vec::new() });
-            chunk.terms.push((position, weight * relevance));
+        for found in matches.into_iter().filter(|found| files.contains(found.key)) {
+            let (key, place) = (found.key, Tiebreak::new(found.key, found.line));
+            let chunk = chunks.entry(found.chunk).or_insert(Chunk { key, place, terms: Vec::new() });
+            chunk.terms.push((position, weight * found.relevance));
         }
     }
     Ok(chunks.into_values().collect())
@@ -133,14 +124,9 @@ struct Lookup {
 }
 
 impl Lookup {
-    fn new(index: &Index, position: usize, term: &Term) -> Result<Self> {
+    fn new(graph: Graph, position: usize, term: &Term) -> Result<Self> {
         let counted = |expression: String| {
-            let counts = index.select(
-                "SELECT count(*) FROM fts WHERE fts MATCH ?",
-                [&expression],
-                |row| row.get(0),
-            )?;
-            Ok(Self { position, expression, count: counts[0] })
+            Ok(Self { position, count: graph.count_matches(&expression)?, expression })
         };
         let whole: Self = counted(term.phrase())?;
         term.completions().filter(|_| whole.count == 0).map_or(Ok(whole), counted)
@@ -148,11 +134,9 @@ impl Lookup {
 }
 
 /// The chunks that have the query word for word, as they would a pasted error message.
-fn quoted_chunks(index: &Index, query: &Query) -> Result<FxHashSet<Key>> {
+fn quoted_chunks(graph: Graph, query: &Query) -> Result<FxHashSet<Key>> {
     let Some(quotation) = query.quotation() else { return Ok(FxHashSet::default()) };
-    let select =
-        "SELECT symbol FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?";
-    Ok(FxHashSet::from_iter(index.select(select, [quotation], |row| row.get(0))?))
+    Ok(FxHashSet::from_iter(graph.matching_nodes(&quotation)?))
 }
 
 fn file_relevance(best_first: &[Chunk]) -> f64 {

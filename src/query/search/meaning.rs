@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::files::Files;
 use super::query::Query;
-use super::rank::{Place, Rule, Score, Scores, decaying_sum};
+use super::rank::{Tiebreak, Rule, Score, Scores, decaying_sum};
 use super::{Kind, Mode, Search};
-use crate::query::Key;
+use crate::graph::Key;
 use crate::semantic::{Likeness, Space};
 use crate::{Result, SymbolKind};
 
@@ -64,7 +64,7 @@ impl Meanings {
         let mut strengths = self.of_changed(scores);
         for (node, strength) in self.nearest() {
             scores.entry(node.key).or_insert_with(|| {
-                let place = Place { line: node.line, name_hash: node.key.name_hash() };
+                let place = Tiebreak::new(node.key, node.line);
                 Score { place, ..Score::default() }
             });
             strengths.push((node.key, Rule::Meaning, strength));

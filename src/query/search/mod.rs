@@ -25,11 +25,9 @@ use self::meaning::Meanings;
 use self::query::Query;
 use self::rank::Scores;
 use super::graph::Edge;
-use super::{Scope, Symbol};
-use crate::index::Event;
-use crate::project::Project;
+use crate::graph::{Graph, Scope, Symbol};
 use crate::semantic::{Choice, Space};
-use crate::{Error, Index, Result, SymbolKind};
+use crate::{Error, Result, SymbolKind};
 
 /// What to look for. A filter with several values takes what has any of them.
 #[derive(Clone, Debug)]
@@ -191,104 +189,92 @@ pub struct Reason {
     pub text: String,
 }
 
-impl Index {
-    /// Finds what matches a text best.
-    pub fn search(&self, search: &Search) -> Result<Found> {
-        let query = Query::new(&search.text);
-        self.search_in(self.space_for(search, &query), query, search)
-    }
+pub(crate) fn search(graph: Graph, search: &Search) -> Result<Found> {
+    let query = Query::new(&search.text);
+    search_in(graph, space_for(graph, search, &query), query, search)
+}
 
-    /// [`Self::open_with_progress`] and then [`Self::search`], but quicker: a keyword search runs
-    /// while the tree is being checked, and again only if that has changed.
-    pub fn open_and_search(
-        project: &Project,
-        search: &Search,
-        progress: &mut dyn FnMut(Event),
-    ) -> Result<(Self, Found)> {
-        let (index, early) = Self::open_hopefully(project, progress, |index| {
-            let query = Query::new(&search.text);
-            let is_cheap = matches!(index.space_for(search, &query), Ok(None));
-            is_cheap.then(|| index.search_in(Ok(None), query, search))
-        })?;
-        let found = early.flatten().unwrap_or_else(|| index.search(search))?;
-        Ok((index, found))
-    }
+/// Searches only if that needs no vectors.
+pub(crate) fn search_if_cheap(graph: Graph, search: &Search) -> Option<Result<Found>> {
+    let query = Query::new(&search.text);
+    let is_cheap = matches!(space_for(graph, search, &query), Ok(None));
+    is_cheap.then(|| search_in(graph, Ok(None), query, search))
+}
 
-    fn space_for(&self, search: &Search, query: &Query) -> Result<Option<Space<'_>>> {
-        match search.mode {
-            Mode::Auto if query.is_prose() => Space::usual(self, &search.choice),
-            Mode::Auto | Mode::Keyword => Ok(None),
-            Mode::Semantic | Mode::Hybrid => Space::chosen(self, &search.choice).map(Some),
+/// A hybrid search if there are local vectors, for a text that must stay on this machine.
+pub(crate) fn search_locally(graph: Graph, search: &Search) -> Result<Found> {
+    search_in(graph, Space::local(graph), Query::new(&search.text), search)
+}
+
+fn space_for<'i>(graph: Graph<'i>, search: &Search, query: &Query) -> Result<Option<Space<'i>>> {
+    match search.mode {
+        Mode::Auto if query.is_prose() => Space::usual(graph, &search.choice),
+        Mode::Auto | Mode::Keyword => Ok(None),
+        Mode::Semantic | Mode::Hybrid => Space::chosen(graph, &search.choice).map(Some),
+    }
+}
+
+fn search_in(
+    graph: Graph,
+    space: Result<Option<Space>>,
+    query: Query,
+    search: &Search,
+) -> Result<Found> {
+    let files = Files::new(graph, search)?;
+    let mut warnings = Vec::from_iter(query.warning());
+    let meanings = match Meanings::new(space, &query, &files, search) {
+        Err(cause) if search.mode != Mode::Semantic => {
+            warnings.push(format!("searched by keyword only: {cause}"));
+            None
         }
+        meanings => meanings?,
+    };
+    let mode = match (search.mode, &meanings) {
+        (Mode::Semantic, _) => Mode::Semantic,
+        (_, Some(_)) => Mode::Hybrid,
+        (_, None) => Mode::Keyword,
+    };
+
+    let mut scored = Scores::default();
+    if mode != Mode::Semantic {
+        scored = keyword::score(graph, &query, &files, search)?;
+        described::score(graph, &query, &files, &mut scored)?;
     }
-
-    /// A hybrid search if there are local vectors, for a text that must stay on this machine.
-    pub(crate) fn search_locally(&self, search: &Search) -> Result<Found> {
-        self.search_in(Space::local(self), Query::new(&search.text), search)
+    if let Some(meanings) = meanings {
+        meanings.score(&query, &mut scored);
+        warnings.extend(meanings.warning(mode));
     }
+    names::favour(graph, &query, &files, &mut scored)?;
+    paths::demote(&files, &mut scored);
 
-    fn search_in(
-        &self,
-        space: Result<Option<Space>>,
-        query: Query,
-        search: &Search,
-    ) -> Result<Found> {
-        let files = Files::new(self, search)?;
-        let mut warnings = Vec::from_iter(query.warning());
-        let meanings = match Meanings::new(space, &query, &files, search) {
-            Err(cause) if search.mode != Mode::Semantic => {
-                warnings.push(format!("searched by keyword only: {cause}"));
-                None
-            }
-            meanings => meanings?,
-        };
-        let mode = match (search.mode, &meanings) {
-            (Mode::Semantic, _) => Mode::Semantic,
-            (_, Some(_)) => Mode::Hybrid,
-            (_, None) => Mode::Keyword,
-        };
+    let edges = edges::search(graph, &query, &files, &scored, search)?;
+    let ranked = rank::rank(graph, &files, scored, &search.kinds)?;
+    let total = ranked.len() + edges.matched;
+    let best = ranked.iter().take(search.limit);
+    let mut hits: Vec<Hit> =
+        best.map(|node| hits::describe(graph, &query, node)).collect::<Result<_>>()?;
+    hits.extend(edges.best);
+    hits.sort_by_key(|hit| -hit.score);
+    hits.truncate(search.limit);
 
-        let mut scored = Scores::default();
-        if mode != Mode::Semantic {
-            scored = keyword::score(self, &query, &files, search)?;
-            described::score(self, &query, &files, &mut scored)?;
-        }
-        if let Some(meanings) = meanings {
-            meanings.score(&query, &mut scored);
-            warnings.extend(meanings.warning(mode));
-        }
-        names::favour(self, &query, &files, &mut scored)?;
-        paths::demote(&files, &mut scored);
-
-        let edges = edges::search(self, &query, &files, &scored, search)?;
-        let ranked = rank::rank(self, &files, scored, &search.kinds)?;
-        let total = ranked.len() + edges.matched;
-        let best = ranked.iter().take(search.limit);
-        let mut hits: Vec<Hit> =
-            best.map(|node| hits::describe(self, &query, node)).collect::<Result<_>>()?;
-        hits.extend(edges.best);
-        hits.sort_by_key(|hit| -hit.score);
-        hits.truncate(search.limit);
-
-        if total == 0 {
-            warnings.push(explain_nothing(&query, &files, search));
-        }
-        Ok(Found {
-            mode,
-            terms: query
-                .terms
-                .into_iter()
-                .filter(|term| !term.is_joined)
-                .map(|term| term.text)
-                .collect(),
-            omitted: total - hits.len(),
-            hits,
-            searched_files: files.len(),
-            searched_symbols: files.symbols(),
-            searched_edges: edges.searched,
-            warnings,
-        })
+    if total == 0 {
+        warnings.push(explain_nothing(&query, &files, search));
     }
+    Ok(Found {
+        mode,
+        terms: query
+            .terms
+            .into_iter()
+            .filter(|term| !term.is_joined)
+            .map(|term| term.text)
+            .collect(),
+        omitted: total - hits.len(),
+        hits,
+        searched_files: files.len(),
+        searched_symbols: files.symbols(),
+        searched_edges: edges.searched,
+        warnings,
+    })
 }
 
 fn explain_nothing(query: &Query, files: &Files, search: &Search) -> String {

@@ -2,9 +2,9 @@
 
 use super::files::Files;
 use super::query::{Query, phrase};
-use super::rank::{Place, Rule, Scores};
-use crate::query::Key;
-use crate::{Index, Result, words};
+use super::rank::{Tiebreak, Rule, Scores};
+use crate::graph::{Graph, Namesake};
+use crate::{Result, words};
 
 /// More than all other rules together can give.
 const EXACT_POINTS: f64 = 10_000.0;
@@ -14,23 +14,16 @@ const MEMBER_POINTS: f64 = 1000.0;
 /// Longer texts name nothing.
 const MAX_NAME_BYTES: usize = 1024;
 
-struct Namesake {
-    key: Key,
-    place: Place,
-    name: String,
-    qualified_name: String,
-}
-
 pub(super) fn favour(
-    index: &Index,
+    graph: Graph,
     query: &Query,
     files: &Files,
     scores: &mut Scores,
 ) -> Result<()> {
     let written = query.text.trim_end_matches(['(', ')']).replace("::", ".");
     let folded = words::folded(&written);
-    for namesake in namesakes(index, query.text, &written)? {
-        let Namesake { key, place, name, qualified_name } = namesake;
+    for namesake in namesakes(graph, query.text, &written)? {
+        let Namesake { key, line, name, qualified_name } = namesake;
         if !files.contains(key) {
             continue;
         }
@@ -44,7 +37,7 @@ pub(super) fn favour(
         if is_exact || is_alike {
             let is_member = !key.is_file() && name != qualified_name;
             let score = scores.entry(key).or_default();
-            score.place = place;
+            score.place = Tiebreak::new(key, line);
             score.add(Rule::SymbolName, if is_member { MEMBER_POINTS } else { TOP_LEVEL_POINTS });
             score.add(Rule::ExactName, if is_exact { EXACT_POINTS } else { 0.0 });
         }
@@ -53,25 +46,13 @@ pub(super) fn favour(
 }
 
 /// The symbols and files whose name may be the text, or its end.
-fn namesakes(index: &Index, text: &str, written: &str) -> Result<Vec<Namesake>> {
+fn namesakes(graph: Graph, text: &str, written: &str) -> Result<Vec<Namesake>> {
     if text.len() > MAX_NAME_BYTES {
         return Ok(Vec::new());
     }
-    let mut select = index.db().prepare(
-        "SELECT id, line, id & 0xFFFFFFFF, name, qualified_name FROM symbols WHERE id IN (
-             SELECT id FROM symbols WHERE name IN (?, ?, ?)
-             UNION ALL
-             SELECT symbol FROM fts CROSS JOIN chunks ON chunks.id = fts.rowid WHERE fts MATCH ?
-         )",
-    )?;
-    let file_name = text.rsplit('/').next();
+    let file_name = text.rsplit('/').next().unwrap_or_default();
     let member = written.rsplit('.').next().unwrap_or_default();
-    let any_spelling = format!("name: {}", phrase(&words::folded(member)));
-    let rows = select.query_map((text, file_name, member, any_spelling), |row| {
-        let (key, line, name_hash, name, qualified_name) = row.try_into()?;
-        Ok(Namesake { key, place: Place { line, name_hash }, name, qualified_name })
-    })?;
-    Ok(rows.collect::<rusqlite::Result<_>>()?)
+    graph.namesakes([text, file_name, member], &phrase(&words::folded(member)))
 }
 
 fn ends_with_part(whole: &str, end: &str, separator: char) -> bool {

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::files::{File, Files};
+use super::files::Files;
 use super::query::Query;
 use super::rank::{Rule, Scores};
+use crate::graph::File;
+use crate::scan::Role;
 use crate::words;
 
 /// Folders of code that is about the product, or has been replaced in it.
@@ -67,9 +69,9 @@ pub(super) fn demote(files: &Files, scores: &mut Scores) {
 /// The share of its score that a hit in `file` keeps.
 fn prominence(File { path, role, .. }: &File) -> f64 {
     let is_aside = |folder: &str| SIDE_FOLDERS.iter().any(|side| side.eq_ignore_ascii_case(folder));
-    if role == "test" || folders(path).split('/').any(is_aside) {
+    if *role == Role::Test || folders(path).split('/').any(is_aside) {
         0.3
-    } else if role == "doc" || DECLARING_FILES.iter().any(|ending| path.ends_with(ending)) {
+    } else if *role == Role::Doc || DECLARING_FILES.iter().any(|ending| path.ends_with(ending)) {
         0.6
     } else {
         1.0

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Kind;
 use super::files::Files;
-use crate::query::Key;
-use crate::{Index, Result, SymbolKind};
+use crate::graph::{Graph, Key};
+use crate::{Result, SymbolKind};
 
 /// A file's second hit keeps this share of its score, its third the square of it, and so on.
 const REPEAT_SHARE: f64 = 0.6;
@@ -41,15 +41,20 @@ pub(super) enum Rule {
 #[derive(Clone, Default)]
 pub(super) struct Score {
     pub parts: Vec<(Rule, i64)>,
-    pub place: Place,
+    pub place: Tiebreak,
 }
 
 /// Orders equal scores within a file, whatever the history of the index.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(super) struct Tiebreak {
     pub line: u32,
-    /// The lower half of a symbol's key.
-    pub name_hash: u32,
+    name_hash: u32,
+}
+
+impl Tiebreak {
+    pub(super) fn new(key: Key, line: u32) -> Self {
+        Self { line, name_hash: key.name_hash() }
+    }
 }
 
 impl Score {
@@ -83,12 +88,12 @@ pub(super) fn decaying_sum(best_first: impl DoubleEndedIterator<Item = f64>) -> 
 
 /// The nodes of the wanted kinds, best first, with no file crowding out the others.
 pub(super) fn rank(
-    index: &Index,
+    graph: Graph,
     files: &Files,
     scores: Scores,
     kinds: &[Kind],
 ) -> Result<Vec<(Key, Score)>> {
-    let mut ranked = Vec::from_iter(of_kinds(index, scores, kinds)?);
+    let mut ranked = Vec::from_iter(of_kinds(graph, scores, kinds)?);
     ranked.sort_by_cached_key(|(_, score)| (Reverse(score.total()), score.place));
     let mut shares = FxHashMap::default();
     for (key, score) in &mut ranked {
@@ -103,18 +108,16 @@ pub(super) fn rank(
 }
 
 /// When files are wanted, a file stands in for the best of its symbols that are not.
-fn of_kinds(index: &Index, scores: Scores, kinds: &[Kind]) -> Result<Scores> {
+fn of_kinds(graph: Graph, scores: Scores, kinds: &[Kind]) -> Result<Scores> {
     if kinds.is_empty() {
         return Ok(scores);
     }
     let wants = |kind| kinds.contains(&Kind::Node(kind));
-    let mut kind_of = index.db().prepare("SELECT kind FROM symbols WHERE id = ?")?;
     let mut best_last = Vec::from_iter(scores);
     best_last.sort_by_cached_key(|(_, score)| (score.total(), Reverse(score.place)));
     let mut kept = Scores::default();
     for (key, score) in best_last {
-        let kind: String = kind_of.query_row([key], |row| row.get(0))?;
-        if kind.parse().is_ok_and(wants) {
+        if wants(graph.kind_of(key)?) {
             kept.insert(key, score);
         } else if wants(SymbolKind::File) {
             kept.insert(key.file(), score);

@@ -13,12 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::body::Body;
 use super::inventory::{Inventory, family};
-use super::{Code, Finding, Place, Severity};
+use super::{Code, Finding, Occurrence, Severity};
+use crate::graph::{Graph, Symbol};
 use crate::extract::FileFacts;
 use crate::language::Family;
-use crate::query::Symbol;
+use crate::scan::Role;
 use crate::text::Lines;
-use crate::{Index, Result, SymbolKind};
+use crate::{Result, SymbolKind};
 
 /// How many of a bucket's latest groups a function is compared with.
 const MAX_PER_BUCKET: usize = 8;
@@ -39,10 +40,10 @@ struct Group<'a> {
     similarity: f64,
 }
 
-pub(super) fn findings(index: &Index, inventory: &Inventory) -> Result<Vec<Finding>> {
+pub(super) fn findings(graph: Graph, inventory: &Inventory) -> Result<Vec<Finding>> {
     // Identical files are a finding of their own.
     let copies = inventory.identical.iter().flat_map(|group| &group.paths[1..]).collect();
-    let functions = functions(index, &copies)?;
+    let functions = functions(graph, &copies)?;
     let mut groups = group(&functions);
     groups.retain(|group| group.members.len() > 1);
 
@@ -57,7 +58,7 @@ pub(super) fn findings(index: &Index, inventory: &Inventory) -> Result<Vec<Findi
 
 /// The project's functions that are near copies of one in a draft, each with its similarity.
 pub(super) fn like_draft(
-    index: &Index,
+    graph: Graph,
     family: Family,
     text: &str,
     facts: &FileFacts,
@@ -74,14 +75,14 @@ pub(super) fn like_draft(
     let best = |Function { symbol, body }| {
         Some((symbol, drafts.iter().filter_map(|draft| draft.similarity(&body)).reduce(f64::max)?))
     };
-    Ok(functions(index, &FxHashSet::default())?.into_par_iter().filter_map(best).collect())
+    Ok(functions(graph, &FxHashSet::default())?.into_par_iter().filter_map(best).collect())
 }
 
 /// The functions outside tests that are worth comparing, by path and line.
-fn functions(index: &Index, skipped: &FxHashSet<&String>) -> Result<Vec<Function>> {
+fn functions(graph: Graph, skipped: &FxHashSet<&String>) -> Result<Vec<Function>> {
     let symbols =
-        index.symbols_where("s.kind IN ('function', 'method') AND f.role = 'source'", [])?;
-    let project = index.project();
+        graph.symbols_of(Some(Role::Source), |kind| matches!(kind, SymbolKind::Function | SymbolKind::Method))?;
+    let project = graph.project();
     let of_file = |symbols: &[Symbol]| {
         let path = &symbols[0].path;
         let Some(family) = family(path).filter(|_| !skipped.contains(path)) else {
@@ -171,9 +172,9 @@ fn is_twin(plain: &Symbol, twin: &Symbol) -> bool {
 
 impl Group<'_> {
     fn finding(&self) -> Finding {
-        let place = |Function { symbol, .. }: &&Function| Place {
+        let place = |Function { symbol, .. }: &&Function| Occurrence {
             symbol: Some(symbol.qualified_name.clone()),
-            ..Place::new(&symbol.path, Some(symbol.line))
+            ..Occurrence::new(&symbol.path, Some(symbol.line))
         };
         let message = format!(
             "{} functions are near copies ({:.0}% alike)",

@@ -12,7 +12,7 @@ impl Scope {
         Self { folders }
     }
 
-    pub(super) fn contains(&self, path: &str) -> bool {
+    pub(crate) fn contains(&self, path: &str) -> bool {
         let holds =
             |folder: &String| folder == "." || std::path::Path::new(path).starts_with(folder);
         self.folders.is_empty() || self.folders.iter().any(holds)

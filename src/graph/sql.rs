@@ -1,4 +1,4 @@
-//! Read-only SQL.
+//! Passes on the user's SQL, which may only read.
 
 use std::time::{Duration, Instant};
 
@@ -9,8 +9,9 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Batch, Connection, ErrorCode};
 use serde::Serialize;
 
+use super::Graph;
 use crate::text::one_line;
-use crate::{Error, Index, Result};
+use crate::{Error, Result};
 
 /// The longest value that a query can make, and the most text that a row limit lets through.
 const MAX_BYTES: usize = 64 << 20;
@@ -53,27 +54,22 @@ pub enum Value {
     Text(String),
 }
 
-impl Index {
-    /// Runs one statement, which can read the index and do nothing else.
-    pub fn sql(&self, query: &str, limits: Limits) -> Result<Table> {
-        let db = self.sandbox(limits.time)?;
-        read(&db, query, limits.rows).map_err(explain)
-    }
+/// The query runs on the index's own connection, and so sees what every other question does.
+pub(crate) fn run(graph: Graph, query: &str, limits: Limits) -> Result<Table> {
+    let db = &mut *graph.index.db().borrow_mut();
+    let usual_length = db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_BYTES as i32)?;
+    let table = restrict(db, limits.time).and_then(|()| read(db, query, limits.rows));
+    db.authorizer(None::<fn(AuthContext<'_>) -> Authorization>)?;
+    db.progress_handler(0, None::<fn() -> bool>)?;
+    db.set_limit(Limit::SQLITE_LIMIT_LENGTH, usual_length)?;
+    table.map_err(explain)
+}
 
-    /// A connection of its own, so that its restrictions end with the query.
-    fn sandbox(&self, time: Option<Duration>) -> Result<Connection> {
-        let mut db = self.connect()?;
-        db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_BYTES as i32)?;
-        db.authorizer(Some(authorize))?;
-        if let Some(time) = time {
-            let start = Instant::now();
-            db.progress_handler(
-                STEPS_BETWEEN_CLOCK_READINGS,
-                Some(move || start.elapsed() > time),
-            )?;
-        }
-        Ok(db)
-    }
+fn restrict(db: &mut Connection, time: Option<Duration>) -> rusqlite::Result<()> {
+    let start = Instant::now();
+    let is_late = time.map(|time| move || start.elapsed() > time);
+    db.progress_handler(STEPS_BETWEEN_CLOCK_READINGS, is_late)?;
+    db.authorizer(Some(authorize))
 }
 
 fn authorize(context: AuthContext<'_>) -> Authorization {
@@ -163,12 +159,7 @@ fn explain(error: rusqlite::Error) -> Error {
     };
     match code {
         ErrorCode::AuthorizationForStatementDenied => writes(),
-        ErrorCode::OperationInterrupted => {
-            Error::invalid("the query ran out of time", "narrow it with WHERE or LIMIT")
-        }
-        _ => Error::invalid(
-            format!("bad SQL: {}", one_line(&message, 200)),
-            "`cairn sql --schema` lists the views and their columns",
-        ),
+        ErrorCode::OperationInterrupted => Error::QueryTimedOut,
+        _ => Error::BadSql { message: one_line(&message, 200) },
     }
 }

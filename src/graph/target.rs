@@ -6,24 +6,23 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::source::within;
-use super::{Scope, Symbol};
+use super::{Graph, Scope, Symbol};
 use crate::language::{Family, Language};
 use crate::project::normalize;
-use crate::text::clip;
-use crate::{Error, Index, Result, SymbolKind};
+use crate::text::{Lines, clip};
+use crate::{Error, Result, SymbolKind};
 
 const NEAREST_NAMES: usize = 8;
 const MAX_COMPARED_CHARS: usize = 100;
 
-impl Index {
+impl Graph<'_> {
     /// One file, or the symbols of one file that share a qualified name. Never empty, and the one
     /// with the bare id comes first.
-    pub(crate) fn resolve_target(&self, target: &str) -> Result<Vec<Symbol>> {
+    pub(crate) fn resolve_target(self, target: &str) -> Result<Vec<Symbol>> {
         self.resolve_target_in(target, &Scope::default())
     }
 
-    pub(super) fn resolve_target_in(&self, target: &str, scope: &Scope) -> Result<Vec<Symbol>> {
+    pub(crate) fn resolve_target_in(self, target: &str, scope: &Scope) -> Result<Vec<Symbol>> {
         let (mut candidates, outside): (Vec<_>, Vec<_>) =
             self.candidates(target)?.into_iter().partition(|symbol| scope.contains(&symbol.path));
         self.drop_prototypes(&mut candidates);
@@ -31,7 +30,7 @@ impl Index {
             return Err(if outside.is_empty() {
                 self.unknown(target)?
             } else {
-                out_of_scope(target)
+                Error::OutOfScope { target: target.to_owned() }
             });
         };
         let is_same = |s: &Symbol| s.path == first.path && s.qualified_name == first.qualified_name;
@@ -44,13 +43,19 @@ impl Index {
 
     /// Like [`Self::resolve_target`], and a folder stands for the files below it. As any path,
     /// it comes before a symbol of the same name.
-    pub(crate) fn resolve_target_or_folder(&self, target: &str) -> Result<Vec<Symbol>> {
+    pub(crate) fn resolve_target_or_folder(self, target: &str) -> Result<Vec<Symbol>> {
         let files = self.files_below(target)?;
         if files.is_empty() { self.resolve_target(target) } else { Ok(files) }
     }
 
+    /// This index's node for a symbol that may have come from another, whose keys mean nothing here.
+    pub(crate) fn own(self, symbol: &Symbol) -> Result<Symbol> {
+        let unknown = || Error::UnknownTarget { target: symbol.node_id.clone(), nearest: vec![] };
+        self.symbol_by_id(&symbol.node_id)?.ok_or_else(unknown)
+    }
+
     /// The indexed files below a folder, by path.
-    pub(super) fn files_below(&self, folder: &str) -> Result<Vec<Symbol>> {
+    pub(crate) fn files_below(self, folder: &str) -> Result<Vec<Symbol>> {
         let prefix = match self.relative_path(folder) {
             Some(path) if path.is_empty() => "file:".to_owned(),
             Some(path) => format!("file:{path}/"),
@@ -60,14 +65,14 @@ impl Index {
     }
 
     /// `path` as the index spells it, unless it leaves the root.
-    pub(crate) fn relative_path(&self, path: &str) -> Option<String> {
+    pub(crate) fn relative_path(self, path: &str) -> Option<String> {
         let path = PathBuf::from(path.replace('\\', "/"));
         let relative = path.strip_prefix(self.project().root()).unwrap_or(&path);
         normalize(relative.to_str()?).filter(|_| !path.as_os_str().is_empty())
     }
 
     /// What the first reading of `target` that fits anything gives.
-    fn candidates(&self, target: &str) -> Result<Vec<Symbol>> {
+    fn candidates(self, target: &str) -> Result<Vec<Symbol>> {
         let readings = [Self::with_id, Self::with_path, Self::in_file, Self::at_line, Self::named];
         for reading in readings {
             let found = reading(self, target)?;
@@ -78,14 +83,14 @@ impl Index {
         Ok(Vec::new())
     }
 
-    fn with_id(&self, id: &str) -> Result<Vec<Symbol>> {
+    fn with_id(self, id: &str) -> Result<Vec<Symbol>> {
         Ok(self.symbol_by_id(id)?.into_iter().collect())
     }
 
     /// The file at `path`, or else those whose paths end in it.
-    fn with_path(&self, path: &str) -> Result<Vec<Symbol>> {
+    fn with_path(self, path: &str) -> Result<Vec<Symbol>> {
         let Some(path) = self.relative_path(path) else { return Ok(Vec::new()) };
-        if let Some(file) = self.symbol_by_id(&format!("file:{path}"))? {
+        if let Some(file) = self.file_at(&path)? {
             return Ok(vec![file]);
         }
         let base_name = path.rsplit('/').next();
@@ -95,7 +100,7 @@ impl Index {
     }
 
     /// `path#name`. The name may hold another `#`, as a private member's does.
-    fn in_file(&self, target: &str) -> Result<Vec<Symbol>> {
+    fn in_file(self, target: &str) -> Result<Vec<Symbol>> {
         let ends_a_path = |&(at, _): &(usize, _)| Language::of(&target[..at]).is_some();
         let Some((at, _)) = target.match_indices('#').find(ends_a_path) else {
             return Ok(Vec::new());
@@ -117,23 +122,21 @@ impl Index {
     }
 
     /// The innermost symbol at `path:line`, or at a compiler's `path:line:column`.
-    fn at_line(&self, target: &str) -> Result<Vec<Symbol>> {
+    fn at_line(self, target: &str) -> Result<Vec<Symbol>> {
         let Some(last) = split_number(target) else { return Ok(Vec::new()) };
         let (path, line) = split_number(last.0).unwrap_or(last);
         let innermost = |file: Symbol| {
             let around = |symbol: &Symbol| (symbol.start_line..=symbol.end_line).contains(&line);
             let symbols = self.symbols_in_file(file.key)?.into_iter().filter(around);
-            symbols.max_by_key(|symbol| symbol.start_line).ok_or_else(|| {
-                let next_step = format!("give a line from 1 to {}", file.end_line);
-                Error::invalid(format!("{} has no line {line}", file.path), next_step)
-            })
+            let Symbol { path, end_line: last, .. } = file;
+            symbols.max_by_key(|it| it.start_line).ok_or(Error::NoSuchLine { path, line, last })
         };
         self.with_path(path)?.into_iter().map(innermost).collect()
     }
 
     /// `total`, `Cart.total`, or with the module in front, `shop.cart.Cart.total`. A `::` can
     /// stand for a dot.
-    fn named(&self, name: &str) -> Result<Vec<Symbol>> {
+    fn named(self, name: &str) -> Result<Vec<Symbol>> {
         let called = |name| self.symbols_where("s.name = ?1 AND s.kind <> 'file'", [name]);
         let mut found = called(name)?;
         let dotted = name.trim_start_matches("crate::").replace("::", ".");
@@ -145,15 +148,14 @@ impl Index {
     }
 
     /// The prototype of a C or C++ function does not compete with its definition in another file.
-    fn drop_prototypes(&self, candidates: &mut Vec<Symbol>) {
+    fn drop_prototypes(self, candidates: &mut Vec<Symbol>) {
         let (mut prototypes, mut defined) = (FxHashSet::default(), FxHashSet::default());
         let files = candidates.chunk_by(|a, b| a.path == b.path);
         for file in files.filter(|file| file.len() < candidates.len() && is_c(&file[0])) {
             let Ok(text) = self.project().read_text(&file[0].path) else { continue };
-            let lines: Vec<_> = text.lines().collect();
+            let lines = Lines::new(&text);
             for function in file.iter().filter(|symbol| is_function(symbol)) {
-                let extent = within(&lines, function.line..=function.end_line);
-                if extent.iter().any(|line| line.contains('{')) {
+                if text[lines.range(function.line..=function.end_line)].contains('{') {
                     defined.insert(function.qualified_name.clone());
                 } else {
                     prototypes.insert(function.key);
@@ -164,20 +166,23 @@ impl Index {
             .retain(|it| !(prototypes.contains(&it.key) && defined.contains(&it.qualified_name)));
     }
 
-    fn unknown(&self, target: &str) -> Result<Error> {
+    fn unknown(self, target: &str) -> Result<Error> {
         if !self.files_below(target)?.is_empty() {
-            let next_step = "name a file or a symbol in it, which `cairn outline` lists";
-            return Ok(Error::invalid(format!("`{target}` is a folder"), next_step));
+            return Ok(Error::IsFolder { target: target.to_owned() });
         }
-        Ok(Error::UnknownTarget { target: target.to_owned(), nearest: self.nearest(target)? })
+        let name = last_part(target);
+        let (target, nearest) = (target.to_owned(), self.nearest(name)?);
+        let mut files = self.broken_files()?;
+        files.retain(|path| self.project().read_text(path).is_ok_and(|it| has_word(&it, name)));
+        Ok(if files.is_empty() {
+            Error::UnknownTarget { target, nearest }
+        } else {
+            Error::UnparsedTarget { target, nearest, files }
+        })
     }
 
-    /// Names that are spelt like the last part of `target`, or hold it.
-    fn nearest(&self, target: &str) -> Result<Vec<String>> {
-        let mut wanted = target.rsplit(['#', '/']).next().unwrap_or(target);
-        if Language::of(wanted).is_none() {
-            wanted = wanted.rsplit('.').next().unwrap_or(wanted);
-        }
+    /// Names that are spelt like `wanted`, or hold it.
+    fn nearest(self, wanted: &str) -> Result<Vec<String>> {
         let wanted = clip(wanted, MAX_COMPARED_CHARS).to_lowercase();
         let tolerance = wanted.len().div_ceil(3);
         let distance = |name: &str| {
@@ -194,11 +199,6 @@ impl Index {
         near.sort();
         Ok(near.into_iter().take(NEAREST_NAMES).map(|(_, name)| name).collect())
     }
-}
-
-pub(super) fn out_of_scope(target: &str) -> Error {
-    let problem = format!("`{target}` lies outside the source roots of that index");
-    Error::invalid(problem, "ask without --index")
 }
 
 fn ambiguous(target: &str, mut candidates: Vec<Symbol>) -> Error {
@@ -234,6 +234,18 @@ fn dotted_name(symbol: &Symbol) -> String {
     let module = symbol.path.rsplit_once(end).map_or(&*symbol.path, |(stem, _)| stem);
     let module = module.trim_end_matches("/__init__").replace('/', ".");
     format!("{module}.{}", symbol.qualified_name)
+}
+
+/// The name that a target ends in, or its file's name.
+fn last_part(target: &str) -> &str {
+    let last = target.rsplit(['#', '/']).next().unwrap_or(target);
+    if Language::of(last).is_some() { last } else { last.rsplit('.').next().unwrap_or(last) }
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let word = word.rsplit("::").next().unwrap_or(word);
+    let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    !word.is_empty() && text.split(|c| !is_in_name(c)).any(|it| it == word)
 }
 
 fn split_number(text: &str) -> Option<(&str, u32)> {

@@ -5,11 +5,12 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::reply::folded;
-use super::source::Source;
-use crate::authored::descriptions::Descriptions;
-use crate::query::Symbol;
-use crate::{Index, Result};
+use super::{Graph, Symbol};
+use crate::Result;
+use crate::authored::descriptions::{self, Descriptions};
+use crate::hash::digest;
+use crate::project::Project;
+use crate::text::Lines;
 
 /// What a description says.
 #[derive(Clone, Debug, Serialize)]
@@ -27,9 +28,9 @@ impl fmt::Display for Description {
     }
 }
 
-impl Index {
+impl Graph<'_> {
     /// The descriptions of all that is in the index, by node id.
-    pub(crate) fn descriptions(&self) -> Result<FxHashMap<String, Description>> {
+    pub(crate) fn descriptions(self) -> Result<FxHashMap<String, Description>> {
         let mut symbols = Vec::new();
         for recorded in Descriptions::load(self.project())?.iter() {
             symbols.extend(self.symbol_by_id(&recorded.id)?);
@@ -40,7 +41,7 @@ impl Index {
 
     /// Fills in the description of each of `symbols` that has one.
     pub(crate) fn add_descriptions<'s>(
-        &self,
+        self,
         symbols: impl IntoIterator<Item = &'s mut Symbol>,
     ) -> Result<()> {
         let known = Descriptions::load(self.project())?;
@@ -51,7 +52,7 @@ impl Index {
         described.sort_by(|(_, a), (_, b)| a.path.cmp(&b.path));
         for same_file in described.chunk_by_mut(|(_, a), (_, b)| a.path == b.path) {
             // With a stale index, the file may be gone.
-            let source = Source::read(self, &same_file[0].1.path).ok();
+            let source = Source::read(self.project(), &same_file[0].1.path).ok();
             for (old, symbol) in same_file {
                 let outdated =
                     !source.as_ref().is_some_and(|source| source.is_described_by(symbol, old));
@@ -60,4 +61,42 @@ impl Index {
         }
         Ok(())
     }
+}
+
+/// A file's text, which tells whether a description still fits it.
+pub(crate) struct Source {
+    pub text: String,
+    pub hash: String,
+    lines: Lines,
+}
+
+impl Source {
+    pub(crate) fn read(project: &Project, path: &str) -> Result<Self> {
+        let text = project.read_text(path)?;
+        Ok(Self { hash: hex::encode(digest(&text)), lines: Lines::new(&text), text })
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    pub(crate) fn code_of(&self, symbol: &Symbol) -> &str {
+        &self.text[self.lines.range(symbol.start_line..=symbol.end_line)]
+    }
+
+    pub(crate) fn hash_of(&self, symbol: &Symbol) -> String {
+        hex::encode(digest(self.code_of(symbol).trim_end()))
+    }
+
+    /// A function's description outlives edits to the rest of its file.
+    pub(crate) fn is_described_by(&self, symbol: &Symbol, description: &descriptions::Description) -> bool {
+        description.hash.as_ref() == Some(&self.hash)
+            || description.code.as_ref().is_some_and(|code| *code == self.hash_of(symbol))
+    }
+}
+
+/// On one line, with no control characters.
+pub(crate) fn folded(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -1,0 +1,115 @@
+//! The edges of `v_edges`: those that are stored, and those that follow from symbols and imports.
+
+use rusqlite::params_from_iter;
+
+use super::{Graph, Key};
+use crate::Result;
+use crate::edge::EdgeKind;
+
+/// An edge between rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub source: Key,
+    pub target: Key,
+    pub kind: EdgeKind,
+    pub line: u32,
+    /// Whether it passes on all the names of its target, as `export *` does.
+    pub takes_all: bool,
+}
+
+/// Which links to read.
+#[derive(Clone, Copy)]
+pub(crate) enum Links {
+    All,
+    From(Key),
+    To(Key),
+}
+
+impl Graph<'_> {
+    /// In any order. Several imports on one line may repeat a link.
+    pub(crate) fn links(self, wanted: Links) -> Result<Vec<Link>> {
+        let tables = match wanted {
+            Links::From(key) if !key.is_file() => &LINK_TABLES[..1],
+            Links::To(key) if !key.is_file() => &LINK_TABLES[..2],
+            _ => &LINK_TABLES,
+        };
+        let mut links = Vec::new();
+        for table in tables {
+            let (condition, key) = match wanted {
+                Links::All => ("true", None),
+                Links::From(key) => (table.from, Some(key)),
+                Links::To(key) => (table.to, Some(key)),
+            };
+            let query = format!("{} AND {condition}", table.select);
+            links.extend(self.select(&query, params_from_iter(key), |row| {
+                let (source, target, kind, line, takes_all) = row.try_into()?;
+                Ok(Link { source, target, kind: EdgeKind::shown(kind), line, takes_all })
+            })?);
+        }
+        Ok(links)
+    }
+
+    /// Each source file with each symbol of another file that its code names, once.
+    pub(crate) fn uses_across_files(self) -> Result<Vec<(Key, Key)>> {
+        let query = "SELECT DISTINCT f.id << 32, e.target
+                     FROM edges e CROSS JOIN files f ON f.id = e.source >> 32
+                     WHERE e.target >> 32 <> f.id AND f.role = 'source'
+                       AND e.kind NOT IN ('overrides', 'constructs')";
+        self.select(query, [], |row| row.try_into())
+    }
+}
+
+impl EdgeKind {
+    /// The kind under which the views show a stored edge.
+    pub(crate) fn shown(self) -> Self {
+        if self == Self::Aliases { Self::References } else { self }
+    }
+
+    /// Whether an edge of this kind stands for code that names its target, or a path to it. The
+    /// others follow from how types are declared.
+    pub(crate) fn is_written(self) -> bool {
+        !matches!(self, Self::Overrides | Self::Constructs)
+    }
+
+    /// Whether the source of a stored edge uses its target, rather than only offering it.
+    pub(crate) fn is_use(self) -> bool {
+        self.is_written() && self != Self::Exports
+    }
+}
+
+/// A query for links, and the conditions that narrow it to those that leave or enter `?1`.
+struct LinkTable {
+    select: &'static str,
+    from: &'static str,
+    to: &'static str,
+}
+
+/// Only links of the first leave a symbol, and only those of the first two enter one.
+const LINK_TABLES: [LinkTable; 4] = [
+    LinkTable {
+        select: "SELECT source, target, kind, line, false FROM edges WHERE target IS NOT NULL",
+        from: "source = ?1",
+        to: "target = ?1",
+    },
+    LinkTable {
+        select: "SELECT id >> 32 << 32, id, 'defines', line, false FROM symbols
+                 WHERE kind <> 'file'",
+        from: "id BETWEEN ?1 AND ?1 + 0xFFFFFFFF",
+        to: "id = ?1",
+    },
+    LinkTable {
+        select: "SELECT i.file << 32, i.target << 32,
+                        iif(i.kind IN ('re-export', 'export-all'), 'depends-on', 'imports'), i.line,
+                        i.kind = 'export-all'
+                 FROM imports i WHERE i.target <> i.file",
+        from: "i.file = ?1 >> 32",
+        to: "i.target = ?1 >> 32",
+    },
+    LinkTable {
+        select: "SELECT i.file << 32, i.target << 32, 'related-to', i.line, false
+                 FROM imports i CROSS JOIN files f CROSS JOIN files t
+                 WHERE f.id = i.file AND f.role = 'test' AND t.id = i.target AND t.role = 'source'",
+        from: "i.file = ?1 >> 32",
+        to: "i.target = ?1 >> 32",
+    },
+];
