@@ -2,6 +2,7 @@
 
 mod cli;
 mod mcp;
+mod render;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,30 +1,30 @@
-//! Arguments in, rendering out.
+//! The command line: arguments in, and a [rendering](crate::render) out.
 
-pub(crate) mod ask;
-pub(crate) mod conventions;
+mod ask;
+mod conventions;
 mod describe;
 mod embed;
-pub(crate) mod export;
+mod export;
 mod index;
+mod logging;
 mod origin;
-pub(crate) mod output;
+mod output;
 mod progress;
-pub(crate) mod search;
+mod search;
 mod session;
 mod setup;
-mod words;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-pub(crate) use self::session::Session;
+use self::session::Session;
 
 /// Index a source tree into one SQLite file, and ask questions about it
 #[derive(Parser)]
 #[command(name = "cairn", version)]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -53,6 +53,7 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     let Cli { command, session } = Cli::parse();
+    logging::start(&session);
     let outcome = match command {
         Command::Index(command) => command.run(&session),
         Command::Search(command) => command.run(&session),

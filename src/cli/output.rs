@@ -6,12 +6,14 @@ use std::io::{self, Write};
 use cairn_index::Index;
 use serde::Serialize;
 
+use crate::render::words::printable;
+
 /// Prints lines of text, each of which ends in a line break.
-pub(crate) fn text(text: &str) -> io::Result<()> {
+pub(super) fn text(text: &str) -> io::Result<()> {
     io::stdout().lock().write_all(printable(text).as_bytes())
 }
 
-pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
+pub(super) fn json(value: &impl Serialize) -> io::Result<()> {
     let mut json = serde_json::to_string_pretty(value)? + "\n";
     // JSON may hold these control characters as they are, but a terminal would obey them.
     let controls = '\u{7F}'..='\u{9F}';
@@ -24,7 +26,7 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
 }
 
 /// Prints an object that came from `index`, with `stale: true` if the index is.
-pub(crate) fn json_answer(index: &Index, answer: &impl Serialize) -> io::Result<()> {
+pub(super) fn json_answer(index: &Index, answer: &impl Serialize) -> io::Result<()> {
     #[derive(Serialize)]
     struct Marked<'a, T> {
         #[serde(flatten)]
@@ -38,9 +40,4 @@ pub(crate) fn json_answer(index: &Index, answer: &impl Serialize) -> io::Result<
 /// Prints one line to stderr. If that is closed there is nobody to tell, so it cannot fail.
 pub(super) fn remark(label: &str, message: impl Display) {
     _ = writeln!(io::stderr(), "{label}: {}", printable(&format!("{message:#}")));
-}
-
-/// Keeps a project's text from giving orders to the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }

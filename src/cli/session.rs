@@ -13,7 +13,7 @@ use super::{origin, output};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Global options")]
-pub(crate) struct Session {
+pub(super) struct Session {
     /// The project's root [default: the nearest folder upward with .cairn or .git]
     #[arg(long, global = true, value_name = "DIR")]
     pub root: Option<PathBuf>,
@@ -33,12 +33,13 @@ pub(crate) struct Session {
 
 impl Session {
     /// Refreshes and opens the index, and warns if it is stale.
-    pub(crate) fn open(&self) -> anyhow::Result<Index> {
+    pub(super) fn open(&self) -> anyhow::Result<Index> {
         self.open_or_warn(&self.project()?)
     }
 
     /// Like [`Self::open`], with a search of the index.
-    pub(crate) fn search(&self, search: &Search) -> anyhow::Result<(Index, Found)> {
+    pub(super) fn search(&self, search: &Search) -> anyhow::Result<(Index, Found)> {
+        let _span = tracing::debug_span!("search").entered();
         let project = self.project()?;
         if self.no_refresh {
             let index = Index::open_as_is(&project)?;
@@ -54,7 +55,7 @@ impl Session {
     }
 
     /// Like [`Self::open`], for the project that `folder` belongs to.
-    pub(crate) fn open_from(&self, folder: &Path) -> anyhow::Result<Index> {
+    pub(super) fn open_from(&self, folder: &Path) -> anyhow::Result<Index> {
         if self.root.is_some() {
             return self.open();
         }
@@ -66,7 +67,7 @@ impl Session {
     }
 
     /// Like [`Self::open`], but a stale index is an error.
-    pub(crate) fn open_fresh(&self) -> anyhow::Result<Index> {
+    pub(super) fn open_fresh(&self) -> anyhow::Result<Index> {
         let index = self.refresh(&self.project()?)?;
         if let Some(cause) = index.staleness() {
             bail!("the index is out of date: {cause}");
@@ -74,7 +75,7 @@ impl Session {
         Ok(index)
     }
 
-    pub(crate) fn project(&self) -> anyhow::Result<Project> {
+    pub(super) fn project(&self) -> anyhow::Result<Project> {
         let project = self.find_project()?.context(
             "no folder from here upward has .cairn or .git; \
              run `cairn index` in the project's root, or give --root DIR",
@@ -82,17 +83,17 @@ impl Session {
         self.with_database(project)
     }
 
-    pub(crate) fn project_or_working_folder(&self) -> anyhow::Result<Project> {
+    pub(super) fn project_or_working_folder(&self) -> anyhow::Result<Project> {
         self.with_database(self.find_project()?.map_or_else(|| Project::open("."), Ok)?)
     }
 
-    pub(crate) fn warn(&self, message: impl Display) {
+    pub(super) fn warn(&self, message: impl Display) {
         if !self.quiet {
             output::remark("warning", message);
         }
     }
 
-    pub(crate) fn note(&self, message: impl Display) {
+    pub(super) fn note(&self, message: impl Display) {
         if !self.quiet {
             output::remark("note", message);
         }
@@ -123,6 +124,7 @@ impl Session {
     }
 
     fn refresh(&self, project: &Project) -> cairn_index::Result<Index> {
+        let _span = tracing::debug_span!("open").entered();
         if self.no_refresh {
             return Index::open_as_is(project);
         }

@@ -2,8 +2,10 @@
 //!
 //! [`Index::description_plan`](crate::Index::description_plan) says what lacks one,
 //! [`Index::description_request`](crate::Index::description_request) writes a prompt,
-//! and [`Request::read_reply`] checks the answer. Nothing here runs or contacts a model.
+//! and [`Request::read_reply`] checks the answer. None of them runs or contacts a model.
 
+#[doc(hidden)]
+pub mod engine;
 mod method_id;
 mod prompt;
 mod reply;

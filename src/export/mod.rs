@@ -11,6 +11,7 @@ mod intel;
 mod inventory;
 mod json;
 mod manifest;
+mod outdated;
 mod output;
 mod reuse;
 mod stamp;
@@ -27,6 +28,8 @@ use self::folder::{Existing, Folder};
 pub use self::graph::source_roots;
 pub use self::import::{Imported, import};
 pub use self::inventory::{Inventory, NamedExport, inventory};
+#[doc(hidden)]
+pub use self::outdated::outdated;
 use self::output::Output;
 use self::stamp::Stamp;
 pub use self::systems::{System, SystemDependency, declare_systems, systems};

@@ -9,14 +9,18 @@ use cairn_index::Index;
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool_handler, transport};
 
-use crate::cli::{Session, output};
+use crate::render::Surface;
+use crate::render::words::printable;
 
 /// The most that an answer takes, unless the call sets a limit of its own.
 const MAX_BYTES: usize = 8000;
 
+/// Brings the index up to date, and opens it.
+type Open = Box<dyn Fn() -> anyhow::Result<Index> + Send + Sync>;
+
 /// Runs until stdin ends.
-pub(crate) fn serve(session: &Session) -> anyhow::Result<()> {
-    let server = Server { session: Session { quiet: true, ..session.clone() } };
+pub(crate) fn serve(open: Open) -> anyhow::Result<()> {
+    let server = Server { open };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
         match server.serve(transport::stdio()).await {
@@ -31,7 +35,7 @@ pub(crate) fn serve(session: &Session) -> anyhow::Result<()> {
 }
 
 struct Server {
-    session: Session,
+    open: Open,
 }
 
 #[tool_handler(
@@ -51,26 +55,26 @@ impl Server {
         has_own_limit: bool,
         ask: impl FnOnce(&Index) -> anyhow::Result<String>,
     ) -> Answer {
-        let text = self.session.open().and_then(|index| {
+        let text = (self.open)().and_then(|index| {
             let notice =
                 if index.is_stale() { "stale: the index could not be refreshed\n" } else { "" };
             Ok(notice.to_owned() + &ask(&index)?)
         });
         match text {
-            Ok(text) if has_own_limit => Ok(output::printable(&text)),
-            Ok(text) => Ok(bounded(&text)),
-            Err(error) => Err(bounded(&format!("{error:#}"))),
+            Ok(text) if has_own_limit => Ok(printable(&text)),
+            Ok(text) => Ok(bounded(&text, "; pass `limit` to get them")),
+            Err(error) => Err(bounded(&Surface::Mcp.error(&error), "")),
         }
     }
 }
 
-fn bounded(text: &str) -> String {
-    let text = output::printable(text);
+fn bounded(text: &str, advice: &str) -> String {
+    let text = printable(text);
     if text.len() <= MAX_BYTES {
         return text;
     }
     let head = &text[..text.floor_char_boundary(MAX_BYTES)];
     // At the end of a line, unless that would waste most of the room.
     let end = head.rfind('\n').filter(|&end| end > MAX_BYTES / 2).unwrap_or(head.len());
-    format!("{}\n... {} more bytes; pass `limit` to get them\n", &text[..end], text.len() - end)
+    format!("{}\n... {} more bytes{advice}\n", &text[..end], text.len() - end)
 }

@@ -7,6 +7,7 @@ use anyhow::bail;
 use cairn_index::conventions;
 use cairn_index::query::Scope;
 use cairn_index::query::impact::Subject;
+use cairn_index::query::map::Map;
 use cairn_index::query::references::Question;
 use cairn_index::query::search::{Kind, Search};
 use cairn_index::query::sql::Limits;
@@ -17,12 +18,14 @@ use rmcp::{tool, tool_router};
 use serde::Deserialize;
 
 use super::{Answer, Server};
-use crate::cli::ask::{impact, map, outline, references, source};
-use crate::cli::conventions::{
+use crate::render::Surface::Mcp;
+use crate::render::conventions::{
     advice_text, explanation_text, feedback_text, location_text, stated_text,
 };
-use crate::cli::export::{findings_text, found_text};
-use crate::cli::search::{schema_text, search_text, table_text};
+use crate::render::doctor::findings_text;
+use crate::render::reuse::found_text;
+use crate::render::words::left_out;
+use crate::render::{impact, map, outline, references, search, source, table};
 
 const SEARCH_HITS: usize = 10;
 const SQL_ROWS: usize = 100;
@@ -39,7 +42,7 @@ impl Server {
             search.kinds.extend(call.kind.map(|kind| kind.parse::<Kind>()).transpose()?);
             search.paths.extend(call.path);
             search.roles.extend(call.role);
-            Ok(search_text(&index.search(&search)?))
+            Ok(search::text(&index.search(&search)?))
         })
     }
 
@@ -49,10 +52,10 @@ impl Server {
         self.answer(call.limit.is_some(), |index| {
             if call.outline {
                 let limit = limit(call.limit, outline::DEFAULT_LIMIT);
-                return Ok(outline::text(&index.outline(&call.target, limit)?));
+                return Ok(outline::text(&index.outline(&call.target, limit)?, Mcp));
             }
             let max_lines = limit(call.limit, source::DEFAULT_MAX_LINES);
-            Ok(source::text(&index.source(&call.target, max_lines, &Scope::default())?))
+            Ok(source::text(&index.source(&call.target, max_lines, &Scope::default())?, Mcp))
         })
     }
 
@@ -67,7 +70,7 @@ impl Server {
         self.answer(call.limit.is_some(), |index| {
             let limit = limit(call.limit, references::DEFAULT_LIMIT);
             let answer = index.references(&call.target, question, limit, call.possible)?;
-            Ok(references::text(&answer, question))
+            Ok(references::text(&answer, question, Mcp))
         })
     }
 
@@ -82,9 +85,9 @@ impl Server {
             };
             let limit = limit(call.limit, impact::DEFAULT_LIMIT);
             Ok(if call.tests {
-                impact::tests_text(&index.tests(subject, u32::MAX, limit)?)
+                impact::tests_text(&index.tests(subject, u32::MAX, limit)?, Mcp)
             } else {
-                impact::impact_text(&index.impact(subject, u32::MAX, limit)?)
+                impact::impact_text(&index.impact(subject, u32::MAX, limit)?, Mcp)
             })
         })
     }
@@ -94,7 +97,7 @@ impl Server {
     fn map(&self, Parameters(call): Parameters<MapCall>) -> Answer {
         self.answer(call.budget.is_some(), |index| {
             let budget = call.budget.map_or(map::DEFAULT_BUDGET, usize::from);
-            Ok(map::Map::new(index, call.focus.as_deref(), budget)?.text)
+            Ok(map::text(&Map::new(index, call.focus.as_deref(), budget, &map::COSTS)?))
         })
     }
 
@@ -118,11 +121,11 @@ impl Server {
     #[tool(annotations(destructive_hint = false))]
     fn conventions(&self, Parameters(call): Parameters<ConventionsCall>) -> Answer {
         use conventions::Subject::{Diff, Draft, Paths};
-        self.answer(false, |index| {
-            let ConventionsCall { action, target, draft, reason, rule, pattern } = &call;
+        self.answer(call.limit.is_some(), |index| {
+            let ConventionsCall { action, target, draft, reason, rule, pattern, .. } = &call;
             let (rule, pattern) = (rule.as_deref(), pattern.as_deref());
             let lines = |recorded: Vec<_>| recorded.iter().map(feedback_text).collect();
-            Ok(match action {
+            let text = match action {
                 Action::Advise => {
                     let subject = match draft {
                         Some(draft) => Draft { path: target, bytes: draft.as_bytes() },
@@ -136,21 +139,28 @@ impl Server {
                 Action::Accept => lines(conventions::accept(index, target, rule, reason)?),
                 Action::Reject => lines(conventions::reject(index, target, rule, pattern, reason)?),
                 Action::Rule => stated_text(&conventions::state(index, target, None, reason)?),
-            })
+            };
+            Ok(first_lines(&text, limit(call.limit, usize::MAX)))
         })
     }
 
     /// Run read-only SQLite on v_files, v_symbols, v_imports, v_calls, v_edges. With no query, describe them.
     #[tool(annotations(read_only_hint = true))]
     fn sql(&self, Parameters(call): Parameters<SqlCall>) -> Answer {
-        let Some(query) = call.query else { return Ok(schema_text().to_owned()) };
+        let Some(query) = call.query else { return Ok(table::schema_text().to_owned()) };
         self.answer(call.limit.is_some(), |index| {
             let mut limits = Limits::default();
             limits.rows = Some(limit(call.limit, SQL_ROWS));
             limits.time = Some(SQL_TIME);
-            Ok(table_text(&index.sql(&query, limits)?))
+            Ok(table::text(&index.sql(&query, limits)?))
         })
     }
+}
+
+fn first_lines(text: &str, limit: usize) -> String {
+    let mut lines = text.split_inclusive('\n');
+    let shown: String = lines.by_ref().take(limit).collect();
+    shown + &left_out(lines.count(), Mcp)
 }
 
 /// As on the command line, 0 stands for no limit.
@@ -251,6 +261,8 @@ struct ConventionsCall {
     rule: Option<String>,
     /// Glob to except
     pattern: Option<String>,
+    /// Lines
+    limit: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]

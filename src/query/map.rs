@@ -3,10 +3,14 @@
 //! Files are ranked as PageRank ranks pages, and each shares its rank among the symbols that it uses
 //! in other files. The arithmetic is in integers, whose sums do not depend on the order of rows.
 
+mod budget;
+
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[doc(hidden)]
+pub use self::budget::{Costs, Map, MapFile};
 use crate::graph::{Graph, Key, Mentions, Symbol};
 use crate::language::Language;
 use crate::scan::Role;

@@ -9,12 +9,15 @@ mod near;
 mod owners;
 mod record;
 mod repeats;
+mod verdict;
 
 pub use self::find::{Found, Owner, find, find_like_draft};
 pub use self::finding::{Finding, Occurrence, Severity};
 pub(crate) use self::gate::findings;
 pub use self::gate::{Review, Summary, review};
 pub use self::record::{decide, declare, waive};
+#[doc(hidden)]
+pub use self::verdict::{Verdict, verdict};
 pub use crate::authored::decisions::{Canonical, Code, Decision, Declaration, Disposition};
 
 /// The earlier name of [`Occurrence`].

@@ -1,16 +1,12 @@
 //! `cairn impact` and `cairn tests`.
 
-use std::collections::HashSet;
-
-use cairn_index::query::impact::{Dependant, Impact, Subject};
+use cairn_index::query::impact::Subject;
 
 use super::arguments::{self, TARGET_HELP};
-use crate::cli::words::{counted, left_out, line, name_in, short_id};
 use crate::cli::{Session, output};
-
-pub(crate) const DEFAULT_LIMIT: usize = 40;
-/// Longer lists of subjects and longer chains are abridged.
-const MAX_LISTED: usize = 4;
+use crate::render::Surface::Cli;
+use crate::render::impact::{DEFAULT_LIMIT, impact_text, tests_text, unindexed};
+use crate::render::words::line;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -42,7 +38,7 @@ impl Arguments {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
         let index = session.open()?;
         let impact = index.impact(self.subject(), self.depth.unwrap_or(u32::MAX), self.limit)?;
-        super::print(session, &index, &impact, impact_text)
+        super::print(session, &index, &impact, |impact| impact_text(impact, Cli))
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -60,10 +56,10 @@ impl TestArguments {
         let tests =
             index.tests(shared.subject(), shared.depth.unwrap_or(u32::MAX), shared.limit)?;
         if !paths {
-            return super::print(session, &index, &tests, tests_text);
+            return super::print(session, &index, &tests, |tests| tests_text(tests, Cli));
         }
         if tests.paths.is_empty() {
-            session.warn(tests_text(&tests).trim_end());
+            session.warn(tests_text(&tests, Cli).trim_end());
         } else if !tests.unindexed.is_empty() {
             session.warn(unindexed(&tests).trim_end());
         }
@@ -77,79 +73,4 @@ impl TestArguments {
         };
         Ok(output::text(&tests.paths.iter().map(argument).collect::<String>())?)
     }
-}
-
-pub(crate) fn impact_text(impact: &Impact) -> String {
-    let mut text = heading(impact, "dependant");
-    let mut depth = 0;
-    for dependant in &impact.results {
-        if dependant.depth != depth {
-            depth = dependant.depth;
-            text += &format!("depth {depth}\n");
-        }
-        text += &row(dependant);
-    }
-    text + &left_out(impact.omitted) + &unindexed(impact)
-}
-
-pub(crate) fn tests_text(tests: &Impact) -> String {
-    let mut text = heading(tests, "test");
-    text.extend(tests.results.iter().map(row));
-    if tests.omitted > 0 {
-        let shown: HashSet<_> = tests.results.iter().map(|test| &test.path).collect();
-        text += &format!("... {} more", tests.omitted);
-        if tests.paths.len() > shown.len() {
-            text += &format!(", and {}", counted(tests.paths.len() - shown.len(), "more file"));
-        }
-        text += "; raise --limit, or list every file with --paths\n";
-    }
-    text + &unindexed(tests)
-}
-
-fn heading(impact: &Impact, noun: &str) -> String {
-    let subjects = abridged(impact.subjects.iter().map(|id| short_id(id)));
-    line(match impact.results.len() + impact.omitted {
-        _ if impact.subjects.is_empty() => "the diff changes no indexed code".to_owned(),
-        0 => format!("no {noun} is known to reach {subjects}; `callers` counts unresolved calls"),
-        count => {
-            let files = counted(impact.paths.len(), "file");
-            format!("{} in {files} for {subjects}", counted(count, noun))
-        }
-    })
-}
-
-fn unindexed(impact: &Impact) -> String {
-    if impact.unindexed.is_empty() {
-        return String::new();
-    }
-    let paths = abridged(impact.unindexed.iter().map(String::as_str));
-    line(format!("changed, but not indexed: {paths}"))
-}
-
-fn abridged<'a>(items: impl ExactSizeIterator<Item = &'a str>) -> String {
-    let more = items.len().saturating_sub(MAX_LISTED);
-    let listed = items.take(MAX_LISTED).collect::<Vec<_>>().join(", ");
-    if more == 0 { listed } else { format!("{listed} and {more} more") }
-}
-
-fn row(dependant: &Dependant) -> String {
-    line(place(dependant) + &chain(dependant))
-}
-
-fn place(dependant: &Dependant) -> String {
-    let Dependant { path, line, node_id, .. } = dependant;
-    if node_id.starts_with("file:") {
-        path.clone()
-    } else {
-        format!("{path}:{line} {}", name_in(node_id))
-    }
-}
-
-/// The way from a dependant down to the subject.
-fn chain(dependant: &Dependant) -> String {
-    let mut names: Vec<_> = dependant.via.iter().rev().map(|id| name_in(id)).collect();
-    if names.len() > MAX_LISTED {
-        names.splice(2..names.len() - 1, ["..."]);
-    }
-    names.iter().map(|name| format!(" > {name}")).collect()
 }

@@ -1,13 +1,12 @@
 //! The questions about symbols and the edges between them.
 
 pub(super) mod arguments;
-mod drawing;
-pub(crate) mod impact;
-pub(crate) mod map;
+mod impact;
+mod map;
 mod neighborhood;
-pub(crate) mod outline;
-pub(crate) mod references;
-pub(crate) mod source;
+mod outline;
+mod references;
+mod source;
 mod view;
 
 use std::process::ExitCode;
@@ -82,11 +81,16 @@ impl Command {
             Self::Map(arguments) => arguments.run(session),
             Self::Slice(arguments) => arguments.run(session),
             Self::View(arguments) => arguments.run(session),
-            Self::Mcp => crate::mcp::serve(session),
+            Self::Mcp => serve(session),
             Self::Completions { shell } => print_completions(shell),
         }?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn serve(session: &Session) -> anyhow::Result<()> {
+    let session = Session { quiet: true, ..session.clone() };
+    crate::mcp::serve(Box::new(move || session.open()))
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

@@ -3,19 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use cairn_index::SymbolKind;
-use cairn_index::query::Symbol;
 use cairn_index::query::graph::{Edge, Node};
 use cairn_index::query::slice::Direction;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::arguments::{self, IndexFolder, TargetOrNode};
-use crate::cli::words::{clipped, counted, left_out, line, short_id};
 use crate::cli::{Session, output};
-
-const DEFAULT_TEXT_LIMIT: usize = 20;
-const MAX_DOC_CHARS: usize = 200;
+use crate::render::neighborhood::{graph_text, lookup_text};
+use crate::render::words::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Lookup {
@@ -67,17 +63,7 @@ impl Lookup {
             }
             return Ok(output::json_answer(&index, &answer)?);
         }
-        let mut text = description(&found.focus);
-        text.extend(found.focus.description.as_ref().map(|line| format!("{line}\n")));
-        if let Some(summary) = found.doc.as_deref().and_then(|doc| doc.lines().next()) {
-            text += &format!("{}\n", clipped(summary, MAX_DOC_CHARS));
-        }
-        text += &self.section(&found.incoming, "incoming edge", |e| edge_end(e, &e.source));
-        text += &self.section(&found.outgoing, "outgoing edge", |e| edge_end(e, &e.target));
-        if self.depth > 1 {
-            text += &self.section(&found.neighbors, "neighbor", place);
-        }
-        Ok(output::text(&text)?)
+        Ok(output::text(&lookup_text(&found, self.depth, self.limit))?)
     }
 
     fn bounded<'a, T>(&self, items: &'a [T], noun: &str, warnings: &mut Vec<String>) -> &'a [T] {
@@ -86,17 +72,6 @@ impl Lookup {
             warnings.push(format!("--limit left out {}", counted(rest.len(), noun)));
         }
         shown
-    }
-
-    fn section<T>(&self, items: &[T], noun: &str, row: impl Fn(&T) -> String) -> String {
-        let limit = self.limit.unwrap_or(DEFAULT_TEXT_LIMIT);
-        let rows: String =
-            items.iter().take(limit).map(|item| line(format!("  {}", row(item)))).collect();
-        format!(
-            "{}\n{rows}{}",
-            counted(items.len(), noun),
-            left_out(items.len().saturating_sub(limit))
-        )
     }
 
     /// Null unless `--index` names a folder that has them.
@@ -144,37 +119,10 @@ impl Slice {
             answer["outputPath"] = json!(written);
             return Ok(output::json_answer(&index, &answer)?);
         }
-        let mut text = shared.section(&slice.graph.nodes, "node", place);
-        text += &shared.section(&slice.graph.edges, "edge", |edge| {
-            format!("{} {}", short_id(&edge.source), edge_end(edge, &edge.target))
-        });
+        let mut text = graph_text(&slice.graph, shared.limit);
         text.extend(written.map(|path| format!("wrote {}\n", path.display())));
         Ok(output::text(&text)?)
     }
-}
-
-fn description(symbol: &Symbol) -> String {
-    let Symbol { node_id, path, start_line, end_line, kind, signature, .. } = symbol;
-    let exported = if symbol.exported { "exported " } else { "" };
-    let text = line(node_id) + &line(format!("{path}:{start_line}-{end_line} {exported}{kind}"));
-    if *kind == SymbolKind::File { text } else { format!("{text}{signature}\n") }
-}
-
-fn place(node: &Node) -> String {
-    match &node.symbol {
-        Some(symbol) => {
-            format!("{}:{} {} {}", node.path, symbol.line, symbol.symbol_kind, node.label)
-        }
-        None => node.path.clone(),
-    }
-}
-
-/// The relation and one end of an edge, with the line of a call.
-fn edge_end(edge: &Edge, end: &str) -> String {
-    let relation = edge.label.filter(|&label| label != "import").unwrap_or(edge.kind.into());
-    let line = edge.id.rsplit_once('@').filter(|_| relation == "calls");
-    let line = line.map(|(_, line)| format!(" (line {line})")).unwrap_or_default();
-    format!("{relation} {}{line}", short_id(end))
 }
 
 fn tally(kinds: impl Iterator<Item = &'static str>) -> BTreeMap<&'static str, usize> {

@@ -1,14 +1,9 @@
 //! `cairn outline`.
 
-use cairn_index::SymbolKind;
-use cairn_index::query::outline::{Entry, Outline};
-
 use super::arguments;
 use crate::cli::Session;
-use crate::cli::words::{clipped, counted, declaration, described, line};
-
-pub(crate) const DEFAULT_LIMIT: usize = 120;
-const MAX_DECLARATION_CHARS: usize = 140;
+use crate::render::Surface::Cli;
+use crate::render::outline::{DEFAULT_LIMIT, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,35 +18,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
         let index = session.open()?;
-        super::print(session, &index, &index.outline(&self.path, self.limit)?, text)
-    }
-}
-
-pub(crate) fn text(outline: &Outline) -> String {
-    let mut text = String::new();
-    for Entry { symbol, children, .. } in &outline.results {
-        let (path, length) = (&symbol.path, counted(symbol.end_line as usize, "line"));
-        let heading = match symbol.kind {
-            SymbolKind::File if children.is_empty() && outline.omitted == 0 => {
-                format!("{path} ({length}, no symbols)")
-            }
-            SymbolKind::File => format!("{path} ({length})"),
-            _ => format!("{path}:{} {}", symbol.line, declaration(symbol)),
-        };
-        text += &line(heading + &described(symbol));
-        push_entries(&mut text, children, 1);
-    }
-    if outline.omitted > 0 {
-        text += &format!("... {} more; raise --limit, or outline one part\n", outline.omitted);
-    }
-    text
-}
-
-fn push_entries(text: &mut String, entries: &[Entry], depth: usize) {
-    for Entry { symbol, children, .. } in entries {
-        let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
-        *text +=
-            &format!("{}{} {declaration}{}\n", "  ".repeat(depth), symbol.line, described(symbol));
-        push_entries(text, children, depth + 1);
+        let outline = index.outline(&self.path, self.limit)?;
+        super::print(session, &index, &outline, |outline| text(outline, Cli))
     }
 }

@@ -1,12 +1,11 @@
 //! `cairn callers`, `cairn callees` and `cairn refs`.
 
-use cairn_index::query::references::{Question, References, Site};
+use cairn_index::query::references::Question;
 
 use super::arguments::{self, TARGET_HELP};
 use crate::cli::Session;
-use crate::cli::words::{counted, left_out, line, name_in, short_id};
-
-pub(crate) const DEFAULT_LIMIT: usize = 50;
+use crate::render::Surface::Cli;
+use crate::render::references::{DEFAULT_LIMIT, text};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,60 +24,6 @@ impl Arguments {
     pub(super) fn run(self, session: &Session, question: Question) -> anyhow::Result<()> {
         let index = session.open()?;
         let answer = index.references(&self.target, question, self.limit, self.possible)?;
-        super::print(session, &index, &answer, |answer| text(answer, question))
+        super::print(session, &index, &answer, |answer| text(answer, question, Cli))
     }
-}
-
-pub(crate) fn text(answer: &References, question: Question) -> String {
-    let References { target, results, omitted, unresolved, possible, .. } = answer;
-    let id = short_id(&target.node_id);
-    let heading = match (question, results.len() + omitted) {
-        _ if let Some(language) = &answer.outlined_language => {
-            format!("{id} is in {language}, whose calls cairn lists by name but does not resolve")
-        }
-        (Question::Callers, 0) => {
-            format!("no call is known to run {id}; `refs` lists other uses")
-        }
-        (Question::Callers, count) => format!("{} to {id}", counted(count, "call")),
-        (Question::Callees, 0) => format!("{id} calls nothing in this project"),
-        (Question::Callees, count) => format!("{} from {id}", counted(count, "call")),
-        (_, 0) => format!("nothing in this project is known to use {id}"),
-        (_, count) => format!("{} of {id}", counted(count, "use")),
-    };
-    let mut text = line(heading);
-    text.extend(results.iter().map(|site| row(site, question)));
-    text += &left_out(*omitted);
-
-    if *unresolved > 0 {
-        text += &counted(*unresolved, "unresolved call");
-        text += &match question {
-            Question::Callees => " (to libraries, or of unknown target)".to_owned(),
-            _ => format!(" of the name {}", target.name),
-        };
-        if possible.is_empty() {
-            text += "; --possible lists them\n";
-        } else {
-            text += ":\n";
-            text.extend(possible.iter().map(|site| row(site, Question::Callers)));
-            text += &left_out(unresolved - possible.len());
-        }
-    }
-    text
-}
-
-fn row(site: &Site, question: Question) -> String {
-    let mut row = format!("{}:{}", site.path, site.line);
-    if !site.enclosing.is_empty() {
-        row += &format!(" {}", site.enclosing);
-    }
-    if question == Question::Callees {
-        row += &format!(" -> {}", short_id(&site.node_id));
-    }
-    if question == Question::Refs && site.kind != "references" {
-        row += &format!(" [{}]", site.kind);
-    }
-    if let Some(through) = &site.through {
-        row += &format!(" [through {}]", name_in(through));
-    }
-    line(format!("{row}: {}", site.text))
 }

@@ -1,17 +1,13 @@
 //! `cairn source`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::bail;
-use cairn_index::SymbolKind;
-use cairn_index::query::source::Excerpt;
-use serde::Serialize;
 
 use super::arguments::{self, IndexFolder, TARGET_HELP};
-use crate::cli::words::{counted, line};
 use crate::cli::{Session, output};
-
-pub(crate) const DEFAULT_MAX_LINES: usize = 160;
+use crate::render::Surface::Cli;
+use crate::render::source::{Answer, DEFAULT_MAX_LINES, numbered, plain, text, warning};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -66,22 +62,16 @@ impl Arguments {
         let excerpts = index.source(&target, self.max_lines, &scope)?;
 
         let text = match format {
-            None => text(&excerpts),
+            None => text(&excerpts, Cli),
             Some(Format::Json) => {
-                let mode = if excerpts[0].symbol.is_some() { mode } else { "line-range" };
-                let piece = |excerpt| Piece::new(excerpt, index.project().root());
-                let answer = Answer {
-                    status: "ok",
-                    mode,
-                    index_dir: self.index.shown(),
-                    piece: piece(&excerpts[0]),
-                    namesakes: excerpts[1..].iter().map(piece).collect(),
-                    stale: index.is_stale(),
-                };
+                let root = index.project().root();
+                let answer =
+                    Answer::new(&excerpts, mode, self.index.shown(), root, index.is_stale());
                 serde_json::to_string_pretty(&answer)? + "\n"
             }
             Some(format) => {
-                excerpts.iter().filter_map(warning).for_each(|warning| session.warn(warning));
+                let warnings = excerpts.iter().filter_map(|excerpt| warning(excerpt, Cli));
+                warnings.for_each(|warning| session.warn(warning));
                 excerpts
                     .iter()
                     .map(if format == Format::Plain { plain } else { numbered })
@@ -110,76 +100,5 @@ impl Arguments {
                 "give one of TARGET, --node, --file with --symbol, or --file with --start and --end"
             ),
         })
-    }
-}
-
-/// Each excerpt under a heading.
-pub(crate) fn text(excerpts: &[Excerpt]) -> String {
-    let with_heading = |excerpt: &Excerpt| {
-        let warning =
-            warning(excerpt).map(|text| format!("Warnings: {text}\n")).unwrap_or_default();
-        let heading = format!("{}:{}-{}", excerpt.path, excerpt.start_line, excerpt.end_line());
-        line(heading) + &warning + &plain(excerpt)
-    };
-    excerpts.iter().map(with_heading).collect()
-}
-
-fn plain(excerpt: &Excerpt) -> String {
-    excerpt.lines.iter().map(|line| format!("{line}\n")).collect()
-}
-
-fn numbered(excerpt: &Excerpt) -> String {
-    let width = excerpt.end_line().to_string().len();
-    let lines = (excerpt.start_line..).zip(&excerpt.lines);
-    lines.map(|(number, line)| format!("{number:>width$} | {line}\n")).collect()
-}
-
-fn warning(excerpt: &Excerpt) -> Option<String> {
-    (excerpt.omitted > 0).then(|| {
-        let lines = counted(excerpt.omitted as usize, "more line");
-        format!("{lines}, up to line {}; raise --max-lines", excerpt.end_line() + excerpt.omitted)
-    })
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Answer<'a> {
-    status: &'static str,
-    mode: &'static str,
-    index_dir: &'a Path,
-    #[serde(flatten)]
-    piece: Piece<'a>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    namesakes: Vec<Piece<'a>>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    stale: bool,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Piece<'a> {
-    file_path: &'a str,
-    absolute_path: PathBuf,
-    symbol_name: Option<&'a str>,
-    start_line: u32,
-    end_line: u32,
-    line_count: usize,
-    content: String,
-    warnings: Vec<String>,
-}
-
-impl<'a> Piece<'a> {
-    fn new(excerpt: &'a Excerpt, root: &Path) -> Self {
-        let symbol = excerpt.symbol.as_ref().filter(|symbol| symbol.kind != SymbolKind::File);
-        Self {
-            file_path: &excerpt.path,
-            absolute_path: root.join(&excerpt.path),
-            symbol_name: symbol.map(|symbol| symbol.qualified_name.as_str()),
-            start_line: excerpt.start_line,
-            end_line: excerpt.end_line(),
-            line_count: excerpt.lines.len(),
-            content: excerpt.lines.join("\n"),
-            warnings: warning(excerpt).into_iter().collect(),
-        }
     }
 }

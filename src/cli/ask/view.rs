@@ -11,9 +11,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::arguments::{self, IndexFolder};
-use super::drawing::{self, EdgeStyle};
-use crate::cli::words::counted;
 use crate::cli::{Session, output};
+use crate::render::drawing::{self, EdgeStyle};
+use crate::render::words::counted;
 
 /// About as many nodes as a person can read, and Graphviz lays out in a second or two.
 const DEFAULT_MAX_NODES: usize = 60;

@@ -1,14 +1,14 @@
 //! `cairn conventions advise`.
 
-use std::fmt::Write;
 use std::io::{self, Read};
 
 use anyhow::Context;
-use cairn_index::conventions::{self, Advice, Deviation, Location, Subject};
+use cairn_index::conventions::{self, Subject};
 use serde_json::json;
 
-use super::{answer, some_of};
+use super::answer;
 use crate::cli::Session;
+use crate::render::conventions::{advice_text, location_text};
 
 /// Tell which files differ from the rules, or where something new belongs; exits 0 either way
 #[derive(clap::Args)]
@@ -57,45 +57,4 @@ impl Arguments {
         let advice = conventions::advise(&index, subject)?;
         answer(session, &index, &advice, &advice_text(&advice))
     }
-}
-
-pub(crate) fn advice_text(advice: &Advice) -> String {
-    let mut text: String = advice.deviations.iter().map(deviation_text).collect();
-    for path in &advice.planned {
-        _ = writeln!(text, "{path} does not exist, and was judged by its name alone");
-    }
-    let flagged = advice.deviations.chunk_by(|a, b| a.path == b.path).count();
-    _ = match (flagged, advice.checked) {
-        (_, 0) => writeln!(text, "there is no indexed code to advise on"),
-        (0, 1) => writeln!(text, "no advice on this file"),
-        (0, checked) => writeln!(text, "no advice on these {checked} files"),
-        (_, 1) => Ok(()),
-        (flagged, checked) => writeln!(text, "advice on {flagged} of {checked} files"),
-    };
-    text
-}
-
-pub(super) fn deviation_text(deviation: &Deviation) -> String {
-    let Deviation { path, rule, strength, confidence, reason, examples, .. } = deviation;
-    let remedy = match (&deviation.name, &deviation.suggested_name, &deviation.suggested_path) {
-        (Some(name), Some(better), _) => format!("rename {name} to {better}"),
-        (.., Some(better)) => format!("move to {better}"),
-        _ => "out of place".to_owned(),
-    };
-    format!("{path}: {remedy}\n  {reason}\n  {rule} ({strength}, {confidence:.2})\n")
-        + &some_of("see", examples)
-}
-
-pub(crate) fn location_text(location: Option<&Location>) -> String {
-    let Some(Location { folder, suggested_path, rule, confidence, reason, examples, .. }) =
-        location
-    else {
-        return "no rule fits and no code is like it; try other words\n".to_owned();
-    };
-    let place = suggested_path.clone().unwrap_or_else(|| format!("{folder}/"));
-    let mut text = format!("{place}\n  {reason}\n");
-    if let (Some(rule), Some(confidence)) = (rule, confidence) {
-        _ = writeln!(text, "  {rule} ({confidence:.2})");
-    }
-    text + &some_of("see", examples)
 }

@@ -1,16 +1,15 @@
 //! `cairn conventions feedback`.
 
-use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use cairn_index::conventions::{self, Feedback, Proposal, Rule, Verdict};
+use cairn_index::conventions;
 use serde_json::json;
 
 use super::answer;
-use super::list::{exceptions_text, rule_text};
 use crate::cli::Session;
+use crate::render::conventions::{feedback_text, proposals_text, stated_text};
 
 /// Accept or reject advice, or state a rule, in .cairn/decisions.toml
 #[derive(clap::Args)]
@@ -86,26 +85,5 @@ fn propose(session: &Session, file: &Path) -> anyhow::Result<()> {
     let file = if file.exists() { file.to_owned() } else { index.project().root().join(file) };
     let document = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let proposals = conventions::propose(&index, &document)?;
-    let mut text = String::new();
-    for Proposal { pattern, line, rule, .. } in &proposals {
-        let evidence =
-            if rule.total == 0 { "no code is there or named so" } else { &rule.statement };
-        _ = write!(text, "{pattern} (line {line})\n  {evidence}\n{}", exceptions_text(rule));
-    }
-    text += match proposals[..] {
-        [] => "the document names no folder, and no path with a wildcard or a placeholder\n",
-        _ => "to state one: cairn conventions feedback rule 'PATTERN' --reason TEXT\n",
-    };
-    answer(session, &index, &json!({ "proposals": proposals }), &text)
-}
-
-pub(crate) fn feedback_text(feedback: &Feedback) -> String {
-    let verb = if feedback.verdict == Verdict::Accept { "accepted" } else { "rejected" };
-    let files = feedback.pattern().or(feedback.path.as_deref());
-    let files = files.map(|files| format!(" for {files}")).unwrap_or_default();
-    format!("{verb} {}{files}: {}\n", feedback.rule, feedback.reason)
-}
-
-pub(crate) fn stated_text(rule: &Rule) -> String {
-    format!("stated: {}", rule_text(rule))
+    answer(session, &index, &json!({ "proposals": proposals }), &proposals_text(&proposals))
 }

@@ -10,10 +10,6 @@ use std::process::ExitCode;
 use cairn_index::Index;
 use serde::Serialize;
 
-pub(crate) use self::advise::{advice_text, location_text};
-pub(crate) use self::feedback::{feedback_text, stated_text};
-pub(super) use self::why::decision_text;
-pub(crate) use self::why::explanation_text;
 use super::{Session, output};
 
 #[derive(clap::Subcommand)]
@@ -55,15 +51,4 @@ fn answer(
     text: &str,
 ) -> anyhow::Result<()> {
     Ok(if session.json { output::json_answer(index, json) } else { output::text(text) }?)
-}
-
-/// An indented line with the first few of `items`, or nothing if there are none.
-fn some_of(label: &str, items: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 3;
-    let shown: Vec<_> = items.iter().take(SHOWN).map(AsRef::as_ref).collect();
-    match items.len() - shown.len() {
-        _ if items.is_empty() => String::new(),
-        0 => format!("  {label} {}\n", shown.join(", ")),
-        more => format!("  {label} {} and {more} more\n", shown.join(", ")),
-    }
 }

@@ -1,8 +1,6 @@
 //! `cairn describe`.
 
-mod model;
 mod run;
-mod saver;
 
 use std::io::Read as _;
 use std::path::PathBuf;
@@ -10,15 +8,13 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use cairn_index::Index;
-use cairn_index::describe::{self, Request, Selection, Task};
-use serde::Serialize;
+use cairn_index::describe::engine::Plan;
+use cairn_index::describe::{self, Selection};
 use serde_json::json;
 
-use super::words::{counted, left_out};
 use super::{Session, output};
-
-const BYTES_PER_TOKEN: usize = 4;
-const TOKENS_PER_DESCRIPTION: usize = 40;
+use crate::render::describe::plan_text;
+use crate::render::words::counted;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -105,15 +101,10 @@ pub(super) struct Work {
 }
 
 impl Work {
-    fn plan(self, index: &Index) -> cairn_index::Result<(Vec<Task>, Vec<Request>)> {
+    fn plan(self, index: &Index) -> cairn_index::Result<Plan> {
         let mut selection = self.subject.selection();
         selection.system = self.system;
-        let tasks = index.description_plan(&selection)?;
-        let mut requests = Vec::new();
-        for task in &tasks {
-            requests.extend(index.description_requests(task.clone(), self.per_method_threshold)?);
-        }
-        Ok((tasks, requests))
+        Plan::new(index, &selection, self.per_method_threshold)
     }
 }
 
@@ -135,23 +126,11 @@ impl Command {
 }
 
 fn plan(session: &Session, index: &Index, work: Work, limit: usize) -> anyhow::Result<()> {
-    let (tasks, requests) = work.plan(index)?;
-    let estimate = Estimate::of(&requests);
+    let plan = work.plan(index)?;
     if session.json {
-        return Ok(output::json(&json!({ "files": tasks, "estimate": estimate }))?);
+        return Ok(output::json(&json!({ "files": plan.tasks, "estimate": plan.estimate() }))?);
     }
-    let row = |task: &Task| {
-        let file = task.whole_file.then(|| "the file".to_owned());
-        let functions =
-            (!task.functions.is_empty()).then(|| counted(task.functions.len(), "function"));
-        format!(
-            "{}: {}\n",
-            task.path,
-            Vec::from_iter(file.into_iter().chain(functions)).join(" and ")
-        )
-    };
-    let rows: String = tasks.iter().take(limit).map(row).collect();
-    Ok(output::text(&format!("{rows}{}{estimate}\n", left_out(tasks.len().saturating_sub(limit))))?)
+    Ok(output::text(&plan_text(&plan, limit))?)
 }
 
 fn prompt(
@@ -204,42 +183,4 @@ fn apply(
         output::text(&format!("saved {}\n", counted(answer.described().len(), "description")))?;
     }
     Ok(())
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Estimate {
-    descriptions: usize,
-    requests: usize,
-    input_tokens: usize,
-    output_tokens: usize,
-}
-
-impl Estimate {
-    fn of(requests: &[Request]) -> Self {
-        let descriptions = requests.iter().map(|request| asked(&request.task)).sum();
-        let bytes: usize = requests.iter().map(|request| request.prompt.len()).sum();
-        let (input_tokens, output_tokens) =
-            (bytes / BYTES_PER_TOKEN, descriptions * TOKENS_PER_DESCRIPTION);
-        Self { descriptions, requests: requests.len(), input_tokens, output_tokens }
-    }
-}
-
-impl std::fmt::Display for Estimate {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { descriptions, requests, input_tokens, output_tokens } = *self;
-        if requests == 0 {
-            return write!(f, "every description is current");
-        }
-        let (descriptions, requests) =
-            (counted(descriptions, "description"), counted(requests, "request"));
-        write!(
-            f,
-            "{descriptions} in {requests}: about {input_tokens} tokens in and {output_tokens} out"
-        )
-    }
-}
-
-fn asked(task: &Task) -> usize {
-    usize::from(task.whole_file) + task.functions.len()
 }

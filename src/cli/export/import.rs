@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use cairn_index::export;
 
-use super::counted;
 use crate::cli::{Session, output};
+use crate::render::words::counted;
 
 /// Bring another tool's declarations, decisions and descriptions into .cairn
 ///

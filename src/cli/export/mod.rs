@@ -11,11 +11,8 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-pub(crate) use self::doctor::findings_text;
-pub(crate) use self::reuse::found_text;
 pub(super) use self::write::{build_inventory, write_graph_for_index};
 use super::Session;
-use super::words::counted;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -46,13 +43,4 @@ where
     T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
-}
-
-/// The first few of `items`, and how many were left out.
-fn sample(items: &[String]) -> String {
-    const SHOWN: usize = 5;
-    match items.split_at_checked(SHOWN) {
-        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => items.join(", "),
-    }
 }

@@ -1,20 +1,20 @@
 //! `cairn reuse`.
 
-use std::fmt::Write;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, bail, ensure};
 use cairn_index::Index;
-use cairn_index::reuse::{self, Canonical, Code, Decision, Disposition, Finding, Found, Owner};
+use cairn_index::reuse::{self, Canonical, Code, Decision, Disposition, Finding};
 use serde::Serialize;
 use serde_json::json;
 use strum::VariantNames;
 
-use super::{counted, one_of, sample};
-use crate::cli::conventions::decision_text;
+use super::one_of;
 use crate::cli::{Session, output};
+use crate::render::reuse::found_text;
+use crate::render::words::{counted, sample};
 
 /// Find what exists before writing it again, and record what was settled
 #[derive(clap::Subcommand)]
@@ -83,25 +83,6 @@ impl Find {
             output::text(&found_text(&found))
         }?)
     }
-}
-
-pub(crate) fn found_text(found: &Found) -> String {
-    let mut text = String::new();
-    for Owner { symbol, canonical, uses, using_files, similarity, .. } in &found.results {
-        let mut notes = Vec::from_iter(canonical.map(|kind| format!("canonical {kind}")));
-        notes.extend(similarity.map(|share| format!("{:.0}% like the draft", 100.0 * share)));
-        notes.push(match uses {
-            0 => "no known use".to_owned(),
-            _ => format!("{} in {}", counted(*uses, "use"), counted(*using_files, "file")),
-        });
-        let (path, line, name) = (&symbol.path, symbol.line, &symbol.qualified_name);
-        _ = writeln!(text, "{path}:{line} {name} ({})\n  {}", notes.join(", "), symbol.signature);
-    }
-    if found.results.is_empty() {
-        text += "nothing like it exists under these words\n";
-    }
-    text.extend(found.decisions.iter().map(decision_text));
-    text
 }
 
 /// Name the one place where something belongs

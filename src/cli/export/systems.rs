@@ -1,11 +1,11 @@
 //! `cairn systems`.
 
-use cairn_index::export::{self, System};
+use cairn_index::export;
 use serde_json::json;
 
-use super::{counted, sample};
-use crate::cli::words::line;
 use crate::cli::{Session, output};
+use crate::render::export::systems_table;
+use crate::render::words::counted;
 
 /// List the project's systems, with their sizes and what each imports from the others
 #[derive(clap::Args)]
@@ -40,19 +40,6 @@ impl Arguments {
         if session.json {
             return Ok(output::json_answer(&index, &json!({ "systems": systems }))?);
         }
-        Ok(output::text(&table(&systems))?)
+        Ok(output::text(&systems_table(&systems))?)
     }
-}
-
-fn table(systems: &[System]) -> String {
-    let width =
-        systems.iter().map(|system| system.name.chars().count()).fold("system".len(), usize::max);
-    let mut text = format!("{:width$}  files    lines  symbols  imports from\n", "system");
-    for System { name, files, lines, symbols, depends_on, .. } in systems {
-        let used: Vec<_> =
-            depends_on.iter().map(|it| format!("{} ({})", it.system, it.imports)).collect();
-        let row = format!("{name:width$} {files:6} {lines:8} {symbols:8}  {}", sample(&used));
-        text += &line(row.trim_end());
-    }
-    text
 }

@@ -1,20 +1,17 @@
 //! `cairn export`, and the exports that `cairn index` can make.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use cairn_index::Index;
-use cairn_index::export::{self, Changes, Export, Format};
-use serde::Serialize;
+use cairn_index::export::{self, Export, Format};
 use serde_json::{Map, Value, json};
 
-use super::{counted, one_of, sample};
+use super::one_of;
 use crate::cli::{Session, origin, output};
-
-/// Files that `--check` names for each export. JSON has them all.
-const MAX_NAMED: usize = 50;
+use crate::render::export::Outcome;
+use crate::render::words::{counted, sample};
 
 /// Write the index as files to commit, the same bytes on every machine
 ///
@@ -39,14 +36,6 @@ pub(in crate::cli) struct Arguments {
     /// Write the real time, root and commit, which --check ignores
     #[arg(long)]
     stamp: bool,
-}
-
-#[derive(Serialize)]
-struct Outcome<'a> {
-    format: Format,
-    out: &'a Path,
-    #[serde(flatten)]
-    changes: Changes,
 }
 
 impl Arguments {
@@ -80,36 +69,6 @@ impl Arguments {
         let mut configured = Export::configured(index.project())?;
         configured.retain(|export| self.format.is_none_or(|format| format == export.format));
         Ok(if configured.is_empty() { vec![asked] } else { configured })
-    }
-}
-
-impl Outcome<'_> {
-    fn as_write(&self) -> String {
-        let Changes { added, changed, removed, unchanged, .. } = &self.changes;
-        let written = counted(added.len() + changed.len(), "file");
-        let (format, out, removed) = (self.format, self.out.display(), removed.len());
-        format!("{out} ({format}): {written} written, {removed} removed, {unchanged} unchanged\n")
-    }
-
-    fn as_check(&self) -> String {
-        let (format, out) = (self.format, self.out.display());
-        if self.changes.is_empty() {
-            return format!("{out} ({format}) is up to date\n");
-        }
-        let mut text = format!(
-            "{out} ({format}) is out of date; run `cairn export --format {format} --out {out}`\n"
-        );
-        let Changes { added, changed, removed, .. } = &self.changes;
-        let lists = [("missing", added), ("differs", changed), ("obsolete", removed)];
-        let mut rows =
-            lists.iter().flat_map(|&(state, paths)| paths.iter().map(move |p| (state, p)));
-        for (state, path) in rows.by_ref().take(MAX_NAMED) {
-            _ = writeln!(text, "  {state:8} {}", self.out.join(path).display());
-        }
-        if let rest @ 1.. = rows.count() {
-            _ = writeln!(text, "  and {rest} more, which --json lists");
-        }
-        text
     }
 }
 

@@ -1,19 +1,22 @@
 //! `cairn index`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::ensure;
 use cairn_index::Index;
-use cairn_index::index::Summary;
+use cairn_index::index::{Options, Summary};
+use cairn_index::project::Project;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::Scope;
 use super::log::Log;
-use super::{Scope, counted, describe_scope, dry_run};
 use crate::cli::progress::Progress;
 use crate::cli::{Session, export, output};
+use crate::render;
+use crate::render::words::describe_scope;
 
 #[derive(clap::Args)]
 #[command(disable_help_subcommand = true)]
@@ -72,7 +75,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<Exi
     let mut options = arguments.scope.into_options();
     (options.full, options.system) = (arguments.full, arguments.system);
     if arguments.dry_run {
-        return dry_run::run(session, &project, &options, arguments.out.as_deref());
+        return dry_run(session, &project, &options, arguments.out.as_deref());
     }
     let is_narrowed = !(options.src.is_empty() && options.exclude.is_empty());
     if arguments.save {
@@ -111,22 +114,23 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> anyhow::Result<Exi
     if session.json {
         output::json(&Report { exported, summary })?;
     } else if !session.quiet {
-        output::text(&summary_line(&summary, start.elapsed()))?;
+        output::text(&render::status::summary_line(&summary, start.elapsed()))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary_line(summary: &Summary, time: Duration) -> String {
-    let Summary { files, symbols, edges, parsed, removed, skipped, problems, .. } = *summary;
-    let totals = [counted(files, "file"), counted(symbols, "symbol"), counted(edges, "edge")];
-    let mut line = format!("{}; {parsed} parsed", totals.join(", "));
-    if removed > 0 {
-        line += &format!(", {removed} removed");
+/// `out` is where the run would export to.
+fn dry_run(
+    session: &Session,
+    project: &Project,
+    options: &Options,
+    out: Option<&Path>,
+) -> anyhow::Result<ExitCode> {
+    let preview = Index::preview(project, options)?;
+    if session.json {
+        output::json(&render::preview::json(project, &preview, out))?;
+    } else {
+        output::text(&render::preview::text(&preview))?;
     }
-    line += &format!(", {skipped} skipped");
-    if problems > 0 {
-        line += &format!(", {problems} with errors");
-    }
-    let hint = if skipped + problems > 0 { " (see `cairn status`)" } else { "" };
-    format!("{line}{hint}; {:.2} s\n", time.as_secs_f64())
+    Ok(ExitCode::SUCCESS)
 }

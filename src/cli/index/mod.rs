@@ -1,17 +1,15 @@
 //! The commands that build the index and report on it.
 
 mod build;
-mod check;
-mod dry_run;
 mod log;
-mod status;
 
 use std::process::ExitCode;
 
+use cairn_index::Index;
 use cairn_index::index::Options;
 
-use super::Session;
-use super::words::counted;
+use super::{Session, output};
+use crate::render;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -33,8 +31,8 @@ impl Command {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
         match self {
             Self::Index(arguments) => build::run(session, arguments),
-            Self::Check(scope) => check::run(session, &scope.into_options()),
-            Self::Status => status::run(session),
+            Self::Check(scope) => check(session, &scope.into_options()),
+            Self::Status => status(session),
         }
     }
 }
@@ -57,8 +55,28 @@ impl Scope {
     }
 }
 
-fn describe_scope(src: &[String], exclude: &[String]) -> String {
-    let is_whole = src.is_empty() || src.iter().any(String::is_empty);
-    let taken = if is_whole { "the whole tree".to_owned() } else { src.join(", ") };
-    if exclude.is_empty() { taken } else { format!("{taken}, without {}", exclude.join(", ")) }
+fn check(session: &Session, options: &Options) -> anyhow::Result<ExitCode> {
+    let freshness = Index::check(&session.project()?, options)?;
+    let printed = if session.json {
+        output::json(&freshness)
+    } else {
+        output::text(&render::check::text(&freshness))
+    };
+    // The verdict stands even if nobody reads the list to its end.
+    if freshness.is_fresh() {
+        Ok(printed.map(|()| ExitCode::SUCCESS)?)
+    } else {
+        Ok(ExitCode::FAILURE)
+    }
+}
+
+fn status(session: &Session) -> anyhow::Result<ExitCode> {
+    let index = session.open()?;
+    let status = index.status()?;
+    if session.json {
+        output::json_answer(&index, &status)?;
+    } else {
+        output::text(&render::status::text(index.project(), &status))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

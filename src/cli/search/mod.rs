@@ -1,16 +1,10 @@
 //! The commands `search` and `sql`.
 
-mod hits;
-mod json;
 mod options;
 mod sql;
-mod table;
 
 use std::process::ExitCode;
 
-pub(crate) use self::hits::search_text;
-pub(crate) use self::sql::schema_text;
-pub(crate) use self::table::table_text;
 use super::Session;
 
 #[derive(clap::Subcommand)]

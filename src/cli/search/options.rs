@@ -7,9 +7,9 @@ use cairn_index::export;
 use cairn_index::query::Scope;
 use cairn_index::query::search::{self, Kind, Search};
 
-use super::{json, search_text};
 use crate::cli::embed::ChoiceOptions;
 use crate::cli::{Session, output};
+use crate::render;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Options {
@@ -92,9 +92,9 @@ impl Options {
                 Some(folder) => folder.canonicalize()?,
                 None => index.project().root().join(".cairn/export/graph"),
             };
-            output::json_answer(&index, &json::answer(&search, &found, &folder))?;
+            output::json_answer(&index, &render::search::json::answer(&search, &found, &folder))?;
         } else {
-            output::text(&search_text(&found))?;
+            output::text(&render::search::text(&found))?;
         }
         Ok(())
     }

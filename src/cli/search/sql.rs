@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Context;
 use cairn_index::query::sql::Limits;
 
-use super::table::{self, table_text};
 use crate::cli::{Session, output};
+use crate::render::table::{self, schema_text};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Options {
@@ -48,20 +48,13 @@ impl Options {
         } else if self.csv {
             output::text(&table::csv(&table)?)?;
         } else {
-            return Ok(output::text(&table_text(&table))?);
+            return Ok(output::text(&table::text(&table))?);
         }
         if table.is_truncated {
             session.warn(table::truncation(&table));
         }
         Ok(())
     }
-}
-
-/// What the views hold, which is the first part of the manual's page on them.
-pub(crate) fn schema_text() -> &'static str {
-    let page = include_str!("../../../docs/schema.md");
-    let start = page.find("## Views").unwrap_or(0);
-    &page[start..page.find("\n## Recipes").unwrap_or(page.len())]
 }
 
 /// Editors on Windows save SQL with a byte-order mark, or in UTF-16.

@@ -146,6 +146,104 @@ fn an_answer_is_bounded_unless_more_is_asked_for() {
 }
 
 #[test]
+fn advice_names_an_argument_that_works() {
+    let shop = shop();
+    let mut client = Client::new(&shop);
+    let advise = json!({ "action": "advise" });
+    shop.commit_all();
+    for (tool, mut arguments, advice, followed) in [
+        (
+            "source",
+            json!({ "target": "Cart", "limit": 2 }),
+            "raise `limit`",
+            json!({ "limit": 50 }),
+        ),
+        (
+            "source",
+            json!({ "target": "src/cart.ts:1-9", "limit": 2 }),
+            "raise `limit`",
+            json!({ "limit": 9 }),
+        ),
+        (
+            "source",
+            json!({ "target": "src", "outline": true, "limit": 2 }),
+            "raise `limit`",
+            json!({ "limit": 50 }),
+        ),
+        (
+            "source",
+            json!({ "target": "src" }),
+            "`source` with `outline`",
+            json!({ "outline": true }),
+        ),
+        (
+            "references",
+            json!({ "target": "total" }),
+            "`possible` lists",
+            json!({ "possible": true }),
+        ),
+        (
+            "references",
+            json!({ "target": "Discount" }),
+            r#"`kind: "refs"`"#,
+            json!({ "kind": "refs" }),
+        ),
+        (
+            "references",
+            json!({ "target": "total", "limit": 1 }),
+            "raise `limit`",
+            json!({ "limit": 2 }),
+        ),
+        (
+            "impact",
+            json!({ "target": "round", "limit": 1 }),
+            "raise `limit`",
+            json!({ "limit": 50 }),
+        ),
+        (
+            "impact",
+            json!({ "target": "src", "tests": true, "limit": 1 }),
+            "raise `limit`",
+            json!({ "limit": 50 }),
+        ),
+        (
+            "sql",
+            json!({ "query": "SELECT * FROM nothing_here" }),
+            "`sql` with no query",
+            json!({ "query": null }),
+        ),
+        (
+            "conventions",
+            json!({ "action": "why", "target": "Cart", "limit": 1 }),
+            "raise `limit`",
+            json!({ "limit": 50 }),
+        ),
+        (
+            "conventions",
+            json!({ "action": "accept", "target": "src", "reason": "r" }),
+            r#"`action: "advise"`"#,
+            advise,
+        ),
+    ] {
+        let (Ok(first) | Err(first)) = client.call(tool, arguments.clone());
+        assert!(first.contains(advice) && !first.contains(" --"), "{tool} {arguments}: {first}");
+        arguments.as_object_mut().unwrap().extend(followed.as_object().unwrap().clone());
+        let second = client.call(tool, arguments.clone()).unwrap();
+        assert!(!second.contains(advice), "{tool} {arguments}: {second}");
+    }
+}
+
+#[test]
+fn every_tool_that_can_be_cut_takes_the_limit_that_it_advises() {
+    let tools = Client::new(&shop()).request("tools/list", json!({}))["tools"].take();
+    for tool in tools.as_array().unwrap() {
+        // A map keeps to its budget, and is never cut.
+        let bound = if tool["name"] == "map" { "budget" } else { "limit" };
+        assert!(tool["inputSchema"]["properties"][bound].is_object(), "{}", tool["name"]);
+    }
+}
+
+#[test]
 fn the_server_ends_with_its_stdin() {
     shop().command(&["mcp"]).write_stdin("").assert().success().stdout("");
 }

@@ -4,6 +4,7 @@ mod diff;
 mod docs;
 mod graph;
 mod impact;
+mod inspect;
 mod mcp;
 mod overview;
 mod references;

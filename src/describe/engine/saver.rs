@@ -4,9 +4,9 @@
 
 use std::time::{Duration, Instant};
 
-use cairn_index::Result;
-use cairn_index::describe::{self, Answer};
-use cairn_index::project::Project;
+use crate::Result;
+use crate::describe::{self, Answer};
+use crate::project::Project;
 
 /// Replies wait only while they are fewer than one in this many, and took less than this to get.
 const SAVED_PER_WAITING: usize = 100;

@@ -8,7 +8,7 @@ use cairn_index::query::sql::{Table, Value};
 const MAX_COLUMN_WIDTH: usize = 60;
 
 /// A header and one line for each row, in aligned columns.
-pub(crate) fn table_text(table: &Table) -> String {
+pub(crate) fn text(table: &Table) -> String {
     let rows = table.rows.iter().map(|row| row.iter().map(|value| plain(value, "NULL")).collect());
     let mut lines: Vec<Vec<String>> = [table.columns.clone()].into_iter().chain(rows).collect();
     let mut widths = vec![0; table.columns.len()];
@@ -32,11 +32,11 @@ pub(crate) fn table_text(table: &Table) -> String {
     text
 }
 
-pub(super) fn truncation(table: &Table) -> String {
+pub(crate) fn truncation(table: &Table) -> String {
     format!("rows after the first {} are not shown; raise the limit to see them", table.rows.len())
 }
 
-pub(super) fn csv(table: &Table) -> anyhow::Result<String> {
+pub(crate) fn csv(table: &Table) -> anyhow::Result<String> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(table.columns.iter().map(|name| inert(name)))?;
     for row in &table.rows {
@@ -65,7 +65,7 @@ fn plain(value: &Value, null: &str) -> String {
 }
 
 /// One object for each row. A repeated column name becomes `name:2`, so that no value is lost.
-pub(super) fn objects(table: &Table) -> Vec<serde_json::Value> {
+pub(crate) fn objects(table: &Table) -> Vec<serde_json::Value> {
     let mut taken = HashSet::new();
     let mut unique = |name: &String| {
         let mut keys =
@@ -77,4 +77,11 @@ pub(super) fn objects(table: &Table) -> Vec<serde_json::Value> {
         keys.iter().zip(row).map(|(key, value)| (key, serde_json::json!(value))).collect()
     };
     table.rows.iter().map(object).collect()
+}
+
+/// What the views hold, which is the first part of the manual's page on them.
+pub(crate) fn schema_text() -> &'static str {
+    let page = include_str!("../../docs/schema.md");
+    let start = page.find("## Views").unwrap_or(0);
+    &page[start..page.find("\n## Recipes").unwrap_or(page.len())]
 }

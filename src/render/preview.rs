@@ -1,39 +1,19 @@
-//! `cairn index --dry-run`.
+//! What a run would take or skip, and why.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::ExitCode;
 
-use cairn_index::Index;
-use cairn_index::index::{Omission, Options, Preview};
+use cairn_index::index::{Omission, Preview};
 use cairn_index::project::Project;
 use serde_json::{Value, json};
 
-use super::{counted, describe_scope};
-use crate::cli::words::line;
-use crate::cli::{Session, output};
+use super::words::{counted, describe_scope, line};
 
 const SAMPLE_SIZE: usize = 20;
 const LARGEST_SHOWN: usize = 10;
 
-/// `out` is where the run would export to.
-pub(super) fn run(
-    session: &Session,
-    project: &Project,
-    options: &Options,
-    out: Option<&Path>,
-) -> anyhow::Result<ExitCode> {
-    let preview = Index::preview(project, options)?;
-    if session.json {
-        output::json(&report(project, &preview, out))?;
-    } else {
-        output::text(&render(&preview))?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn render(preview: &Preview) -> String {
+pub(crate) fn text(preview: &Preview) -> String {
     let mut text = format!("scope: {}\n", describe_scope(&preview.src, &preview.exclude));
     let taken: Vec<&str> = preview.taken.iter().map(|file| file.path.as_str()).collect();
     let languages = language_counts(preview).into_iter().map(|(name, n)| format!(", {n} {name}"));
@@ -68,7 +48,7 @@ fn language_counts(preview: &Preview) -> BTreeMap<&'static str, usize> {
 }
 
 /// The shape of my-dev-kit's dry run, followed by the whole lists.
-fn report(project: &Project, preview: &Preview, out: Option<&Path>) -> Value {
+pub(crate) fn json(project: &Project, preview: &Preview, out: Option<&Path>) -> Value {
     let Preview { taken, omitted, .. } = preview;
     let skipped_by = |name| omitted.iter().filter(|it| category(it.omission) == name).count();
     let mut largest: Vec<_> = taken.iter().collect();

@@ -1,16 +1,18 @@
 //! A search's answer as text.
 
+pub(crate) mod json;
+
 use cairn_index::SymbolKind;
 use cairn_index::query::Symbol;
 use cairn_index::query::graph::Edge;
 use cairn_index::query::search::{Found, Hit, Subject};
 
-use crate::cli::words;
+use super::words;
 
 const MAX_SIGNATURE_CHARS: usize = 120;
 
 /// One line for each hit, then what was left out or why there is none.
-pub(crate) fn search_text(found: &Found) -> String {
+pub(crate) fn text(found: &Found) -> String {
     let omitted = (found.omitted > 0)
         .then(|| format!("{} weaker not shown; raise the limit or add a filter", found.omitted));
     let notes = omitted.into_iter().chain(found.warnings.iter().cloned());
@@ -34,7 +36,7 @@ fn row(hit: &Hit) -> String {
     format!("{path}:{line} {about}")
 }
 
-pub(super) fn edge_label(edge: &Edge) -> String {
+fn edge_label(edge: &Edge) -> String {
     format!("{} --{}--> {}", edge.source, edge.label.unwrap_or(edge.kind.into()), edge.target)
 }
 

@@ -1,27 +1,15 @@
-//! `cairn status`.
+//! What an index holds, and what a run did to it.
 
-use std::process::ExitCode;
+use std::time::Duration;
 
-use cairn_index::index::{Diagnostic, Status};
+use cairn_index::index::{Diagnostic, Status, Summary};
 use cairn_index::project::Project;
 
-use super::{counted, describe_scope};
-use crate::cli::{Session, output, words};
+use super::words::{self, counted, describe_scope};
 
 const FILES_SHOWN: usize = 10;
 
-pub(super) fn run(session: &Session) -> anyhow::Result<ExitCode> {
-    let index = session.open()?;
-    let status = index.status()?;
-    if session.json {
-        output::json_answer(&index, &status)?;
-    } else {
-        output::text(&render(index.project(), &status))?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn render(project: &Project, status: &Status) -> String {
+pub(crate) fn text(project: &Project, status: &Status) -> String {
     let Status { files, symbols, edges, imports, unresolved_imports, .. } = *status;
     let mut text = format!(
         "root     {}\nscope    {}\nindex    {}, {}, {}\n\
@@ -66,4 +54,19 @@ fn section(heading: &str, diagnostics: &[&Diagnostic]) -> String {
         text += &format!("  ... and {} more (--json lists all)\n", diagnostics.len() - FILES_SHOWN);
     }
     text
+}
+
+pub(crate) fn summary_line(summary: &Summary, time: Duration) -> String {
+    let Summary { files, symbols, edges, parsed, removed, skipped, problems, .. } = *summary;
+    let totals = [counted(files, "file"), counted(symbols, "symbol"), counted(edges, "edge")];
+    let mut line = format!("{}; {parsed} parsed", totals.join(", "));
+    if removed > 0 {
+        line += &format!(", {removed} removed");
+    }
+    line += &format!(", {skipped} skipped");
+    if problems > 0 {
+        line += &format!(", {problems} with errors");
+    }
+    let hint = if skipped + problems > 0 { " (see `cairn status`)" } else { "" };
+    format!("{line}{hint}; {:.2} s\n", time.as_secs_f64())
 }

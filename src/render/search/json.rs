@@ -6,9 +6,9 @@ use cairn_index::SymbolKind;
 use cairn_index::query::search::{Found, Hit, Search, Subject};
 use serde_json::{Value, json};
 
-use super::hits::edge_label;
+use super::edge_label;
 
-pub(super) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
+pub(crate) fn answer(search: &Search, found: &Found, folder: &Path) -> Value {
     let artifact = |name| folder.join(name).display().to_string();
     json!({
         "artifactKind": "my-dev-kit-v1-search-result",

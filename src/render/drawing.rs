@@ -6,7 +6,7 @@ use cairn_index::query::graph::{Edge, EdgeKind, Graph, Node, NodeKind};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum EdgeStyle {
+pub(crate) enum EdgeStyle {
     /// An arrow of its own for each kind, and a legend
     Semantic,
     /// The kind as a word
@@ -25,7 +25,7 @@ const ARROWS: [(EdgeKind, [&str; 3], &str); 6] = [
     (EdgeKind::RelatedTo, ["odot", "odot", "dotted"], "-.-"),
 ];
 
-pub(super) fn dot(graph: &Graph, style: EdgeStyle) -> String {
+pub(crate) fn dot(graph: &Graph, style: EdgeStyle) -> String {
     let mut dot = "digraph CodeGraph {\n  rankdir=LR;\n".to_owned();
     for node in &graph.nodes {
         let shape = match node.kind {
@@ -79,7 +79,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace(char::is_control, "\u{FFFD}"))
 }
 
-pub(super) fn mermaid(graph: &Graph, style: EdgeStyle) -> String {
+pub(crate) fn mermaid(graph: &Graph, style: EdgeStyle) -> String {
     let mut chart = "flowchart LR\n".to_owned();
     let mut numbers = HashMap::new();
     for (number, node) in graph.nodes.iter().enumerate() {

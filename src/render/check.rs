@@ -1,28 +1,12 @@
-//! `cairn check`.
+//! Which files differ from the index.
 
-use std::process::ExitCode;
+use cairn_index::index::Freshness;
 
-use cairn_index::Index;
-use cairn_index::index::{Freshness, Options};
-
-use crate::cli::words::line;
-use crate::cli::{Session, output};
+use super::words::line;
 
 const PATHS_SHOWN: usize = 50;
 
-pub(super) fn run(session: &Session, options: &Options) -> anyhow::Result<ExitCode> {
-    let freshness = Index::check(&session.project()?, options)?;
-    let printed =
-        if session.json { output::json(&freshness) } else { output::text(&render(&freshness)) };
-    // The verdict stands even if nobody reads the list to its end.
-    if freshness.is_fresh() {
-        Ok(printed.map(|()| ExitCode::SUCCESS)?)
-    } else {
-        Ok(ExitCode::FAILURE)
-    }
-}
-
-fn render(freshness: &Freshness) -> String {
+pub(crate) fn text(freshness: &Freshness) -> String {
     let Freshness { fresh, stale, missing, new, .. } = freshness;
     let mut text = String::new();
     let mut totals = format!("{fresh} fresh");

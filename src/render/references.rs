@@ -1,0 +1,62 @@
+//! The callers, callees or uses of a symbol.
+
+use cairn_index::query::references::{Question, References, Site};
+
+use super::Surface;
+use super::words::{counted, left_out, line, name_in, short_id};
+
+pub(crate) const DEFAULT_LIMIT: usize = 50;
+
+pub(crate) fn text(answer: &References, question: Question, surface: Surface) -> String {
+    let References { target, results, omitted, unresolved, possible, .. } = answer;
+    let id = short_id(&target.node_id);
+    let heading = match (question, results.len() + omitted) {
+        _ if let Some(language) = &answer.outlined_language => {
+            format!("{id} is in {language}, whose calls cairn lists by name but does not resolve")
+        }
+        (Question::Callers, 0) => {
+            format!("no call is known to run {id}; {}", surface.advice("`refs` lists other uses"))
+        }
+        (Question::Callers, count) => format!("{} to {id}", counted(count, "call")),
+        (Question::Callees, 0) => format!("{id} calls nothing in this project"),
+        (Question::Callees, count) => format!("{} from {id}", counted(count, "call")),
+        (_, 0) => format!("nothing in this project is known to use {id}"),
+        (_, count) => format!("{} of {id}", counted(count, "use")),
+    };
+    let mut text = line(heading);
+    text.extend(results.iter().map(|site| row(site, question)));
+    text += &left_out(*omitted, surface);
+
+    if *unresolved > 0 {
+        text += &counted(*unresolved, "unresolved call");
+        text += &match question {
+            Question::Callees => " (to libraries, or of unknown target)".to_owned(),
+            _ => format!(" of the name {}", target.name),
+        };
+        if possible.is_empty() {
+            text += &surface.advice("; --possible lists them\n");
+        } else {
+            text += ":\n";
+            text.extend(possible.iter().map(|site| row(site, Question::Callers)));
+            text += &left_out(unresolved - possible.len(), surface);
+        }
+    }
+    text
+}
+
+fn row(site: &Site, question: Question) -> String {
+    let mut row = format!("{}:{}", site.path, site.line);
+    if !site.enclosing.is_empty() {
+        row += &format!(" {}", site.enclosing);
+    }
+    if question == Question::Callees {
+        row += &format!(" -> {}", short_id(&site.node_id));
+    }
+    if question == Question::Refs && site.kind != "references" {
+        row += &format!(" [{}]", site.kind);
+    }
+    if let Some(through) = &site.through {
+        row += &format!(" [through {}]", name_in(through));
+    }
+    line(format!("{row}: {}", site.text))
+}
