@@ -3,10 +3,13 @@
 //! Control flow is judged by offsets alone. An assignment is certain to have run from its end to
 //! the end of its block, and may have run anywhere after that.
 
+mod narrowing;
+
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use self::narrowing::Narrowings;
 use super::Exprs;
 use crate::extract::SymbolId;
 use crate::extract::model::{Expr, ExprId, Space};
@@ -107,8 +110,7 @@ pub(in crate::extract) struct Scopes<'s> {
     /// Positions in `variables`, which are too large to spread over a table.
     bindings: FxHashMap<(ScopeId, &'s str, Space), usize>,
     variables: Vec<Variable>,
-    /// By the source text of what was tested, such as `self.shape`.
-    narrowings: FxHashMap<&'s str, Vec<Assignment>>,
+    narrowings: Narrowings<'s>,
 }
 
 impl<'s> Scopes<'s> {
@@ -118,7 +120,7 @@ impl<'s> Scopes<'s> {
             scopes: vec![module],
             bindings: FxHashMap::with_capacity_and_hasher(nodes / 12, FxBuildHasher),
             variables: Vec::with_capacity(nodes / 8),
-            narrowings: FxHashMap::default(),
+            narrowings: Narrowings::default(),
         }
     }
 
@@ -212,9 +214,7 @@ impl<'s> Scopes<'s> {
                 if kind != ScopeKind::Class || position.is_some() {
                     let value = variable.read(exprs, position);
                     return Some(match space {
-                        Space::Value => {
-                            self.narrowed(exprs, name, value, assigned_at.unwrap_or(0)..at)
-                        }
+                        Space::Value => self.refined(exprs, from, name, value, at),
                         Space::Type => value,
                     });
                 }
@@ -223,28 +223,5 @@ impl<'s> Scopes<'s> {
             next = parent;
         }
         None
-    }
-
-    /// Records that `subject` has been shown to be a `proof.value`.
-    pub(in crate::extract) fn narrow(&mut self, subject: &'s str, proof: Assignment) {
-        let proofs = self.narrowings.entry(subject).or_default();
-        let position = proofs.partition_point(|earlier| earlier.holds.start <= proof.holds.start);
-        proofs.insert(position, proof);
-    }
-
-    /// `value`, under the tests of `subject` that were made during `unchanged` and hold at its end.
-    pub(in crate::extract) fn narrowed<M: Copy + Eq>(
-        &self,
-        exprs: &mut Exprs<'s, M>,
-        subject: &str,
-        value: ExprId,
-        unchanged: Range<usize>,
-    ) -> ExprId {
-        let Some(proofs) = self.narrowings.get(subject) else { return value };
-        let before = &proofs[..proofs.partition_point(|proof| proof.holds.start <= unchanged.end)];
-        before[before.len().saturating_sub(LOOK_BACK)..]
-            .iter()
-            .filter(|proof| proof.holds.start >= unchanged.start && unchanged.end < proof.holds.end)
-            .fold(value, |value, proof| exprs.add(Expr::Narrowed { value, to: proof.value }))
     }
 }
