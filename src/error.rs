@@ -91,7 +91,9 @@ pub enum Error {
         last: u32,
     },
     /// A range of lines is longer than the caller's own limit.
-    #[error("{lines} lines are more than the limit of {limit}; ask for fewer, or raise --max-lines")]
+    #[error(
+        "{lines} lines are more than the limit of {limit}; ask for fewer, or raise --max-lines"
+    )]
     #[non_exhaustive]
     TooManyLines {
         /// How many the range has.

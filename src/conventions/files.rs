@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::feature::{self, Feature, FeatureKind};
-use crate::graph::{Graph, Key, Mentions};
 use crate::edge::EdgeKind;
 use crate::extract::model::{ImportKind, SiteKind};
 use crate::extract::{Symbol, SymbolId};
+use crate::graph::{Graph, Key, Mentions};
 use crate::index::facts_of;
 use crate::language::Language;
 use crate::scan::Role;
@@ -91,7 +91,11 @@ fn indexed(graph: Graph) -> Result<Vec<File>> {
             specifier: it.specifier,
             target: it.target,
         });
-        files.push(File { declarations: declarations.collect(), imports: imports.collect(), ..file });
+        files.push(File {
+            declarations: declarations.collect(),
+            imports: imports.collect(),
+            ..file
+        });
     }
     Ok(files)
 }

@@ -6,8 +6,8 @@ use super::files::{self, File};
 use super::infer::infer;
 use super::pattern::{Pattern, VOTE};
 use super::{Feedback, Verdict};
-use crate::graph::Graph;
 use crate::authored::decisions::Decisions;
+use crate::graph::Graph;
 use crate::{Error, Index, Result};
 
 pub(super) const SMALL_PROJECT_FILES: usize = 50;

@@ -15,9 +15,9 @@ use serde::Serialize;
 
 pub(crate) use self::method_id::method_id;
 pub use self::reply::{Answer, check_reply, save};
+use crate::authored::descriptions::Descriptions;
 pub use crate::graph::Description;
 use crate::graph::{Graph, Source, Symbol};
-use crate::authored::descriptions::Descriptions;
 use crate::{Error, Result, SymbolKind};
 
 /// Which files and functions should have a description.

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Request;
-use crate::graph::folded;
 use crate::authored::descriptions::{Description, Descriptions};
+use crate::graph::folded;
 use crate::project::Project;
 use crate::{Error, Result};
 

@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Job, Definition, Output, read_if_present};
+use super::{Definition, Job, Output, read_if_present};
 use crate::{Error, Result};
 
 const LISTING: &str = ".cairn-export";

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::json::Json;
-use super::{Job, Definition, Output, declarations, has_keys};
-use crate::graph::{File, Graph, Import};
+use super::{Definition, Job, Output, declarations, has_keys};
 use crate::conventions::{self, Exception, Rule};
+use crate::graph::{File, Graph, Import};
 use crate::{Result, SymbolKind};
 
 const SYMBOLS: &str = "symbols.json";

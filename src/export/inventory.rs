@@ -53,7 +53,8 @@ pub fn inventory(index: &Index) -> Result<Inventory> {
             }
             Role::Test => inventory.tests.push(file.path.clone()),
             Role::Source => {
-                let named = graph.exports(file.key)?.into_iter().filter(|export| !export.is_default());
+                let named =
+                    graph.exports(file.key)?.into_iter().filter(|export| !export.is_default());
                 let entry = |name| NamedExport { file: file.path.clone(), name };
                 inventory.exports.extend(named.map(|export| entry(export.name)));
             }

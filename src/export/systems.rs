@@ -61,8 +61,10 @@ pub fn systems(index: &Index) -> Result<Vec<System>> {
     }
     let declared = Systems::read(index.project());
     let system = |((_, name), files): ((bool, &str), Vec<&File>)| {
-        let dependency = |(used, imports): (&str, _)| SystemDependency { system: used.to_owned(), imports };
-        let mut depends_on = Vec::from_iter(imports.remove(name).into_iter().flatten().map(dependency));
+        let dependency =
+            |(used, imports): (&str, _)| SystemDependency { system: used.to_owned(), imports };
+        let mut depends_on =
+            Vec::from_iter(imports.remove(name).into_iter().flatten().map(dependency));
         depends_on.sort_by_key(|dependency| Reverse(dependency.imports));
         System {
             name: name.to_owned(),

@@ -89,7 +89,11 @@ impl Source {
     }
 
     /// A function's description outlives edits to the rest of its file.
-    pub(crate) fn is_described_by(&self, symbol: &Symbol, description: &descriptions::Description) -> bool {
+    pub(crate) fn is_described_by(
+        &self,
+        symbol: &Symbol,
+        description: &descriptions::Description,
+    ) -> bool {
         description.hash.as_ref() == Some(&self.hash)
             || description.code.as_ref().is_some_and(|code| *code == self.hash_of(symbol))
     }

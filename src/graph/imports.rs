@@ -67,7 +67,8 @@ impl Graph<'_> {
 
     /// Each importing file with each file that it imports, once and in any order.
     pub(crate) fn import_pairs(self) -> Result<Vec<(Key, Key)>> {
-        let query = "SELECT DISTINCT file << 32, target << 32 FROM imports WHERE target IS NOT NULL";
+        let query =
+            "SELECT DISTINCT file << 32, target << 32 FROM imports WHERE target IS NOT NULL";
         self.select(query, [], |row| row.try_into())
     }
 

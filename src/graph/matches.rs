@@ -23,7 +23,9 @@ pub(crate) struct Namesake {
 
 impl Graph<'_> {
     pub(crate) fn count_matches(self, expression: &str) -> Result<u32> {
-        self.select_one("SELECT count(*) FROM fts WHERE fts MATCH ?", [expression], |row| row.get(0))
+        self.select_one("SELECT count(*) FROM fts WHERE fts MATCH ?", [expression], |row| {
+            row.get(0)
+        })
     }
 
     /// The matches in all chunks, or `among` some.

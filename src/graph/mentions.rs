@@ -77,7 +77,15 @@ pub(crate) enum Mentions<'a> {
 
 impl Mention {
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { source: row.get(0)?, kind: row.get(1)?, line: row.get(2)?, name: row.get(3)?, target: row.get(4)?, confidence: row.get(5)?, reason: row.get(6)? })
+        Ok(Self {
+            source: row.get(0)?,
+            kind: row.get(1)?,
+            line: row.get(2)?,
+            name: row.get(3)?,
+            target: row.get(4)?,
+            confidence: row.get(5)?,
+            reason: row.get(6)?,
+        })
     }
 }
 

@@ -21,7 +21,7 @@ mod walk;
 
 use rusqlite::{Params, Row};
 
-pub(crate) use self::declarations::{Declaration, Parameter, Parameters};
+pub(crate) use self::declarations::{Declaration, Parameter};
 pub use self::descriptions::Description;
 pub(crate) use self::descriptions::{Source, folded};
 pub(crate) use self::edges::{Link, Links};

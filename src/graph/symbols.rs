@@ -179,7 +179,8 @@ impl Graph<'_> {
         condition: &str,
         parameters: impl Params,
     ) -> Result<Vec<Symbol>> {
-        let query = format!("{SYMBOLS} WHERE +f.id NOTNULL AND {condition} ORDER BY f.path, s.position");
+        let query =
+            format!("{SYMBOLS} WHERE +f.id NOTNULL AND {condition} ORDER BY f.path, s.position");
         self.select(&query, parameters, Symbol::from_row)
     }
 }

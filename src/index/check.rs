@@ -44,8 +44,7 @@ pub(super) fn check(project: &Project, options: &Options) -> Result<Freshness> {
     let mut freshness = compare(&recipe, &db, &findings)?;
     if has_other_layout(&db, &findings)? {
         let (old, new) = (Survey::stored(&db)?.configs, &findings.survey.configs);
-        let changed =
-            old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path));
+        let changed = old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path));
         freshness.stale.extend(changed.cloned());
         freshness.stale.sort_unstable();
         freshness.stale.dedup();

@@ -14,8 +14,6 @@ mod update;
 use std::cell::RefCell;
 use std::time::Duration;
 
-use rusqlite::Connection;
-
 pub use self::check::Freshness;
 pub use self::options::{Event, Options, Stage};
 pub(crate) use self::parse::facts_of;
@@ -28,6 +26,7 @@ use crate::language::Language;
 use crate::project::{self, Lock, Project};
 use crate::resolve::Layout;
 pub use crate::scan::Omission;
+use crate::store::Connection;
 use crate::{Error, Result, scan, store};
 
 /// A project's index, open for questions. All of them see the same state of it.

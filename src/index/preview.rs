@@ -52,14 +52,13 @@ pub(super) fn preview(project: &Project, options: &Options) -> Result<Preview> {
     let walk = scan::walk(project.root(), &recipe.scope, |_| false)?;
     let unusable = |(path, reason)| OmittedPath { path, omission: Omission::Unusable, reason };
     let paths = walk.snapshot.sources.into_par_iter().map(|source| source.path);
-    let (taken, mut omitted): (_, Vec<_>) =
-        paths.partition_map(|path| match recipe.read(&path) {
-            Ok(read) => {
-                let language = Language::of(&path).map_or("", Language::name);
-                Either::Left(PreviewedFile { path, language, bytes: read.text.len() })
-            }
-            Err(reason) => Either::Right(unusable((path, reason.to_string()))),
-        });
+    let (taken, mut omitted): (_, Vec<_>) = paths.partition_map(|path| match recipe.read(&path) {
+        Ok(read) => {
+            let language = Language::of(&path).map_or("", Language::name);
+            Either::Left(PreviewedFile { path, language, bytes: read.text.len() })
+        }
+        Err(reason) => Either::Right(unusable((path, reason.to_string()))),
+    });
     omitted.extend(walk.snapshot.obstacles.into_iter().map(unusable));
     omitted.extend(walk.omitted.into_iter().map(|(path, omission)| OmittedPath {
         path,

@@ -137,7 +137,8 @@ impl Subgraph {
         let ids: FxHashMap<Key, &str> =
             symbols.iter().map(|symbol| (symbol.key, symbol.node_id.as_str())).collect();
         links.sort_by_cached_key(precedence);
-        let edge = |link: &Link| Some(Edge::new(link, ids.get(&link.source)?, ids.get(&link.target)?));
+        let edge =
+            |link: &Link| Some(Edge::new(link, ids.get(&link.source)?, ids.get(&link.target)?));
         let mut edges: Vec<_> = links.iter().filter_map(edge).collect();
         edges.sort_by(|a, b| a.id.cmp(&b.id));
         edges.dedup_by(|a, b| a.id == b.id);
@@ -203,7 +204,10 @@ pub(super) fn precedence(link: &Link) -> (usize, &'static str) {
 ///
 /// An edge's id starts with its source's. So as the sources go by in order, an edge has to wait
 /// only until one of them sorts after it.
-pub(crate) fn each_edge(graph: graph::Graph, mut visit: impl FnMut(Edge) -> Result<()>) -> Result<usize> {
+pub(crate) fn each_edge(
+    graph: graph::Graph,
+    mut visit: impl FnMut(Edge) -> Result<()>,
+) -> Result<usize> {
     let mut waiting = BTreeMap::<String, Edge>::new();
     let mut count = 0;
     let files: FxHashSet<Key> = graph.files_in_any_order()?.iter().map(|file| file.key).collect();
@@ -211,8 +215,18 @@ pub(crate) fn each_edge(graph: graph::Graph, mut visit: impl FnMut(Edge) -> Resu
         use edge::EdgeKind::{
             Calls, Defines, DependsOn, Exports, Extends, Implements, Imports, References, RelatedTo,
         };
-        matches!(link.kind, Defines | Imports | Exports | Calls | DependsOn | Extends | Implements | References | RelatedTo)
-            && [link.source, link.target].iter().all(|end| files.contains(&end.file()))
+        matches!(
+            link.kind,
+            Defines
+                | Imports
+                | Exports
+                | Calls
+                | DependsOn
+                | Extends
+                | Implements
+                | References
+                | RelatedTo
+        ) && [link.source, link.target].iter().all(|end| files.contains(&end.file()))
     };
     graph.each_node_id(|key, source| {
         while let Some(first) = waiting.first_entry().filter(|first| **first.key() < *source) {

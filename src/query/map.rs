@@ -56,11 +56,8 @@ pub(crate) fn ranking(graph: Graph, focus: Option<&str>, limit: usize) -> Result
     let files: Vec<Key> = candidates.iter().map(|candidate| candidate.key.file()).collect();
 
     let uses = graph.uses_across_files()?;
-    let mut scores = if focus.is_empty() {
-        scores(&uses, &files)
-    } else {
-        scores_around(graph, &focus, &uses)?
-    };
+    let mut scores =
+        if focus.is_empty() { scores(&uses, &files) } else { scores_around(graph, &focus, &uses)? };
     // Backwards, so that a class has its members' scores before it passes them on.
     for Candidate { key, parent, .. } in candidates.iter().rev() {
         if let Some(&score) = scores.get(key) {
@@ -74,8 +71,7 @@ pub(crate) fn ranking(graph: Graph, focus: Option<&str>, limit: usize) -> Result
     let best = spread_over_files(&candidates, &scores).take(limit);
     let mut symbols = best.map(|key| graph.symbol(key)).collect::<Result<Vec<_>>>()?;
     let shown: FxHashSet<Key> = symbols.iter().map(|symbol| symbol.key.file()).collect();
-    let mut shown =
-        shown.into_iter().map(|file| graph.symbol(file)).collect::<Result<Vec<_>>>()?;
+    let mut shown = shown.into_iter().map(|file| graph.symbol(file)).collect::<Result<Vec<_>>>()?;
     shown.sort_by(|a, b| a.path.cmp(&b.path));
     graph.add_descriptions(symbols.iter_mut().chain(&mut shown))?;
     Ok(Ranking {
@@ -99,7 +95,13 @@ fn declarations_to_rank(graph: Graph) -> Result<Vec<Candidate>> {
                 true => (stub.kind == SymbolKind::Namespace, stub.length),
                 false => (stub.is_member, 0),
             };
-            Candidate { key: stub.key, parent: stub.parent, is_exported: stub.exported, is_minor, size }
+            Candidate {
+                key: stub.key,
+                parent: stub.parent,
+                is_exported: stub.exported,
+                is_minor,
+                size,
+            }
         }));
     }
     Ok(candidates)
@@ -117,8 +119,7 @@ fn scores_around(graph: Graph, focus: &[Symbol], uses: &[Use]) -> Result<FxHashM
             *touching.entry(neighbor).or_default() += 1;
         }
     }
-    let mut scores =
-        scores(uses, &Vec::from_iter(focus.iter().map(|symbol| symbol.key.file())));
+    let mut scores = scores(uses, &Vec::from_iter(focus.iter().map(|symbol| symbol.key.file())));
     for (key, count) in touching {
         *scores.entry(key).or_default() += TOTAL_RANK * count.min(8);
     }

@@ -5,8 +5,8 @@ use std::iter::Peekable;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::graph::{Graph, Symbol};
 use crate::Result;
+use crate::graph::{Graph, Symbol};
 
 /// Files or symbols, with what is declared in them.
 #[derive(Clone, Debug, Serialize)]

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Edge, EdgeKind, Node, NodeKind, Subgraph};
-use crate::graph::{Direction, Graph, Links, Scope};
 use crate::Result;
+use crate::graph::{Direction, Graph, Links, Scope};
 
 /// A picture with more edges than this for each node of its limit is a tangle.
 const EDGES_PER_NODE: usize = 3;

@@ -28,7 +28,12 @@ impl Excerpt {
     }
 }
 
-pub(crate) fn source(graph: Graph, target: &str, max_lines: usize, scope: &Scope) -> Result<Vec<Excerpt>> {
+pub(crate) fn source(
+    graph: Graph,
+    target: &str,
+    max_lines: usize,
+    scope: &Scope,
+) -> Result<Vec<Excerpt>> {
     if let Some((path, lines)) = split_range(target)
         && graph.symbol_by_id(target)?.is_none()
     {

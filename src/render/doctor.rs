@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cairn_index::export::Export;
-use cairn_index::reuse::{Finding, Place, Review, Severity, Verdict};
+use cairn_index::reuse::{Finding, Occurrence, Review, Severity, Verdict};
 use serde_json::{Value, json};
 
 use super::Surface;
@@ -83,7 +83,7 @@ impl<'a> Report<'a> {
         for Finding { severity, code, message, places, next_step, .. } in &self.review.findings {
             let all = sample(&places.iter().map(location).collect::<Vec<_>>());
             let message = escaped(&format!("{message}: {all}; {next_step}"));
-            for Place { path, line, .. } in places {
+            for Occurrence { path, line, .. } in places {
                 let file = escaped(path).replace(':', "%3A").replace(',', "%2C");
                 let line = line.unwrap_or(1);
                 _ = writeln!(text, "::{severity} file={file},line={line},title={code}::{message}");
@@ -144,7 +144,7 @@ fn listed(
     text
 }
 
-fn location(Place { path, line, symbol, .. }: &Place) -> String {
+fn location(Occurrence { path, line, symbol, .. }: &Occurrence) -> String {
     let mut text = path.clone();
     text.extend(line.map(|line| format!(":{line}")));
     text.extend(symbol.as_ref().map(|symbol| format!(" {symbol}")));

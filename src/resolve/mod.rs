@@ -12,6 +12,8 @@ mod link;
 mod stubs;
 mod units;
 
+use std::borrow::Cow;
+
 use self::dependencies::Key;
 pub(crate) use self::dependencies::{ChangedKeys, Changes, Keys};
 pub(crate) use self::edges::{Edge, NodeKey};
@@ -46,7 +48,9 @@ impl<'a> Resolver<'a> {
             kind: import.kind,
             is_namespace: import.is_namespace,
             line: import.line,
-            specifier: model.specifier(import.specifier),
+            specifier: model
+                .specifier_kind(import.specifier)
+                .show(model.specifier(import.specifier)),
             member: import.member.map(|member| model.name(member)),
             target: inference.imported_file(unit, import),
         });
@@ -73,7 +77,7 @@ pub(crate) struct ResolvedImport<'r> {
     pub kind: ImportKind,
     pub is_namespace: bool,
     pub line: u32,
-    pub specifier: &'r str,
+    pub specifier: Cow<'r, str>,
     pub member: Option<&'r str>,
     pub target: Option<FileId>,
 }

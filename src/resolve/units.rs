@@ -12,7 +12,7 @@ use super::dependencies::Key;
 use super::link::{Link, Linkers, Module};
 use super::stubs::Stubs;
 use super::{FileId, Files, Layout, NodeKey};
-use crate::extract::model::{Model, SpecifierId};
+use crate::extract::model::{Model, Space, SpecifierId};
 use crate::extract::{self, Semantics, SymbolId};
 use crate::hash::stable_hash;
 use crate::language::{Family, Language};
@@ -145,7 +145,11 @@ impl<'a> Units<'a> {
             let (kind, text) =
                 (from.model.specifier_kind(specifier), from.model.specifier(specifier));
             let stub = || self.stubs.module(from.family?, text);
-            match from.file.map(|file| self.linker.link(file, kind, text)) {
+            let exports = |file, name: &str| {
+                let model = &self.get(file).model;
+                Space::BOTH.iter().any(|&space| model.find(&model.exports, name, space).is_some())
+            };
+            match from.file.map(|file| self.linker.link(file, kind, text, &exports)) {
                 Some(link) if link.is_foreign => Link { module: stub(), ..link },
                 Some(link) => link,
                 None => Link { module: stub().or(Some(Module::Prelude)), ..Link::default() },

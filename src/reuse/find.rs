@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::inventory::folder_of;
 use super::{Canonical, Decision, Declaration, near};
-use crate::graph::{Graph, Mention, Mentions, Symbol};
 use crate::authored::decisions::Decisions;
 use crate::extract::{FileFacts, SymbolId};
+use crate::graph::{Graph, Mention, Mentions, Symbol};
 use crate::index::facts_of;
 use crate::language::Language;
 use crate::query::search::{Hit, Kind, Search, search_locally};
@@ -93,7 +93,8 @@ pub fn find_like_draft(
     let top_level = facts.symbols[1..].iter().filter(|symbol| symbol.parent == SymbolId::FILE);
     let names: Vec<_> = top_level.map(|symbol| symbol.name.as_str()).collect();
     for name in &names {
-        let is_owner = |it: &Symbol| it.qualified_name == *name && Role::of(&it.path) == Role::Source;
+        let is_owner =
+            |it: &Symbol| it.qualified_name == *name && Role::of(&it.path) == Role::Source;
         let namesakes = graph.symbols_named(name)?.into_iter().filter(is_owner);
         candidates.extend(namesakes.map(|symbol| Candidate {
             symbol,

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::inventory::{Inventory, Kind, Symbol, folder_of};
 use super::owners::Collision;
 use super::{Canonical, Code, Declaration, Finding, Occurrence, Severity, near};
-use crate::graph::Graph;
 use crate::authored::decisions::{Decisions, Waiver};
+use crate::graph::Graph;
 use crate::{Index, Result};
 
 /// From this many files, a raw form control wants a shared component.

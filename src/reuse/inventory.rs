@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::adapters::{self, Projection};
 use super::owners::{self, Collision};
+use crate::edge::EdgeKind;
 use crate::graph::{self, Element, Graph, Key, Mentions};
 use crate::language::{Family, Language};
-use crate::edge::EdgeKind;
 use crate::scan::Role;
 use crate::{Result, SymbolKind};
 
@@ -46,7 +46,6 @@ pub(crate) struct Symbol {
     pub path: String,
     pub line: u32,
     pub exported: bool,
-    pub node_id: String,
     pub in_test: bool,
     pub key: Key,
 }
@@ -113,10 +112,14 @@ impl Kind {
             && (name.len() == 1 || name.contains(char::is_lowercase));
         let is_wrapped = || COMPONENT_WRAPPERS.iter().any(|wrapper| opening.contains(wrapper));
         match declared {
-            SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Type | SymbolKind::Enum => Self::Type,
+            SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Type | SymbolKind::Enum => {
+                Self::Type
+            }
             SymbolKind::Function | SymbolKind::Const if is_hook => Self::Hook,
             SymbolKind::Function | SymbolKind::Class if is_component => Self::Component,
-            SymbolKind::Const | SymbolKind::Variable if is_component && is_wrapped() => Self::Component,
+            SymbolKind::Const | SymbolKind::Variable if is_component && is_wrapped() => {
+                Self::Component
+            }
             SymbolKind::Function => Self::Function,
             SymbolKind::Class | SymbolKind::Struct => Self::Class,
             _ => Self::Value,
@@ -146,7 +149,6 @@ fn symbols(graph: Graph, files: &[graph::File]) -> Result<Vec<Symbol>> {
             path: file.path.clone(),
             line: it.line,
             exported: it.exported,
-            node_id: it.node_id,
             in_test: file.role == Role::Test,
             key: it.key,
         }));

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Symbol, family, folder_of};
 use super::repeats::{Repeats, is_of_ui};
-use crate::graph::{Graph, Key, Mentions};
-use crate::language::Family;
 use crate::Result;
 use crate::edge::EdgeKind;
+use crate::graph::{Graph, Key, Mentions};
+use crate::language::Family;
 
 /// One name, and the symbols of one package that are exported under it.
 pub(crate) struct Collision {

@@ -2,8 +2,8 @@
 
 use super::inventory::Inventory;
 use super::{Canonical, Decision, Declaration, Disposition, Finding};
-use crate::graph::Graph;
 use crate::authored::decisions::{Decisions, required_reason, tidy};
+use crate::graph::Graph;
 use crate::project::{Project, normalize};
 use crate::{Error, Index, Result, SymbolKind};
 

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Kind, Symbol, family};
+use crate::edge::EdgeKind;
 use crate::graph::{Graph, Mentions};
 use crate::language::Family;
-use crate::edge::EdgeKind;
 use crate::{Result, SymbolKind};
 
 /// Names that a framework or a tool looks for in each of many files.
@@ -121,7 +121,9 @@ fn is_module_state(symbol: &Symbol) -> bool {
 /// Whether a symbol wraps or extends another of its name.
 fn builds_on_namesake(graph: Graph, symbol: &Symbol) -> Result<bool> {
     for mention in graph.mentions(Mentions::By(symbol.key))? {
-        let Some(target) = mention.target.filter(|it| it.file() != symbol.key.file()) else { continue };
+        let Some(target) = mention.target.filter(|it| it.file() != symbol.key.file()) else {
+            continue;
+        };
         if graph.symbol(target)?.qualified_name == symbol.name {
             return Ok(true);
         }

@@ -104,7 +104,8 @@ impl<'a> IndexFile<'a> {
                 rest.take(length.next_multiple_of(8) - length)?;
                 path
             };
-            let is_as_stated = path.len().min(LENGTH_MASK.into()) == (flags & LENGTH_MASK).into();
+            let is_as_stated =
+                path.len().min(LENGTH_MASK.into()) == usize::from(flags & LENGTH_MASK);
             paths.push((is_as_stated && path.len() <= MAX_PATH_BYTES).then_some(path)?);
         }
         let mut link = None;

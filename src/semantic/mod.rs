@@ -17,8 +17,8 @@ mod store;
 pub use self::choice::{Choice, Provider};
 pub use self::embed::{Event, Options, Summary, embed};
 pub(crate) use self::space::{Likeness, Space};
-use crate::graph::Graph;
 use crate::Result;
+use crate::graph::Graph;
 
 /// A node's id and its vector.
 type NodeVector = (String, Vec<i8>);

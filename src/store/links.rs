@@ -17,7 +17,7 @@ impl Store {
                 integer(position),
                 <&str>::from(import.kind).into(),
                 integer(import.line),
-                import.specifier.into(),
+                (&*import.specifier).into(),
                 import.member.into(),
                 integer(import.is_namespace),
                 optional(import.target.map(|file| file.0)),

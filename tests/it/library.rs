@@ -114,7 +114,8 @@ fn a_query_that_fails_leaves_the_index_as_it_was() {
     let index = open(&project);
     let mut hurried = Limits::default();
     hurried.time = Some(Duration::ZERO);
-    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n";
+    let endless =
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n";
     assert!(matches!(index.sql(endless, hurried), Err(Error::QueryTimedOut)));
     assert!(matches!(index.sql("SELECT nothing_", hurried), Err(Error::BadSql { .. })));
     assert!(index.sql("COMMIT", Limits::default()).is_err());

@@ -193,7 +193,7 @@ impl Waive {
         });
         if findings.len() > 1 && !self.all {
             let row = |finding: &Finding| {
-                let places: Vec<_> = finding.places.iter().map(reuse::Place::key).collect();
+                let places: Vec<_> = finding.places.iter().map(reuse::Occurrence::key).collect();
                 format!("\n  {}: {}", finding.message, sample(&places))
             };
             let rows: String = findings.iter().take(10).map(row).collect();

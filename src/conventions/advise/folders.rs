@@ -16,12 +16,7 @@ impl<'a> Folders<'a> {
     }
 
     /// `models` are files of the same kind that are in the place.
-    pub(super) fn choose(
-        &self,
-        file: &File,
-        place: &Home,
-        models: &[&'a File],
-    ) -> Option<&'a str> {
+    pub(super) fn choose(&self, file: &File, place: &Home, models: &[&'a File]) -> Option<&'a str> {
         match place.extent {
             Extent::FolderEnding => self.by_package(file, &place.text, models),
             _ => None,

@@ -11,10 +11,10 @@ use crate::project::normalize;
 pub(in crate::conventions) const RULE: &str = "imports.broken";
 
 /// By the language and the stem that they look for, with the folder that most look in first.
-pub(super) struct BrokenImports<'a>(FxHashMap<(&'a str, String), Vec<Home<'a>>>);
+pub(super) struct BrokenImports<'a>(FxHashMap<(&'a str, String), Vec<NewFolder<'a>>>);
 
 /// A folder that a file is looked for in, and the paths of the files that look there.
-pub(super) struct Home<'a> {
+pub(super) struct NewFolder<'a> {
     pub folder: String,
     pub importers: Vec<&'a str>,
 }
@@ -39,13 +39,13 @@ impl<'a> BrokenImports<'a> {
         let mut homes = FxHashMap::<_, Vec<_>>::default();
         for ((language, stem, folder), mut importers) in commonest_first {
             importers.dedup();
-            homes.entry((language, stem)).or_default().push(Home { folder, importers });
+            homes.entry((language, stem)).or_default().push(NewFolder { folder, importers });
         }
         Self(homes)
     }
 
     /// The other folder where most importers look for `file`, if nothing imports it where it is.
-    pub(super) fn home_of(&self, file: &File) -> Option<&Home<'a>> {
+    pub(super) fn home_of(&self, file: &File) -> Option<&NewFolder<'a>> {
         let homes = self.0.get(&(file.language, file.stem().to_owned()))?;
         homes.iter().find(|home| home.folder != file.folder()).filter(|_| is_orphan(file))
     }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::Deviation;
 use super::folders::Folders;
-use super::lost::{self, BrokenImports, Home};
+use super::lost::{self, BrokenImports, NewFolder};
 use crate::authored::decisions::PathPattern;
 use crate::conventions::feature::Feature;
 use crate::conventions::files::{File, join, split};
 use crate::conventions::infer::stated::{WILDCARDS, fixed_folder};
-use crate::conventions::pattern::{Demand, Extent, Pattern, Home, VOTE, commonest, confidence};
+use crate::conventions::pattern::{Demand, Extent, Home, Pattern, VOTE, commonest, confidence};
 use crate::conventions::survey::Survey;
 
 /// A file that follows a rule of this confidence is not sent away from that rule's place.
@@ -116,7 +116,7 @@ impl<'a> Placer<'a> {
 
     fn by_importers(&self, at: usize, patterns: &[&Pattern]) -> Option<Deviation> {
         let file = &self.survey.files[at];
-        let Home { folder, importers } = self.broken_imports.home_of(file)?;
+        let NewFolder { folder, importers } = self.broken_imports.home_of(file)?;
         let path = join(folder, file.name());
         // Then the move was right, and it is the imports that are behind.
         if is_anchored(at, patterns, &path, 0.5) || self.survey.exception(lost::RULE, at).is_some()

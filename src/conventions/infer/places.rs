@@ -9,7 +9,7 @@ use crate::SymbolKind;
 use crate::conventions::Feedback;
 use crate::conventions::feature::{Feature, FeatureKind};
 use crate::conventions::files::File;
-use crate::conventions::pattern::{Demand, Extent, Pattern, Home};
+use crate::conventions::pattern::{Demand, Extent, Home, Pattern};
 use crate::conventions::survey::SMALL_PROJECT_FILES;
 
 /// A place that holds more of the other files than this is where anything would be.

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::json::Json;
-use super::{Job, Definition, Output, has_keys, read_if_present};
+use super::{Definition, Job, Output, has_keys, read_if_present};
 use crate::graph::{File, Graph};
 use crate::index::Diagnostic;
 use crate::query::graph::{Node, each_edge};
@@ -102,7 +102,7 @@ impl<'a> Shared<'a> {
 }
 
 fn write_code_graph(shared: &Shared, json: &mut Json) -> Result<()> {
-    let Shared { job, files, symbol_count, .. } = graph;
+    let Shared { job, files, symbol_count, .. } = shared;
     json.keys(json!({
         "artifactKind": "code-graph",
         "schemaVersion": "1.0.0",
@@ -124,12 +124,13 @@ fn write_code_graph(shared: &Shared, json: &mut Json) -> Result<()> {
 }
 
 fn write_manifest(shared: &Shared, json: &mut Json) -> Result<()> {
-    let Shared { job, files, .. } = graph;
+    let Shared { job, files, .. } = shared;
     let languages: BTreeSet<_> = match &job.export.language {
         Some(language) => [language].into(),
         None => files.iter().map(|file| &file.language).collect(),
     };
-    let edge_count = shared.edge_count.get().map_or_else(|| each_edge(job.graph, |_| Ok(())), Ok)?;
+    let edge_count =
+        shared.edge_count.get().map_or_else(|| each_edge(job.graph, |_| Ok(())), Ok)?;
     let (warnings, errors) = (diagnostics(job.graph, false)?, diagnostics(job.graph, true)?);
     json.keys(json!({
         "artifactKind": MANIFEST_KIND,

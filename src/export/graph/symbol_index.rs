@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Shared;
-use crate::graph::{Declaration, File, Graph, Import};
 use crate::export::declarations;
 use crate::export::json::Json;
+use crate::graph::{Declaration, File, Graph, Import};
 use crate::{Result, SymbolKind};
 
 pub(super) fn write(shared: &Shared, json: &mut Json) -> Result<()> {

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Described, LONG_FILE, folded, head_hash, offered};
-use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter, WrittenRoute};
 use crate::authored::descriptions::Descriptions;
 use crate::describe::method_id;
 use crate::export::{Job, declarations};
 use crate::extract::model::ImportKind;
+use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter, WrittenRoute};
 use crate::hash::digest;
 use crate::{Result, SymbolKind};
 
@@ -121,7 +121,9 @@ impl Meta<'_> {
     }
 
     fn routes(&self) -> String {
-        if self.routes.is_empty() { return String::new(); }
+        if self.routes.is_empty() {
+            return String::new();
+        }
         let rows = self.routes.iter().map(|WrittenRoute { method, path, line, handler }| {
             let cell = |text: &str| folded(text).replace('|', "\\|");
             let handler = cell(handler.as_deref().unwrap_or_default());
@@ -159,7 +161,9 @@ impl Meta<'_> {
 
     /// With the methods of types that other files declare.
     fn functions(&self) -> String {
-        let is_function = |symbol: &&Declaration| matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+        let is_function = |symbol: &&Declaration| {
+            matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
+        };
         self.top_level().filter(is_function).map(|function| self.function(function)).collect()
     }
 
@@ -168,8 +172,7 @@ impl Meta<'_> {
             Some(annotation) => format!("{name}: {annotation}"),
             None => name,
         };
-        let parameters: Vec<_> =
-            function.parameters.list().into_iter().map(typed).collect();
+        let parameters: Vec<_> = function.parameters.list().into_iter().map(typed).collect();
         let mut signature = format!("{}({})", function.qualified_name, parameters.join(", "));
         signature.extend(function.returns.as_ref().map(|returns| format!(" -> {returns}")));
         format!("- {} (line {})\n{}", code(&signature), function.line, self.details("  ", function))
@@ -235,7 +238,11 @@ fn import(statement: &[Import]) -> String {
     let mut names: Vec<_> =
         statement.iter().filter_map(|import| import.member.as_deref()).collect();
     if names.is_empty() {
-        let kind = if matches!(kind, ImportKind::Require | ImportKind::Dynamic) { kind.into() } else { "import" };
+        let kind = if matches!(kind, ImportKind::Require | ImportKind::Dynamic) {
+            kind.into()
+        } else {
+            "import"
+        };
         return format!("- {} (line {line}, {kind})\n", code(specifier));
     }
     if names.len() > MAX_IMPORTED_NAMES {

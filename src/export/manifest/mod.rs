@@ -12,9 +12,9 @@ use sha2::{Digest, Sha256};
 
 pub(super) use self::descriptions::read_descriptions;
 use self::meta::Notes;
-use super::{Job, Definition, Output};
-use crate::graph::{Description, Export, File, Graph};
+use super::{Definition, Job, Output};
 use crate::Result;
+use crate::graph::{Description, Export, File, Graph};
 
 const MANIFEST: &str = "manifest.md";
 const SCHEMA_VERSION: &str = ".schema-version";

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Described, LONG_FILE, MANIFEST, offered, plain};
-use crate::graph::{Export, File, Graph};
 use crate::export::{Job, Output, System, declarations, systems};
+use crate::graph::{Export, File, Graph};
 use crate::hash::stable_hash;
 use crate::text::clip;
 use crate::{Result, SymbolKind};

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 pub(super) use self::authored::read_authored;
 use self::authored::{Authored, holds_unimported};
-use super::{Job, Definition, Output, has_keys};
+use super::{Definition, Job, Output, has_keys};
 use crate::Result;
 use crate::authored::decisions::Decisions;
 use crate::hash::digest;

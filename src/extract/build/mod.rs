@@ -103,7 +103,17 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
         member: Option<&'s str>,
         at: usize,
     ) -> ExprId {
-        let specifier = self.specifier(specifier);
+        let specifier = self.specifier_as(kind.into(), specifier);
+        self.list_import(kind, specifier, member, at)
+    }
+
+    pub(super) fn list_import(
+        &mut self,
+        kind: ImportKind,
+        specifier: SpecifierId,
+        member: Option<&'s str>,
+        at: usize,
+    ) -> ExprId {
         let import = Import {
             specifier,
             member: member.map(|member| self.exprs.name(member)),

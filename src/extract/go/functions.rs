@@ -157,7 +157,7 @@ impl<'s> Extractor<'s> {
             parameters: parameters.into(),
             rest,
             returns: self.results(node),
-            proves: ExprId::UNKNOWN,
+            ..Function::default()
         };
         self.builder.exprs.add(Expr::Function(Box::new(function)))
     }

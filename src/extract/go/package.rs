@@ -15,7 +15,7 @@ use crate::extract::SpecifierKind;
 use crate::extract::SymbolId;
 use crate::extract::build::{Builder, Exports};
 use crate::extract::model::{
-    Entry, Expr, ExprId, ImportKind, Object, SiteKind, Space, SpecifierId,
+    Entry, Expr, ExprId, ImportKind, Object, SiteKind, Space, SpecifierId, hook,
 };
 use crate::extract::syntax::Field;
 
@@ -126,7 +126,7 @@ impl<'s> Extractor<'s> {
         });
         if is_qualifier {
             let imports = self.any_unaliased_import();
-            outside = self.builder.exprs.member_or(imports, package_key(name), outside);
+            outside = self.builder.exprs.member_or(imports, hook::package(name), outside);
         }
         let found = self.builder.exprs.member_or(self.package.own, self.package.key(name), outside);
         self.package.elsewhere.insert((name, is_qualifier), found);
@@ -152,7 +152,7 @@ impl<'s> Extractor<'s> {
         let mut shared: Vec<_> =
             package.declared.iter().map(|(&name, &value)| (package.key(name), value)).collect();
         shared.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        shared.push((package_key(package.name).into(), package.own));
+        shared.push((hook::package(package.name).into(), package.own));
         for (receiver, methods) in std::mem::take(&mut self.method_sets) {
             let block = self.method_block(receiver, methods);
             shared.push((self.package.methods_key(receiver), block));
@@ -167,11 +167,6 @@ impl<'s> Extractor<'s> {
             offers_stars: false,
         }
     }
-}
-
-/// The name under which a package offers itself, for importers that cannot tell its name.
-fn package_key(name: &str) -> String {
-    format!("package {name}")
 }
 
 /// A folder such as `v2` may hold the package `v2`, or the second version of another.

@@ -31,6 +31,11 @@ pub(crate) mod hook {
     /// The member that an object with an index signature has under every name.
     pub(crate) const ANY_NAME: &str = "[]";
 
+    /// The export by which a file says which package it is in.
+    pub(crate) fn package(name: &str) -> String {
+        format!("package {name}")
+    }
+
     pub(crate) fn is_hook(name: &str) -> bool {
         name.ends_with("()") || name == ANY_NAME
     }
@@ -188,7 +193,18 @@ pub(crate) struct Import {
     pub line: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum ImportKind {
     Import,

@@ -16,7 +16,7 @@ use super::{Extractor, Frame};
 use crate::extract::build::{ScopeId, tidy};
 use crate::extract::model::{Class, Entry, Expr, ExprId, SiteKind, Space, Table};
 use crate::extract::syntax::Field;
-use crate::extract::{SymbolId, SymbolKind};
+use crate::extract::{SpecifierKind, SymbolId, SymbolKind};
 
 #[derive(Default)]
 pub(super) struct Impls<'s> {
@@ -108,7 +108,7 @@ impl<'s> Extractor<'s> {
     /// Where the impls of a struct, an enum or a trait are.
     pub(super) fn extensions(&mut self, declaration: Node<'s>) -> ExprId {
         let name = declaration.field(Field::Name).map_or("", Node::word);
-        let package = self.builder.module("package self");
+        let package = self.builder.module_as(SpecifierKind::OwnPackage, "");
         self.builder.exprs.member_in(package, format!("impl {name}"), Space::Value)
     }
 

@@ -5,10 +5,10 @@
 use super::kind::{Kind, Node};
 use super::lower::Mode;
 use super::{Extractor, Frame};
-use crate::extract::SymbolKind;
 use crate::extract::build::{Exports, ScopeId, ScopeKind};
-use crate::extract::model::{Entry, ExprId, ImportKind, Space, hook};
+use crate::extract::model::{Entry, Expr, ExprId, ImportKind, Space, SpecifierId, hook};
 use crate::extract::syntax::Field;
+use crate::extract::{SpecifierKind, SymbolKind};
 
 /// The member of a module that has what a glob takes from outside: the `pub` names.
 pub(super) const PUBLIC: &str = "pub *";
@@ -25,7 +25,7 @@ impl<'s> Extractor<'s> {
             self.frames.set(body.index, Frame { scope, module: node, container: None, ..frame });
         } else {
             let specifier = self.file_specifier(node);
-            self.builder.import(ImportKind::Import, specifier, None, item.name.start());
+            self.builder.list_import(ImportKind::Import, specifier, None, item.name.start());
         }
         Some(())
     }
@@ -33,7 +33,7 @@ impl<'s> Extractor<'s> {
     pub(super) fn lower_module(&mut self, node: Node<'s>) -> ExprId {
         let Some(body) = node.field(Field::Body) else {
             let specifier = self.file_specifier(node);
-            return self.builder.module(specifier);
+            return self.builder.exprs.add(Expr::Module(specifier));
         };
         let scope = self.frame(body).scope;
         let entries = self.module_entries(node, scope);
@@ -41,8 +41,8 @@ impl<'s> Extractor<'s> {
         self.namespace(members, globs)
     }
 
-    /// `mod a::b` for `mod a { mod b; }`, with `./x.rs` in place of a name that has a `#[path]`.
-    fn file_specifier(&self, declaration: Node<'s>) -> String {
+    /// `a::b` for `mod a { mod b; }`, with `./x.rs` in place of a name that has a `#[path]`.
+    fn file_specifier(&mut self, declaration: Node<'s>) -> SpecifierId {
         let segment = |module: Node<'s>| {
             let path = self.attributes_named(module, "path").find_map(|it| it.field(Field::Value));
             match path.and_then(Node::first_child) {
@@ -53,7 +53,7 @@ impl<'s> Extractor<'s> {
         let around = self.modules_around(declaration).take(MAX_NESTING);
         let mut segments: Vec<_> = [declaration].into_iter().chain(around).map(segment).collect();
         segments.reverse();
-        format!("mod {}", segments.join("::"))
+        self.builder.specifier_as(SpecifierKind::Declared, segments.join("::"))
     }
 
     /// The inline modules around `node`, innermost first.
@@ -73,19 +73,12 @@ impl<'s> Extractor<'s> {
     pub(super) fn parent_module(&mut self, module: Node<'s>) -> ExprId {
         match module.kind() {
             Kind::ModItem => self.module_value(self.frame(module).module),
-            _ => self.in_either_crate("super", "other super"),
+            _ => self.builder.module("super"),
         }
     }
 
     pub(super) fn crate_root(&mut self) -> ExprId {
-        self.in_either_crate("crate", "other crate")
-    }
-
-    /// Paths cannot tell whether a file beside `lib.rs` and `main.rs` belongs to the one or the
-    /// other. The linker names both, and the first that has a member supplies it.
-    fn in_either_crate(&mut self, first: &'static str, second: &'static str) -> ExprId {
-        let candidates = vec![self.builder.module(first), self.builder.module(second)];
-        self.builder.exprs.all(candidates)
+        self.builder.module("crate")
     }
 
     fn module_entries(&mut self, module: Node<'s>, scope: ScopeId) -> Vec<Entry> {

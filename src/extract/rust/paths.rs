@@ -3,6 +3,7 @@
 use super::Extractor;
 use super::kind::{Kind, Node, is_capitalized};
 use super::lower::Mode;
+use crate::extract::SpecifierKind;
 use crate::extract::build::ScopeId;
 use crate::extract::model::{Expr, ExprId, Space};
 use crate::extract::syntax::Field;
@@ -68,9 +69,13 @@ impl<'s> Extractor<'s> {
         let imported = (self.builder.scopes.chain(self.frame(path).scope))
             .find_map(|scope| self.names.origins.get(&(scope, root.word())).copied());
         let origin = imported.unwrap_or(if root == path { "self" } else { root.word() });
-        let is_own_module = self.names.types.contains_key(&(ScopeId::MODULE, origin));
-        let package =
-            self.builder.module(format!("package {}", if is_own_module { "self" } else { origin }));
+        let is_own = matches!(origin, "self" | "super" | "crate")
+            || self.names.types.contains_key(&(ScopeId::MODULE, origin));
+        let package = if is_own {
+            self.builder.module_as(SpecifierKind::OwnPackage, "")
+        } else {
+            self.builder.module_as(SpecifierKind::Package, origin)
+        };
         self.builder.exprs.member_in(package, format!("{name}!"), Space::Value)
     }
 }

@@ -216,10 +216,10 @@ impl<'s> Extractor<'s> {
             if let Some(name) = member.name() {
                 let value = self.later(member, Mode::Definition);
                 self.export_value(name, value);
-            } else if let Some((ImportKind::Require, specifier)) =
+            } else if let Some((kind @ ImportKind::Require, specifier)) =
                 member.first_child().and_then(loaded_module)
             {
-                self.stars.push(self.builder.specifier(specifier));
+                self.stars.push(self.builder.specifier_as(kind.into(), specifier));
             }
         }
         Some(())

@@ -132,8 +132,8 @@ impl<'s> Extractor<'s> {
     }
 
     fn lower_await(&mut self, operand: Node<'s>) -> ExprId {
-        if let Some((_, specifier)) = loaded_module(operand) {
-            return self.builder.module(specifier);
+        if let Some((kind, specifier)) = loaded_module(operand) {
+            return self.builder.module_as(kind.into(), specifier);
         }
         let promise = self.value(operand);
         self.builder.exprs.awaited(promise)
@@ -159,7 +159,7 @@ impl<'s> Extractor<'s> {
 
     fn lower_result(&mut self, call: Node<'s>) -> Option<ExprId> {
         if let Some((kind, specifier)) = loaded_module(call) {
-            let module = self.builder.module(specifier);
+            let module = self.builder.module_as(kind.into(), specifier);
             return Some(match kind {
                 ImportKind::Dynamic => self.builder.exprs.builtin("Promise", vec![module]),
                 _ => module,

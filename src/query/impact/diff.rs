@@ -6,8 +6,8 @@ use std::path::{Component, Path};
 
 use super::changes;
 use super::walk::{Walk, dependants};
-use crate::graph::{Graph, Mentions};
 use crate::git::Git;
+use crate::graph::{Graph, Mentions};
 use crate::index::is_relevant;
 use crate::language::Language;
 use crate::project::Project;
@@ -62,7 +62,8 @@ fn commits(git: &Git<'_>, revisions: &str) -> Result<(String, Option<String>)> {
         let peeled = format!("{revision}^{{commit}}");
         let id = git.line(&["rev-parse", "--verify", "--end-of-options", &peeled]).ok();
         // `^HEAD` verifies too, and gives more than an id.
-        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| Error::UnknownRevision { revision: revision.to_owned() })
+        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .ok_or_else(|| Error::UnknownRevision { revision: revision.to_owned() })
     };
     if let Some((base, head)) = revisions.split_once("...") {
         let head = commit(head)?;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::graph::{Graph, Key, Symbol};
 use crate::Result;
+use crate::graph::{Graph, Key, Symbol};
 use crate::scan::Role;
 
 /// The functions of Python test files, by the name of a parameter and their path.
@@ -40,7 +40,8 @@ fn is_fixture(graph: Graph, symbol: &Symbol) -> Result<bool> {
 
 fn users(graph: Graph) -> Result<Users> {
     let mut users = Users::new();
-    for file in graph.files()?.iter().filter(|it| it.role == Role::Test && it.language == "python") {
+    for file in graph.files()?.iter().filter(|it| it.role == Role::Test && it.language == "python")
+    {
         for function in graph.declarations_in(file.key)? {
             for (name, ..) in function.parameters.list() {
                 users.entry((name, file.path.clone())).or_default().push(function.key);

@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::walk::Walk;
-use crate::graph::Graph;
 use crate::Result;
+use crate::graph::Graph;
 
 /// Where a search for dependants starts.
 #[derive(Clone, Copy, Debug)]
@@ -58,19 +58,33 @@ pub struct Dependant {
     pub via: Vec<String>,
 }
 
-pub(crate) fn impact(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+pub(crate) fn impact(
+    graph: Graph,
+    subject: Subject<'_>,
+    max_depth: u32,
+    limit: usize,
+) -> Result<Impact> {
     let (walk, impact) = walk_from(graph, subject, max_depth)?;
     let found: Vec<_> = walk.reached().filter(|&step| walk.depth(step) > 0).collect();
     Ok(impact.with_results(&walk, &found, &found[..found.len().min(limit)]))
 }
 
-pub(crate) fn tests(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+pub(crate) fn tests(
+    graph: Graph,
+    subject: Subject<'_>,
+    max_depth: u32,
+    limit: usize,
+) -> Result<Impact> {
     let (walk, impact) = walk_from(graph, subject, max_depth)?;
     let found = tests::among(graph, &walk)?;
     Ok(impact.with_results(&walk, &found, &tests::spread(&walk, &found, limit)))
 }
 
-fn walk_from<'i>(graph: Graph<'i>, subject: Subject<'_>, max_depth: u32) -> Result<(Walk<'i>, Impact)> {
+fn walk_from<'i>(
+    graph: Graph<'i>,
+    subject: Subject<'_>,
+    max_depth: u32,
+) -> Result<(Walk<'i>, Impact)> {
     let mut walk = Walk::new(graph);
     let (subjects, unindexed) = match subject {
         Subject::Target(target) => {
@@ -81,10 +95,7 @@ fn walk_from<'i>(graph: Graph<'i>, subject: Subject<'_>, max_depth: u32) -> Resu
         Subject::Diff(revisions) => diff::start(graph, revisions, &mut walk)?,
     };
     walk.run(max_depth)?;
-    Ok((
-        walk,
-        Impact { subjects, unindexed, results: Vec::new(), omitted: 0, paths: Vec::new() },
-    ))
+    Ok((walk, Impact { subjects, unindexed, results: Vec::new(), omitted: 0, paths: Vec::new() }))
 }
 
 impl Impact {

@@ -8,8 +8,8 @@ use std::iter::successors;
 use rustc_hash::FxHashSet;
 
 use super::fixtures::Fixtures;
-use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
 use crate::edge::{Confidence, EdgeKind};
+use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
 use crate::{Result, SymbolKind};
 
 pub(super) struct Walk<'i> {
@@ -111,8 +111,10 @@ impl<'i> Walk<'i> {
                 users
             }
         };
-        let bases =
-            graph.targets(symbol.key, EdgeKind::Overrides)?.into_iter().map(|key| (key, Part::Overridden));
+        let bases = graph
+            .targets(symbol.key, EdgeKind::Overrides)?
+            .into_iter()
+            .map(|key| (key, Part::Overridden));
         Ok(users.into_iter().map(|key| (key, Part::Affected)).chain(bases).collect())
     }
 }

@@ -2,20 +2,15 @@
 
 use super::files::Files;
 use super::query::Query;
-use super::rank::{Tiebreak, Rule, Score, Scores};
-use crate::graph::Graph;
+use super::rank::{Rule, Score, Scores, Tiebreak};
 use crate::authored::descriptions::Descriptions;
+use crate::graph::Graph;
 use crate::{Result, words};
 
 /// For a description that has every term.
 const DESCRIPTION_POINTS: f64 = 1000.0;
 
-pub(super) fn score(
-    graph: Graph,
-    query: &Query,
-    files: &Files,
-    scores: &mut Scores,
-) -> Result<()> {
+pub(super) fn score(graph: Graph, query: &Query, files: &Files, scores: &mut Scores) -> Result<()> {
     let descriptions = Descriptions::load(graph.project())?;
     let mut matches = Vec::new();
     let mut counts = vec![0; query.terms.iter().take_while(|term| !term.is_joined).count()];

@@ -6,9 +6,9 @@ use super::files::Files;
 use super::query::Query;
 use super::rank::Scores;
 use super::{Hit, Kind, Reason, Search, Subject};
+use crate::Result;
 use crate::graph::{Graph, Link, Links};
 use crate::query::graph::{Edge, EdgeKind, label, precedence};
-use crate::Result;
 
 const KIND_POINTS: i64 = 500;
 

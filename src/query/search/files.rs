@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use crate::graph::{File, Graph, Key};
 use crate::Result;
+use crate::graph::{File, Graph, Key};
 
 pub(super) struct Files {
     by_key: FxHashMap<Key, File>,

@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use super::query::Query;
 use super::rank::{Rule, Score};
 use super::{Hit, Line, Reason, Subject};
+use crate::Result;
 use crate::graph::{Graph, Key, Symbol};
 use crate::text::one_line;
-use crate::Result;
 
 const MAX_LINE_CHARS: usize = 120;
 

@@ -6,9 +6,9 @@ use super::Search;
 use super::files::Files;
 use super::paths;
 use super::query::{Query, Term};
-use super::rank::{Tiebreak, Rule, Score, Scores, decaying_sum};
-use crate::graph::{Graph, Key};
+use super::rank::{Rule, Score, Scores, Tiebreak, decaying_sum};
 use crate::Result;
+use crate::graph::{Graph, Key};
 
 // The most points that each rule gives.
 const KEYWORD_POINTS: f64 = 1000.0;
@@ -39,12 +39,7 @@ impl Chunk {
     }
 }
 
-pub(super) fn score(
-    graph: Graph,
-    query: &Query,
-    files: &Files,
-    search: &Search,
-) -> Result<Scores> {
+pub(super) fn score(graph: Graph, query: &Query, files: &Files, search: &Search) -> Result<Scores> {
     // Kinds are told apart later, and the wanted one may be rare.
     let enough = if search.kinds.is_empty() { search.limit.max(ENOUGH_CHUNKS) } else { usize::MAX };
     let mut by_file: FxHashMap<Key, Vec<Chunk>> = FxHashMap::default();
@@ -109,7 +104,8 @@ fn matching_chunks(
         let weight = if query.terms[position].is_joined { JOINED_WEIGHT } else { 1.0 };
         for found in matches.into_iter().filter(|found| files.contains(found.key)) {
             let (key, place) = (found.key, Tiebreak::new(found.key, found.line));
-            let chunk = chunks.entry(found.chunk).or_insert(Chunk { key, place, terms: Vec::new() });
+            let chunk =
+                chunks.entry(found.chunk).or_insert(Chunk { key, place, terms: Vec::new() });
             chunk.terms.push((position, weight * found.relevance));
         }
     }

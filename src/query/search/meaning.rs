@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::Files;
 use super::query::Query;
-use super::rank::{Tiebreak, Rule, Score, Scores, decaying_sum};
+use super::rank::{Rule, Score, Scores, Tiebreak, decaying_sum};
 use super::{Kind, Mode, Search};
 use crate::graph::Key;
 use crate::semantic::{Likeness, Space};

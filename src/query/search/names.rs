@@ -2,7 +2,7 @@
 
 use super::files::Files;
 use super::query::{Query, phrase};
-use super::rank::{Tiebreak, Rule, Scores};
+use super::rank::{Rule, Scores, Tiebreak};
 use crate::graph::{Graph, Namesake};
 use crate::{Result, words};
 

@@ -12,6 +12,7 @@ mod rust;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -101,15 +102,21 @@ impl Link {
     }
 }
 
+/// Tells whether a file exports a name, for the few links that paths alone cannot settle.
+pub(super) type Exports<'a> = &'a dyn Fn(FileId, &str) -> bool;
+
+/// A specifier in the file `from`.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    from: &'a str,
+    kind: SpecifierKind,
+    specifier: &'a str,
+    exports: Exports<'a>,
+}
+
 /// How one family of languages finds its modules. It adds all that it looks at to `probes`.
 trait Linker: Sync {
-    fn link(
-        &self,
-        from: &str,
-        kind: SpecifierKind,
-        specifier: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module>;
+    fn link(&self, request: Request<'_>, probes: &mut Vec<Key>) -> Option<Module>;
 
     /// The module `name` inside `package`, if that is this family's and its modules nest.
     fn submodule(&self, _package: &Module, _name: &str, _probes: &mut Vec<Key>) -> Option<Module> {
@@ -122,7 +129,7 @@ trait Linker: Sync {
     }
 
     /// The one file that stands for this family's group.
-    fn face(&self, _group: &str) -> Option<FileId> {
+    fn face(&self, _group: &str, _: Exports<'_>) -> Option<FileId> {
         None
     }
 
@@ -157,16 +164,32 @@ impl<'a> Linkers<'a> {
         Self { files, by_family }
     }
 
-    pub(super) fn link(&self, from: FileId, kind: SpecifierKind, specifier: &str) -> Link {
+    pub(super) fn link(
+        &self,
+        from: FileId,
+        kind: SpecifierKind,
+        specifier: &str,
+        exports: Exports<'_>,
+    ) -> Link {
         let from = self.files.path(from);
         let Some(family) = family(from) else { return Link::default() };
         let linker = &self.by_family[family as usize];
-        let link = Link::recording(|probes| linker.link(from, kind, specifier, probes));
+        let asked = RefCell::new(Vec::new());
+        let exports = &|file, name: &str| {
+            asked.borrow_mut().push(Key::export(self.files.path(file), name));
+            exports(file, name)
+        };
+        let request = Request { from, kind, specifier, exports };
+        let mut link = Link::recording(|probes| linker.link(request, probes));
         match &link.module {
-            Some(Module::Group(group)) => Link { face: linker.face(group), ..link },
-            None => Link { is_foreign: linker.names_a_package(specifier), ..link },
-            Some(_) => link,
+            Some(Module::Group(group)) if kind == SpecifierKind::Written => {
+                link.face = linker.face(group, exports);
+            }
+            None => link.is_foreign = linker.names_a_package(specifier),
+            Some(_) => {}
         }
+        link.probes.extend(asked.take());
+        link
     }
 
     pub(super) fn implementation(&self, declarations: FileId) -> Link {

@@ -14,8 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::body::Body;
 use super::inventory::{Inventory, family};
 use super::{Code, Finding, Occurrence, Severity};
-use crate::graph::{Graph, Symbol};
 use crate::extract::FileFacts;
+use crate::graph::{Graph, Symbol};
 use crate::language::Family;
 use crate::scan::Role;
 use crate::text::Lines;
@@ -80,8 +80,9 @@ pub(super) fn like_draft(
 
 /// The functions outside tests that are worth comparing, by path and line.
 fn functions(graph: Graph, skipped: &FxHashSet<&String>) -> Result<Vec<Function>> {
-    let symbols =
-        graph.symbols_of(Some(Role::Source), |kind| matches!(kind, SymbolKind::Function | SymbolKind::Method))?;
+    let symbols = graph.symbols_of(Some(Role::Source), |kind| {
+        matches!(kind, SymbolKind::Function | SymbolKind::Method)
+    })?;
     let project = graph.project();
     let of_file = |symbols: &[Symbol]| {
         let path = &symbols[0].path;

@@ -31,14 +31,30 @@ struct Step {
     write: BTreeMap<String, String>,
     write_base64: BTreeMap<String, String>,
     symlink: BTreeMap<String, String>,
+    commit: bool,
     expect: Vec<Expectation>,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
 enum Expectation {
-    Rows { sql: String, rows: Value },
-    Search { search: String, includes_path: Option<String> },
+    Rows {
+        sql: String,
+        rows: Value,
+    },
+    Search {
+        search: String,
+        includes_path: Option<String>,
+    },
+    Run {
+        run: Vec<String>,
+        #[serde(default)]
+        exit: i32,
+        #[serde(default)]
+        includes: Vec<String>,
+        #[serde(default)]
+        excludes: Vec<String>,
+    },
 }
 
 /// All that is wrong with the case in `text`, or with what cairn makes of it.
@@ -79,7 +95,11 @@ impl Step {
             #[cfg(windows)]
             std::os::windows::fs::symlink_dir(target, place(project, name)?)?;
         }
-        cairn(project, &["index"]).map(drop)
+        if self.commit {
+            project.git(&["add", "--all"]);
+            project.git(&["commit", "--quiet", "--message", "step"]);
+        }
+        cairn(project, &["index"], 0).map(drop)
     }
 }
 
@@ -91,12 +111,22 @@ impl Expectation {
                 ensure!(actual == *rows, "{sql}\nexpected: {rows}\nactual:   {actual}");
             }
             Self::Search { search, includes_path } => {
-                let output = cairn(project, &["search", "--query", search, "--json"])?;
+                let output = cairn(project, &["search", "--query", search, "--json"], 0)?;
                 let answer: Value = serde_json::from_slice(&output)?;
                 let results = answer["results"].as_array().context("no list of results")?;
                 if let Some(path) = includes_path {
                     let is_found = results.iter().any(|result| result["path"] == *path);
                     ensure!(is_found, "search {search:?} has no result in {path}: {answer}");
+                }
+            }
+            Self::Run { run, exit, includes, excludes } => {
+                let arguments = Vec::from_iter(run.iter().map(String::as_str));
+                let text = String::from_utf8(cairn(project, &arguments, *exit)?)?;
+                for part in includes {
+                    ensure!(text.contains(part), "cairn {run:?} lacks {part:?}:\n{text}");
+                }
+                for part in excludes {
+                    ensure!(!text.contains(part), "cairn {run:?} has {part:?}:\n{text}");
                 }
             }
         }
@@ -113,14 +143,14 @@ fn place(project: &Fixture, name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The stdout of a command that succeeds. The user's own git settings stay out of it.
-fn cairn(project: &Fixture, arguments: &[&str]) -> Result<Vec<u8>> {
+/// The stdout of a command that ends with `code`. The user's own git settings stay out of it.
+fn cairn(project: &Fixture, arguments: &[&str], code: i32) -> Result<Vec<u8>> {
     let mut command = project.command(arguments);
     command.env("HOME", project.path(".git")).env("GIT_CONFIG_NOSYSTEM", "1");
     command.env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL");
     let output = command.timeout(PATIENCE).output()?;
     let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "cairn {arguments:?}: {}: {stderr}", output.status);
+    ensure!(output.status.code() == Some(code), "cairn {arguments:?}: {}: {stderr}", output.status);
     Ok(output.stdout)
 }
 

@@ -9,7 +9,10 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::layout::GoModules;
 use self::layout::Manifest;
-use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, family, paths};
+use super::{
+    Exports, Family, FileId, Files, Key, Linker, Module, Request, SpecifierKind, family, paths,
+};
+use crate::extract::model::hook;
 
 /// A longer import path is not linked.
 const MAX_PATH_BYTES: usize = 1024;
@@ -106,13 +109,8 @@ impl<'a> GoLinker<'a> {
 }
 
 impl Linker for GoLinker<'_> {
-    fn link(
-        &self,
-        from: &str,
-        kind: SpecifierKind,
-        path: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module> {
+    fn link(&self, request: Request<'_>, probes: &mut Vec<Key>) -> Option<Module> {
+        let Request { from, kind, specifier: path, .. } = request;
         let here = paths::parent(from);
         let group = |kind, folder: &str| Module::Group(format!("{kind}{folder}").into());
         let beside = if is_test(from) { SOURCES_AND_TESTS } else { SOURCES };
@@ -141,13 +139,15 @@ impl Linker for GoLinker<'_> {
     }
 
     /// The file that stands for a package: the one named after its folder, or else the first.
-    fn face(&self, group: &str) -> Option<FileId> {
+    fn face(&self, group: &str, exports: Exports<'_>) -> Option<FileId> {
         let (_, folder) = split_group(group)?;
         let name = paths::file_name(folder);
         let namesake = self.files.find(&paths::child(folder, &format!("{name}.go")));
         let is_source =
             |&file: &FileId| is_built(self.files.path(file)) && !is_test(self.files.path(file));
-        namesake.filter(is_source).or_else(|| self.files_in(folder, SOURCES).next())
+        let files = || namesake.filter(is_source).into_iter().chain(self.files_in(folder, SOURCES));
+        // A program beside the package, such as a generator, is no part of it.
+        files().find(|&file| !exports(file, &hook::package("main"))).or_else(|| files().next())
     }
 }
 

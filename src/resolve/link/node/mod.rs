@@ -19,7 +19,7 @@ use self::tree::{Found, Tree};
 use self::tsconfig::{TsConfig, TsConfigs};
 use self::workspace::Packages;
 use super::configs::Configs;
-use super::{FileId, Files, Key, Linker, Module, SpecifierKind, differing, paths};
+use super::{FileId, Files, Key, Linker, Module, Request, SpecifierKind, differing, paths};
 
 /// A longer specifier or target leads nowhere. `oxc_resolver` recurses over the parts of a path.
 const MAX_PATH_BYTES: usize = 1024;
@@ -61,13 +61,8 @@ impl<'a> NodeLinker<'a> {
 }
 
 impl Linker for NodeLinker<'_> {
-    fn link(
-        &self,
-        from: &str,
-        _: SpecifierKind,
-        specifier: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module> {
+    fn link(&self, request: Request<'_>, probes: &mut Vec<Key>) -> Option<Module> {
+        let Request { from, kind, specifier, .. } = request;
         let tree = self.tree.get_or_init(|| Tree::new(self.files, self.layout));
         let folder = paths::parent(from);
         let file = match specifier.split('/').next()? {
@@ -76,7 +71,11 @@ impl Linker for NodeLinker<'_> {
             _ => {
                 probes.extend(paths::ancestors(folder).map(folder_key));
                 let tsconfigs = self.layout.tsconfigs.governing(from);
-                BareLookup { layout: self.layout, tree, from, tsconfigs, probes }.bare(specifier)
+                let is_commonjs = kind == SpecifierKind::Required
+                    || from.ends_with(".cjs")
+                    || from.ends_with(".cts");
+                BareLookup { layout: self.layout, tree, from, is_commonjs, tsconfigs, probes }
+                    .bare(specifier)
             }
         };
         file.map(Module::File)
@@ -88,6 +87,7 @@ struct BareLookup<'a> {
     layout: &'a NodeProjects,
     tree: &'a Tree,
     from: &'a str,
+    is_commonjs: bool,
     tsconfigs: Vec<&'a TsConfig>,
     probes: &'a mut Vec<Key>,
 }
@@ -144,9 +144,8 @@ impl<'a> BareLookup<'a> {
     /// Through `exports` or `imports`. A target that is missing, as a built one often is, gives way
     /// to the target of another condition.
     fn mapped(&mut self, folder: &str, manifest: &Manifest, specifier: &str) -> Option<Found> {
-        let is_commonjs = self.from.ends_with(".cjs") || self.from.ends_with(".cts");
         let (format, other) =
-            if is_commonjs { ("require", "import") } else { ("import", "require") };
+            if self.is_commonjs { ("require", "import") } else { ("import", "require") };
         let attempts: [&[&str]; 4] = [
             &["types", "node", format],
             &["node", format],

@@ -9,7 +9,7 @@ mod standard;
 
 use self::folders::Folders;
 pub(super) use self::layout::PythonProjects;
-use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, differing, family, paths};
+use super::{Family, FileId, Files, Key, Linker, Module, Request, differing, family, paths};
 
 /// Separates the folders of a [`Module::Folder`].
 const PORTION_SEPARATOR: &str = "\0";
@@ -32,13 +32,8 @@ impl<'a> PythonLinker<'a> {
 
 impl Linker for PythonLinker<'_> {
     /// `specifier` is as written: `a.b`, `.` or `..a.b`.
-    fn link(
-        &self,
-        from: &str,
-        _: SpecifierKind,
-        specifier: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module> {
+    fn link(&self, request: Request<'_>, probes: &mut Vec<Key>) -> Option<Module> {
+        let Request { from, specifier, .. } = request;
         let dotted = specifier.trim_start_matches('.');
         let path = dotted.replace('.', "/");
         let mut search = self.search(probes);

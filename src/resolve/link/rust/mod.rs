@@ -5,11 +5,10 @@
 //!
 //! | Specifier | Names |
 //! |---|---|
-//! | `mod a::b`, `mod ./x.rs` | the file of a `mod b;` inside `mod a`, or of a `#[path]` |
+//! | `a::b` or `./x.rs`, declared | the file of a `mod b;` inside `mod a`, or of a `#[path]` |
 //! | `self`, `super`, `crate`, `name` | this file, its parent, its crate's root, a library's root |
 //! | any of those with `::a::B` | the last file along that path |
-//! | `other super`, `other crate` | `main.rs`, where `lib.rs` stands beside it |
-//! | `package self`, `package name` | the group of all the files in that crate's package |
+//! | a package | the group of all the files in that crate's package |
 
 mod layout;
 
@@ -19,7 +18,9 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::layout::CargoPackages;
 use self::layout::Package;
-use super::{Family, FileId, Files, Key, Linker, Module, SpecifierKind, family, paths};
+use super::{
+    Exports, Family, FileId, Files, Key, Linker, Module, Request, SpecifierKind, family, paths,
+};
 
 /// Starts the name of a group. The folder of a package follows, or nothing for files in none.
 const GROUP: &str = "cargo:";
@@ -41,20 +42,14 @@ impl<'a> RustLinker<'a> {
 }
 
 impl Linker for RustLinker<'_> {
-    fn link(
-        &self,
-        from: &str,
-        _: SpecifierKind,
-        specifier: &str,
-        probes: &mut Vec<Key>,
-    ) -> Option<Module> {
+    fn link(&self, request: Request<'_>, probes: &mut Vec<Key>) -> Option<Module> {
+        let Request { from, kind, specifier, exports } = request;
         probes.push(layout_key());
-        let mut search = ModuleLookup { files: self.files, layout: self.layout, probes };
-        let file = match specifier.split_once(' ') {
-            Some(("package", "self" | "super" | "crate")) => return Some(self.group(from)),
-            Some(("package", name)) => return Some(self.group(search.library(from, name)?)),
-            Some(("mod", path)) => search.declared(from, path),
-            Some(("other", start)) => search.starts(from, start).get(1).copied(),
+        let mut search = ModuleLookup { files: self.files, layout: self.layout, exports, probes };
+        let file = match kind {
+            SpecifierKind::OwnPackage => return Some(self.group(from)),
+            SpecifierKind::Package => return Some(self.group(search.library(from, specifier)?)),
+            SpecifierKind::Declared => search.declared(from, specifier),
             _ => search.along(from, specifier),
         };
         self.files.find(file?).map(Module::File)
@@ -80,6 +75,7 @@ impl Linker for RustLinker<'_> {
 struct ModuleLookup<'a, 'p> {
     files: &'a Files,
     layout: &'a CargoPackages,
+    exports: Exports<'p>,
     probes: &'p mut Vec<Key>,
 }
 
@@ -170,6 +166,13 @@ impl<'a> ModuleLookup<'a, '_> {
             let root =
                 self.file(candidate).filter(|root| self.is_root(root) && !roots.contains(root));
             roots.extend(root);
+        }
+        // Beside both `lib.rs` and `main.rs`, a module belongs to the one that declares it.
+        let module = paths::inside(folder, file).and_then(|rest| rest.split(['/', '.']).next());
+        if let Some(module) = module.filter(|_| roots.len() > 1) {
+            let declares =
+                |root| self.files.find(root).is_some_and(|it| (self.exports)(it, module));
+            roots.sort_by_cached_key(|&root| !declares(root));
         }
         roots
     }
