@@ -37,6 +37,18 @@ impl Session {
         self.open_or_warn(&self.project()?)
     }
 
+    /// Like [`Self::open`], for a question that an edit to a data file can bear on.
+    pub(super) fn open_with_texts(&self) -> anyhow::Result<Index> {
+        if self.no_refresh {
+            return self.open();
+        }
+        let mut progress = Progress::new(self, false);
+        let index = Index::open_with_texts(&self.project()?, &mut |event| progress.show(event))?;
+        drop(progress);
+        self.warn_if_stale(&index);
+        Ok(index)
+    }
+
     /// Like [`Self::open`], with a search of the index.
     pub(super) fn search(&self, search: &Search) -> anyhow::Result<(Index, Found)> {
         let _span = tracing::debug_span!("search").entered();

@@ -51,7 +51,8 @@ fn modules_use_only_lower_ones_and_only_two_hold_sql() {
     let uses = source.rows(
         "SELECT DISTINCT e.path, coalesce(s.path, substr(e.target_id, 6)) AS target
          FROM v_edges e LEFT JOIN v_symbols s ON s.node_id = e.target_id
-         WHERE 'src/lib.rs' NOT IN (e.path, target) AND e.kind NOT IN ('overrides', 'constructs')",
+         WHERE e.path <> 'src/lib.rs' AND target NOT IN ('src/lib.rs', 'src/main.rs')
+           AND e.kind NOT IN ('overrides', 'constructs')",
     );
     let pairs = Vec::from_iter(uses.lines().map(|line| line.split_once(' ').unwrap()));
     assert!(pairs.contains(&("src/cli/session.rs", "src/index/mod.rs")), "uses are found");

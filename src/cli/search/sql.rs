@@ -41,7 +41,7 @@ impl Options {
         let mut limits = Limits::default();
         limits.rows = self.limit.filter(|&rows| rows > 0);
         limits.time = self.timeout;
-        let table = session.open()?.sql(&query, limits)?;
+        let table = session.open_with_texts()?.sql(&query, limits)?;
 
         if session.json {
             output::json(&table::objects(&table))?;

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::describe::{Request, Selection, Task};
+use crate::describe::{self, Request, Selection, Task};
+use crate::graph::Graph;
 use crate::{Index, Result};
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -36,10 +37,10 @@ pub struct Estimate {
 impl Plan {
     /// A file with over `max_functions` to describe gets one request for each.
     pub fn new(index: &Index, selection: &Selection, max_functions: usize) -> Result<Self> {
-        let tasks = index.description_plan(selection)?;
+        let tasks = describe::plan(Graph::of(index), selection)?;
         let mut requests = Vec::new();
         for task in &tasks {
-            requests.extend(index.description_requests(task.clone(), max_functions)?);
+            requests.extend(describe::requests(Graph::of(index), task.clone(), max_functions)?);
         }
         Ok(Self { tasks, requests })
     }

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::describe::Description;
-use crate::query::Symbol;
+use crate::graph::{Description, Graph, Symbol};
 use crate::{Index, Result};
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -53,7 +52,7 @@ impl Map {
     /// The head of [`Index::ranking`], in at most `budget` tokens.
     pub fn new(index: &Index, focus: Option<&str>, budget: usize, costs: &Costs) -> Result<Self> {
         // No row takes less than a token.
-        let ranking = index.ranking(focus, budget)?;
+        let ranking = super::ranking(Graph::of(index), focus, budget)?;
         let max_bytes = budget.saturating_mul(BYTES_PER_TOKEN);
         let longest_footer = (costs.footer)(ranking.symbol_count, ranking.file_count);
         let mut room = max_bytes.saturating_sub(longest_footer);

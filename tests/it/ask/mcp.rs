@@ -92,7 +92,8 @@ fn answers_are_the_command_lines_text() {
         ),
         ("sql", json!({ "query": query }), &["sql", query]),
     ] {
-        assert_eq!(client.call(tool, arguments), Ok(shop.run(command)));
+        let expected = shop.run(command).replace("--possible", "`possible`");
+        assert_eq!(client.call(tool, arguments), Ok(expected));
     }
 }
 

@@ -84,7 +84,7 @@ fn bad_requests_are_refused() {
     assert_snapshot!(requests.map(|r| shop.error_of(&[&["source"], r].concat())).concat(), @r"
     error: 0-2 is not a range of lines; count from 1, and give the lower line first
     error: 3-2 is not a range of lines; count from 1, and give the lower line first
-    error: src/money.ts has no line 50; it ends at line 12
+    error: src/money.ts has no line 50; give a line from 1 to 12
     error: 9 lines are more than the limit of 3; ask for fewer, or raise --max-lines
     error: give one of TARGET, --node, --file with --symbol, or --file with --start and --end
     error: --json and --format disagree; give one of them

@@ -80,7 +80,7 @@ macro_rules! shared { () => {} }
 use log::debug;
 fn shared() {}
 fn run() {
-    shared!(); //> shared
+    shared!(); //> macros.rs#shared
     debug!(); //>
     macro_rules! shared { () => {} }
     shared! {} //> run.shared

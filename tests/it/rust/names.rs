@@ -66,11 +66,11 @@ pub fn check() {}
 --- shop/cart.rs
 pub struct Cart;
 impl Cart { pub fn new() {} }
-pub fn add() { crate::parse() } //> parse
+pub fn add() { crate::parse() } //> parse.rs#parse
 --- app.rs
 use crate::{parse, shop::{self as store, cart::{self, Cart as Basket}}};
 fn run() {
-    parse(); //> parse
+    parse(); //> parse.rs#parse
     parse::check(); //> check
     store::put(); //> add
     cart::add(); //> add
