@@ -3,6 +3,7 @@
 
 -- For a row with no target: external value untyped missing unsupported limit
 ALTER TABLE edges ADD COLUMN reason TEXT;
+UPDATE edges SET reason = 'untyped' WHERE target IS NULL;
 
 DROP INDEX unresolved_calls;
 CREATE INDEX unresolved_by_name ON edges (name) WHERE target IS NULL AND reason <> 'external';

@@ -44,6 +44,16 @@ pub enum EdgeKind {
     Overrides,
     /// From a class to each constructor that calling it runs.
     Constructs,
+    /// A reference that hands a handler to a framework, which calls it for others.
+    Registers,
+    /// From the sender of an HTTP request to the handler that would get it.
+    Requests,
+    /// From what sends a signal, or queues a task, to each receiver.
+    Triggers,
+    /// From what names a template to that template's file.
+    Renders,
+    /// A string or a macro's token that may name something. It has no target.
+    Spells,
 }
 
 /// How a target was found.

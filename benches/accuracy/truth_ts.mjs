@@ -200,11 +200,10 @@ function calleeOf(node) {
   return undefined;
 }
 
-/** The symbol a name stands for once imports and re-exports are followed. @param {ts.Node} node */
-function symbolAt(node) {
-  const symbol = checker.getSymbolAtLocation(node);
-  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-}
+/** What a symbol stands for once imports and re-exports are followed. @param {ts.Symbol | undefined} symbol */
+const unaliased = (symbol) => (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
+/** @param {ts.Node} node */
+const symbolAt = (node) => unaliased(checker.getSymbolAtLocation(node));
 
 /** Whether a name is imported from a package that is not part of DIR. @param {ts.Node} node */
 function isForeignImport(node) {
@@ -231,8 +230,48 @@ function implementationOf(call) {
 /** The property that `const { name } = object` reads. @param {ts.Node} node */
 function destructuredFrom(node) {
   if (!ts.isBindingElement(node) || !ts.isObjectBindingPattern(node.parent)) return [];
-  return checker.getTypeAtLocation(node.parent).getProperty((node.propertyName ?? node.name).getText())?.declarations ?? [];
+  return unaliased(checker.getTypeAtLocation(node.parent).getProperty(textOf(node.propertyName ?? node.name)))?.declarations ?? [];
 }
+
+/** @type {Set<ts.Node>} The declarations of variables that are assigned again. */
+const reassigned = new Set();
+
+/** @param {ts.Node} node */
+function collectReassigned(node) {
+  if (!ts.isBinaryExpression(node)) return;
+  const { kind } = node.operatorToken;
+  if (kind < ts.SyntaxKind.FirstAssignment || kind > ts.SyntaxKind.LastAssignment) return;
+  if (ts.isPropertyAccessExpression(node.left) || ts.isElementAccessExpression(node.left)) return;
+  walk(node.left, (name) => {
+    const symbol = ts.isShorthandPropertyAssignment(name) ? checker.getShorthandAssignmentValueSymbol(name) : checker.getSymbolAtLocation(name);
+    symbol?.declarations?.forEach((declaration) => reassigned.add(declaration));
+  });
+}
+
+/** What a local or a key passes on, if it is certain to hold nothing else. @param {ts.Node} node @returns {readonly ts.Node[]} */
+function passedOn(node) {
+  if (reassigned.has(node)) return [];
+  if (ts.isBindingElement(node)) return node.initializer || node.dotDotDotToken ? [] : destructuredFrom(node);
+  if (ts.isShorthandPropertyAssignment(node)) return unaliased(checker.getShorthandAssignmentValueSymbol(node))?.declarations ?? [];
+  const value = (ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) && node.initializer && unwrap(node.initializer);
+  return value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value)) ? (symbolAt(value)?.declarations ?? []) : [];
+}
+
+/** The definitions, and the nested functions and classes, that `nodes` are or pass on. @param {readonly ts.Node[]} nodes */
+function knownFunctions(nodes) {
+  const reached = new Set(nodes);
+  const known = [];
+  for (const node of reached) {
+    const value = (ts.isVariableDeclaration(node) || ts.isPropertyAssignment(node)) && node.initializer && unwrap(node.initializer);
+    const isFunction = ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node) || ts.isClassDeclaration(node) || (value && ts.isFunctionLike(value));
+    if (isValue(node) || (isFunction && isInside(node))) known.push(node);
+    else passedOn(node).forEach((next) => reached.add(next));
+  }
+  return known;
+}
+
+/** @param {ts.Node} node */
+const isValue = (node) => definitions.has(node) && !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node);
 
 /** @param {readonly ts.Node[]} nodes @returns {Target[]} */
 function toTargets(nodes) {
@@ -250,12 +289,13 @@ function describeCall(call, callee) {
   const name = textOf(token);
   const declared = (isSuper ? checker.getTypeAtLocation(token).getSymbol() : symbolAt(token))?.declarations ?? [];
   const runs = implementationOf(call);
-  const values = declared.filter((d) => definitions.has(d) && !ts.isInterfaceDeclaration(d) && !ts.isTypeAliasDeclaration(d));
+  const locals = receiver ? [] : declared.filter((d) => !definitions.has(d));
+  const values = [...declared.filter(isValue), ...knownFunctions(locals.flatMap(passedOn))];
   /** @type {ts.Node[]} */
   const accepted = values.length ? [...values, ...runs.filter(ts.isConstructorDeclaration)] : [];
   const forwarded = receiver && ["call", "apply", "bind"].includes(name) ? (symbolAt(unwrap(receiver))?.declarations ?? []) : [];
   const constructed = ts.isNewExpression(call) ? (checker.getTypeAtLocation(call).getSymbol()?.declarations ?? []) : [];
-  const related = [...declared, ...declared.flatMap(destructuredFrom), ...runs, ...forwarded, ...constructed];
+  const related = [...declared, ...knownFunctions(declared), ...declared.flatMap(destructuredFrom), ...runs, ...forwarded, ...constructed];
   const plain = receiver ? isNamespace(receiver) : !isSuper;
   const foreign = isForeignImport(receiver ?? token);
   return {
@@ -272,6 +312,7 @@ function describeCall(call, callee) {
 
 for (const file of files) collectDefinitions(file.statements);
 for (const file of files) walk(file, collectOverriders);
+for (const file of files) walk(file, collectReassigned);
 
 /** @type {Map<string, {path: string, target: string, required: boolean}>} */
 const imports = new Map();

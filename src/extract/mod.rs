@@ -11,6 +11,7 @@ mod embedded;
 mod facts;
 mod go;
 mod markdown;
+mod mend;
 pub(crate) mod model;
 mod outline;
 mod python;
@@ -18,12 +19,13 @@ mod rust;
 mod semantics;
 mod specifier;
 mod syntax;
+mod template;
 mod type_text;
 mod typescript;
 
 pub use facts::SymbolKind;
 pub(crate) use facts::{FileFacts, Symbol, SymbolId};
-pub(crate) use semantics::Semantics;
+pub(crate) use semantics::{MemberOrder, Semantics};
 pub(crate) use specifier::SpecifierKind;
 
 use crate::language::{Family, Language};
@@ -32,36 +34,67 @@ use crate::language::{Family, Language};
 /// under another version is parsed again.
 pub(crate) const VERSION: u32 = 2;
 
-/// The parser gave up on a file that needs far more work than its size explains.
+/// Why a file was not parsed.
 #[derive(Debug, thiserror::Error)]
-#[error("too complex to parse within the work limit")]
-pub(crate) struct TooComplex;
+pub(crate) enum TooComplex {
+    /// It needs far more work than its size explains.
+    #[error("too complex to parse within the work limit")]
+    Work,
+    #[error("a table of data, with over 150,000 items")]
+    Data,
+}
 
 /// Extracts the facts of `text`, which has LF line ends and no byte-order mark.
-pub(crate) fn extract(language: Language, text: &str) -> Result<FileFacts, TooComplex> {
+pub(crate) fn extract(language: Language, path: &str, text: &str) -> Result<FileFacts, TooComplex> {
+    if language.family().is_some() && is_table_of_data(text) {
+        return Err(TooComplex::Data);
+    }
+    mend::mended(language, text, |text| extract_as_is(language, path, text))
+}
+
+/// The parser takes about a kilobyte for each item of a list.
+fn is_table_of_data(text: &str) -> bool {
+    const MAX_ITEMS: usize = 150_000;
+    const BYTES_PER_ITEM_OF_CODE: usize = 24;
+    let items = || memchr::memchr_iter(b',', text.as_bytes()).count();
+    text.len() > 2 * MAX_ITEMS && items() > MAX_ITEMS.max(text.len() / BYTES_PER_ITEM_OF_CODE)
+}
+
+fn extract_as_is(language: Language, path: &str, text: &str) -> Result<FileFacts, TooComplex> {
     match language {
         Language::TypeScript => typescript::extract(typescript::Dialect::TypeScript, text),
         Language::Tsx => typescript::extract(typescript::Dialect::Tsx, text),
         Language::JavaScript => typescript::extract(typescript::Dialect::JavaScript, text),
-        Language::Vue | Language::Svelte => embedded::extract(text),
+        Language::Vue | Language::Svelte => embedded::extract(language, path, text),
         Language::Python => python::extract(text),
         Language::Go => go::extract(text),
         Language::Rust => rust::extract(text),
         Language::Markdown => Ok(markdown::extract(text)),
         Language::Outlined(language) => Ok(outline::extract(language, text)),
-        Language::Css | Language::Html => Ok(FileFacts::plain(text)),
+        Language::Html => Ok(template::extract(text)),
+        Language::Css => Ok(FileFacts::plain(text)),
     }
 }
 
 /// The built-in types of a family of languages, as far as they carry a project's own types.
 pub(crate) fn prelude(family: Family) -> model::Model {
-    let (language, text) = match family {
-        Family::Node => (Language::TypeScript, include_str!("typescript/prelude.d.ts")),
-        Family::Python => (Language::Python, include_str!("python/prelude.pyi")),
-        Family::Go => (Language::Go, include_str!("go/prelude.go")),
-        Family::Rust => (Language::Rust, include_str!("rust/prelude.rsi")),
-    };
-    let facts = extract(language, text).expect("the prelude is ordinary code");
+    let facts = declarations(family, match family {
+        Family::Node => include_str!("typescript/prelude.d.ts"),
+        Family::Python => include_str!("python/prelude.pyi"),
+        Family::Go => include_str!("go/prelude.go"),
+        Family::Rust => include_str!("rust/prelude.rsi"),
+    });
     debug_assert!(facts.syntax_errors.is_empty(), "{:?}", facts.syntax_errors);
     facts.model
+}
+
+/// The facts of code that stands in for a library.
+pub(crate) fn declarations(family: Family, text: &str) -> FileFacts {
+    let language = match family {
+        Family::Node => Language::TypeScript,
+        Family::Python => Language::Python,
+        Family::Go => Language::Go,
+        Family::Rust => Language::Rust,
+    };
+    extract_as_is(language, "", text).unwrap_or_else(|_| FileFacts::plain(text))
 }

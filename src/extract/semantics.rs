@@ -13,10 +13,24 @@ pub(crate) struct Semantics {
     pub overrides_bases: bool,
     /// Whether a member of this name belongs to its class alone, and so overrides nothing.
     pub is_class_private: fn(&str) -> bool,
+    /// Whether only its own package can name a member so.
+    pub is_package_private: fn(&str) -> bool,
+    pub member_order: MemberOrder,
+    /// Whether a type that has the methods of an interface implements it, without saying so.
+    pub implements_implicitly: bool,
     /// The members that run when their class is called.
     pub constructors: &'static [&'static str],
     /// The names that the language or its usual hosts supply to every file, separated by spaces.
     ambient: &'static str,
+}
+
+/// In which order the ancestors of a class are asked for a member.
+#[derive(Clone, Copy)]
+pub(crate) enum MemberOrder {
+    /// Each base with its own ancestors, but none before a class that derives from it.
+    Linearized,
+    /// All bases, and then all of theirs.
+    ShallowestFirst,
 }
 
 impl Semantics {
@@ -40,6 +54,9 @@ const PLAIN: Semantics = Semantics {
     takes_parameters_from_bases: false,
     overrides_bases: false,
     is_class_private: |_| false,
+    is_package_private: |_| false,
+    member_order: MemberOrder::Linearized,
+    implements_implicitly: false,
     constructors: &[],
     ambient: "",
 };
@@ -62,6 +79,6 @@ const PYTHON: Semantics = Semantics {
     ..PLAIN
 };
 
-const GO: Semantics = Semantics { ambient: include_str!("go/ambient.txt"), ..PLAIN };
+const GO: Semantics = Semantics { is_package_private: |name| !name.starts_with(char::is_uppercase), member_order: MemberOrder::ShallowestFirst, implements_implicitly: true, ambient: include_str!("go/ambient.txt"), ..PLAIN };
 
 const RUST: Semantics = Semantics { ambient: include_str!("rust/ambient.txt"), ..PLAIN };

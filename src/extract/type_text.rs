@@ -18,6 +18,8 @@ pub(super) enum TypeText<'s> {
     List(Vec<Self>),
     /// `...`
     Ellipsis,
+    /// The values in Python's `Literal[…]`, as they are written.
+    Literals(Vec<&'s str>),
 }
 
 impl<'s> TypeText<'s> {
@@ -93,6 +95,9 @@ impl<'s> Parser<'s> {
                 break;
             }
         }
+        if path.last() == Some(&"Literal") && self.eat("[") {
+            return TypeText::Named { module, path, arguments: vec![self.literals()] };
+        }
         let arguments = if self.eat("<") {
             self.list(">", depth)
         } else if !self.rest.starts_with("[]") && self.eat("[") {
@@ -118,6 +123,19 @@ impl<'s> Parser<'s> {
             }
         }
         items
+    }
+
+    fn literals(&mut self) -> TypeText<'s> {
+        let mut values = Vec::new();
+        while !self.eat("]") && !self.rest.is_empty() {
+            let start = self.rest;
+            if self.string().is_none() {
+                self.rest = &self.rest[self.rest.find([',', ']']).unwrap_or(self.rest.len())..];
+            }
+            values.push(start[..start.len() - self.rest.len()].trim());
+            self.eat(",");
+        }
+        TypeText::Literals(values)
     }
 
     fn string(&mut self) -> Option<&'s str> {

@@ -120,7 +120,11 @@ impl Index {
 
     /// Opens the last complete index without looking at the tree.
     pub fn open_as_is(project: &Project) -> Result<Self> {
-        Self::last_complete(project)?.ok_or_else(|| Error::NoIndex { path: project.database() })
+        let index = match Self::last_complete(project)? {
+            None if store::upgrade(project)? => Self::last_complete(project)?,
+            found => found,
+        };
+        index.ok_or_else(|| Error::NoIndex { path: project.database() })
     }
 
     /// Hashes every file, whatever its time stamp, and compares it with the index. Writes nothing.

@@ -85,7 +85,7 @@ pub(super) fn parse_text<'a>(
         return Outcome::Unchanged;
     }
     // The tags of a template are the same in a page and in a mail.
-    let facts = is_template(path).then(|| extract_safely(Language::Html, &text).ok()).flatten();
+    let facts = is_template(path).then(|| extract_safely(Language::Html, path, &text).ok()).flatten();
     let mut facts = facts.unwrap_or_else(|| FileFacts::plain(&text));
     let model = std::mem::take(&mut facts.model);
     Outcome::Parsed(Box::new(TextRecord {
@@ -102,12 +102,12 @@ pub(super) fn parse_text<'a>(
 /// The facts of any decoded text, such as a draft or a git blob, or why it has none.
 pub(crate) fn facts_of(path: &str, text: &str) -> Result<(Language, FileFacts), String> {
     let language = Language::of_text(path, text).ok_or("not a supported language")?;
-    Ok((language, extract_safely(language, text)?))
+    Ok((language, extract_safely(language, path, text)?))
 }
 
 /// One file that trips the extractor must not cost a project its whole index.
-fn extract_safely(language: Language, text: &str) -> Result<FileFacts, String> {
-    let facts = panic::catch_unwind(|| extract::extract(language, text))
+fn extract_safely(language: Language, path: &str, text: &str) -> Result<FileFacts, String> {
+    let facts = panic::catch_unwind(|| extract::extract(language, path, text))
         .map_err(|_| "cairn failed on this file, which is a bug in cairn")?;
     facts.map_err(|error| error.to_string())
 }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::extract::SpecifierKind;
+use crate::extract::{SpecifierKind, SymbolKind};
 use crate::extract::model::{Expr, ExprId, Model, Part};
 
 /// The names may repeat.
@@ -91,13 +91,13 @@ struct Label<'m> {
     shape: Expr,
     texts: Vec<&'m str>,
     specifier_kind: Option<SpecifierKind>,
-    symbol_key: Option<u32>,
+    symbol: Option<(u32, SymbolKind)>,
 }
 
 impl<'m> Label<'m> {
     fn split(model: &'m Model, id: ExprId) -> (Self, Vec<ExprId>) {
         use std::mem::take;
-        let (mut texts, mut symbol_key, mut operands) = (Vec::new(), None, Vec::new());
+        let (mut texts, mut symbol, mut operands) = (Vec::new(), None, Vec::new());
         let mut specifier_kind = None;
         let mut shape = model.expr(id).clone();
         shape.for_each_part(&mut |part| match part {
@@ -107,8 +107,8 @@ impl<'m> Label<'m> {
                 specifier_kind = Some(model.specifier_kind(*specifier));
                 texts.push(model.specifier(take(specifier)));
             }
-            Part::Symbol(symbol) => symbol_key = Some(model.symbol_keys[take(symbol).index()]),
+            Part::Symbol(id) => symbol = Some((model.symbol_keys[id.index()], model.kind(take(id)))),
         });
-        (Self { shape, texts, specifier_kind, symbol_key }, operands)
+        (Self { shape, texts, specifier_kind, symbol }, operands)
     }
 }

@@ -60,6 +60,8 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
             SiteKind::Extends => EdgeKind::Extends,
             SiteKind::Implements => EdgeKind::Implements,
             SiteKind::Export => EdgeKind::Exports,
+            SiteKind::Spelling => EdgeKind::Spells,
+            SiteKind::Template => continue,
         };
         let source = NodeKey { file, key: model.symbol_keys[site.within.index()] };
         let name = site.name.map(|name| model.name(name));
@@ -76,6 +78,8 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
             }
         } else if matches!(kind, EdgeKind::References | EdgeKind::Aliases) {
             targets.retain(|&(target, _)| referenced.insert((source, site.line, target)));
+        } else if kind == EdgeKind::Spells {
+            edges.push(edge(None, Some(Reason::Value)));
         } else if targets.is_empty() {
             edges.push(edge(None, Some(inference.reason(unit, site))));
         }

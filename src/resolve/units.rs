@@ -45,6 +45,7 @@ pub(super) struct Unit {
     stars: OnceLock<Stars>,
     /// What a star of this file gives to another.
     offer: OnceLock<Stars>,
+    providers: OnceLock<(Vec<FileId>, Vec<Key>)>,
 }
 
 /// All that comes through some stars, with the barrels between them flattened.
@@ -79,7 +80,8 @@ impl Group {
 impl Unit {
     pub(super) fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
         let links = model.specifiers.iter().map(|_| OnceLock::new()).collect();
-        Self { file, family, model, links, stars: OnceLock::new(), offer: OnceLock::new() }
+        let (stars, offer, providers) = Default::default();
+Self { file, family, model, links, stars, offer, providers }
     }
 
     pub(super) fn node(&self, symbol: SymbolId) -> Option<NodeKey> {
@@ -178,7 +180,7 @@ impl<'a> Units<'a> {
     pub(super) fn stars<'u>(&'u self, barrel: &'u Unit) -> Vec<&'u Stars> {
         let shared = |module: &Module| {
             let &Module::File(file) = module else { return None };
-            Some(self.get(file).offer.get_or_init(|| self.flatten(vec![module], None)))
+            Some(self.offer(file))
         };
         let is_few = barrel.model.stars.len() <= FEW_STARS;
         is_few.then(|| self.starred(barrel).map(shared).collect()).flatten().unwrap_or_else(|| {
@@ -188,6 +190,16 @@ impl<'a> Units<'a> {
                     .get_or_init(|| self.flatten(self.starred(barrel).collect(), barrel.file)),
             ]
         })
+    }
+
+    /// The table of all that a `*` takes from `file`.
+    pub(super) fn offer(&self, file: FileId) -> &Stars {
+        self.get(file).offer.get_or_init(|| self.flatten(vec![&Module::File(file)], None))
+    }
+
+    /// The files whose providers the tests in `unit` see without an import, and what decides them.
+    pub(super) fn providers<'u>(&self, unit: &'u Unit) -> &'u (Vec<FileId>, Vec<Key>) {
+        unit.providers.get_or_init(|| unit.file.map(|it| self.linker.providers(it)).unwrap_or_default())
     }
 
     /// What decides which modules the stars of `barrel` reach, one step deep.

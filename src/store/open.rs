@@ -54,6 +54,19 @@ pub(crate) fn read_complete(project: &Project) -> Result<Option<Connection>> {
     Ok(is_usable.then_some(db))
 }
 
+/// Brings a database of an earlier release to the current format, and says whether it was one.
+pub(crate) fn upgrade(project: &Project) -> Result<bool> {
+    if !project.database_file("")?.exists() {
+        return Ok(false);
+    }
+    let mut db = connect(project, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    if !(1..MIGRATIONS.len()).contains(&schema_version(project, &db)?) {
+        return Ok(false);
+    }
+    let _lock = project.lock()?;
+    migrate(&mut db).map(|()| true)
+}
+
 impl Store {
     /// Creates or migrates the database, checks it unless it `is_trusted`, and begins a transaction.
     pub(crate) fn open(project: &Project, _lock: &Lock, is_trusted: bool) -> Result<Self> {

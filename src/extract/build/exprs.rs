@@ -124,6 +124,31 @@ impl<'s, M: Copy + Eq> Exprs<'s, M> {
         }
     }
 
+    /// `value` as the first content of what may be given another.
+    pub(in crate::extract) fn changeable(&mut self, value: ExprId) -> ExprId {
+        self.typed(ExprId::UNKNOWN, value)
+    }
+
+    /// An object with these members. Of two with one name, the later counts.
+    pub(in crate::extract) fn record(
+        &mut self,
+        members: Vec<(&'s str, ExprId)>,
+        spreads: Vec<ExprId>,
+    ) -> ExprId {
+        let members = self.keywords(members);
+        self.add(Expr::Object(Box::new(Object { members, spreads: spreads.into(), is_namespace: false })))
+    }
+
+    pub(in crate::extract) fn keywords(&mut self, members: Vec<(&'s str, ExprId)>) -> Table {
+        let entry = |(name, value)| Entry { name: self.name(name), space: Space::Value, value };
+        let entries = members.into_iter().rev().map(entry).collect();
+        self.table(entries)
+    }
+
+    pub(in crate::extract) fn call(&mut self, callee: ExprId, arguments: Vec<ExprId>) -> ExprId {
+        self.add(Expr::Call(Box::new(Call { callee, arguments: arguments.into(), ..Call::default() })))
+    }
+
     pub(in crate::extract) fn items(&mut self, items: Vec<ExprId>) -> ExprId {
         if items.len() > MAX_ITEMS { ExprId::UNKNOWN } else { self.add(Expr::Items(items.into())) }
     }

@@ -56,7 +56,7 @@ pub(in crate::extract) fn finish<'s>(
         site.obstacle = kept.obstacle(site.kind, site.target);
         if site.obstacle.is_none() {
             site.target = kept.keep(site.target);
-        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export)
+        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export | SiteKind::Spelling | SiteKind::Template)
             || (site.kind, site.obstacle) == (SiteKind::Read, Some(Reason::Untyped))
         {
             site.target = ExprId::UNKNOWN;
@@ -77,8 +77,8 @@ pub(in crate::extract) fn finish<'s>(
         action.decorates = action.decorates.map(|declared| kept.keep(declared));
     }
 
-    let exprs = kept.reachable();
     let bodies = kept.bodies(&actions);
+    let exprs = kept.reachable();
     let mut literal_lines = take(&mut kept.extractor.builder().literal_lines);
     literal_lines
         .retain_mut(|(literal, _)| kept.final_id(*literal).map(|id| *literal = id).is_some());
@@ -223,14 +223,16 @@ impl<'s, L: Lowering<'s>> Kept<L> {
         }
     }
 
-    /// Of the functions that were kept. `actions` are sorted by their offsets.
+    /// Of the functions that do anything. `actions` are sorted by their offsets.
     fn bodies(&mut self, actions: &[(usize, Action)]) -> Vec<Body> {
         let before = |offset| actions.partition_point(|&(at, _)| at < offset) as u32;
-        let bodies = take(&mut self.extractor.builder().bodies).into_iter();
-        let mut bodies = Vec::from_iter(bodies.filter_map(|(function, code)| {
-            let actions = Some(before(code.start)..before(code.end)).filter(|it| !it.is_empty())?;
-            Some(Body { function: self.final_id(function)?, actions })
-        }));
+        let mut bodies = Vec::new();
+        for (function, code, result) in take(&mut self.extractor.builder().bodies) {
+            let (actions, result) = (before(code.start)..before(code.end), self.keep(result));
+            if !actions.is_empty() || result != ExprId::UNKNOWN {
+                bodies.push(Body { function: self.keep(function), actions, result });
+            }
+        }
         bodies.sort_by_key(|body| body.function.0);
         bodies
     }

@@ -40,8 +40,8 @@ pub(super) struct Builder<'s, M> {
     /// With the offset of each, to put them in source order.
     sites: Vec<(usize, Site)>,
     actions: Vec<(usize, Action)>,
-    /// Each function, with the offsets of its code.
-    bodies: Vec<(ExprId, Range<usize>)>,
+    /// Each function, with the offsets of its code and what it returns.
+    bodies: Vec<(ExprId, Range<usize>, ExprId)>,
     literal_lines: Vec<(ExprId, u32)>,
 }
 
@@ -143,6 +143,19 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
         self.sites.push((at, Site { kind, name, line, within, target, obstacle: None }));
     }
 
+    /// Notes a name that has no expression: a [`SiteKind::Read`] or a [`SiteKind::Spelling`].
+    pub(super) fn by_name(
+        &mut self,
+        kind: SiteKind,
+        name: impl Into<Cow<'s, str>>,
+        at: usize,
+        within: SymbolId,
+    ) {
+        let (name, line) = (Some(self.exprs.name(name)), self.lines.at(at));
+        let target = ExprId::UNKNOWN;
+        self.sites.push((at, Site { kind, name, line, within, target, obstacle: None }));
+    }
+
     /// Notes a call, for the rules of frameworks. `at` is the offset of the callee's last name.
     pub(super) fn action(&mut self, call: ExprId, at: usize, within: SymbolId) {
         self.actions
@@ -162,9 +175,9 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
             .push((at, Action { expr: decorator, decorates: Some(declared), line, within }));
     }
 
-    /// Notes where the code of an [`Expr::Function`] is.
-    pub(super) fn body(&mut self, function: ExprId, code: Range<usize>) {
-        self.bodies.push((function, code));
+    /// Notes where the code of an [`Expr::Function`] is, and what it returns under its annotation.
+    pub(super) fn body(&mut self, function: ExprId, code: Range<usize>, result: ExprId) {
+        self.bodies.push((function, code, result));
     }
 
     /// Notes where a string stands that may name a symbol, so that an edge from it has its line.

@@ -11,6 +11,9 @@ use crate::extract::model::{Class, Expr, ExprId, Function, Space};
 use crate::extract::syntax::Field;
 use crate::extract::{SymbolId, SymbolKind};
 
+/// What a function returns further down is not followed.
+const MAX_RETURNS: usize = 4;
+
 /// The methods that one file declares for one type.
 #[derive(Default)]
 pub(super) struct MethodSet<'s> {
@@ -20,10 +23,10 @@ pub(super) struct MethodSet<'s> {
 }
 
 /// One parameter or result. `a, b int` is two.
-struct Slot<'s> {
+pub(super) struct Slot<'s> {
     name: Option<Node<'s>>,
-    annotation: Node<'s>,
-    is_variadic: bool,
+    pub annotation: Node<'s>,
+    pub is_variadic: bool,
 }
 
 impl<'s> Extractor<'s> {
@@ -73,17 +76,37 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn enter_function(&mut self, function: Node<'s>, within: SymbolId) {
-        self.frames.set(function.index, Frame { scope: function, within });
+        self.frames.set(function.index, Frame { scope: function, within, function: Some(function) });
         let Some(body) = function.field(Field::Body) else { return };
-        let lists = [Field::Receiver, Field::Parameters, Field::Result];
-        for slot in lists.into_iter().flat_map(|list| slots(function, list)) {
+        let [definition, returned] =
+            [Mode::Definition, Mode::Returned].map(|it| self.builder.exprs.later(function.index, it));
+        self.builder.body(definition, body.range(), returned);
+        let others = slots(function, Field::Receiver).chain(slots(function, Field::Result));
+        let parameters = (0..).map(Some).zip(slots(function, Field::Parameters));
+        for (position, slot) in parameters.chain(others.map(|slot| (None, slot))) {
             let Some(name) = slot.name else { continue };
             let mut value = self.described(slot.annotation);
             if slot.is_variadic {
                 value = self.slice_of(value);
             }
+            if position.is_some() {
+                value = self.builder.exprs.given(definition, position, name.text(), value);
+            }
             self.bind_local(name, function, body.start(), value);
         }
+    }
+
+    pub(super) fn return_statement(&mut self, statement: Node<'s>) {
+        let Some(function) = self.frame(statement).function else { return };
+        let first = statement.first_child().and_then(Node::first_child);
+        let returned = self.returned.entry(function.index).or_default();
+        returned.extend(first.filter(|it| it.text() != "nil" && returned.len() < MAX_RETURNS));
+    }
+
+    pub(super) fn lower_returned(&mut self, function: Node<'s>) -> ExprId {
+        let returned = self.returned.remove(&function.index).unwrap_or_default();
+        let values = returned.into_iter().map(|node| self.value(node)).collect();
+        self.builder.exprs.either(values)
     }
 
     /// Binds the `T` of `func F[T any]` or `type L[T any]`.
@@ -151,7 +174,10 @@ impl<'s> Extractor<'s> {
             let parameter = self.builder.exprs.all(parts);
             if slot.is_variadic { rest = Some(parameter) } else { parameters.push(parameter) }
         }
+        let is_method = matches!(node.kind(), Kind::MethodDeclaration | Kind::MethodElem);
+        let shape = is_method.then(|| self.shape(node));
         let function = Function {
+            shape: shape.map(|shape| self.builder.exprs.name(shape)),
             type_parameters: self.type_parameters.get(&node.index).cloned().unwrap_or_default(),
             required: parameters.len() as u32,
             parameters: parameters.into(),
@@ -176,7 +202,7 @@ impl<'s> Extractor<'s> {
     }
 }
 
-fn slots(function: Node<'_>, list: Field) -> impl Iterator<Item = Slot<'_>> {
+pub(super) fn slots(function: Node<'_>, list: Field) -> impl Iterator<Item = Slot<'_>> {
     // A lone result has no list around it.
     let is_list = move |node: &Node<'_>| list != Field::Result || node.is(Kind::ParameterList);
     function.field(list).filter(is_list).into_iter().flat_map(Node::children).flat_map(|group| {

@@ -66,9 +66,12 @@ pub(super) enum Kind {
     ParameterList,
     #[strum(serialize = "parenthesized_expression", serialize = "parenthesized_type")]
     Parenthesized,
+    #[strum(serialize = "'+'")]
+    Plus,
     PointerType,
     RangeClause,
     ReceiveStatement,
+    ReturnStatement,
     #[strum(serialize = "selector_expression", serialize = "qualified_type")]
     Selector,
     #[strum(serialize = "'<<'", serialize = "'>>'")]

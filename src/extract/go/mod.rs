@@ -6,10 +6,12 @@
 
 mod declarations;
 mod functions;
+mod handlers;
 mod kind;
 mod locals;
 mod package;
 mod routes;
+mod shapes;
 mod sites;
 mod type_specs;
 mod types;
@@ -70,7 +72,7 @@ fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
     let second = (repaired != text.as_bytes()).then(|| GRAMMAR.parse(text, &repaired));
     Ok(match second {
         Some(Ok(second)) => tree.or_better(second),
-        Some(Err(TooComplex)) | None => tree,
+        Some(Err(_)) | None => tree,
     })
 }
 
@@ -81,6 +83,8 @@ struct Frame<'s> {
     scope: Node<'s>,
     /// The innermost symbol.
     within: SymbolId,
+    /// The function that a `return` here would leave.
+    function: Option<Node<'s>>,
 }
 
 impl Frame<'_> {
@@ -107,6 +111,10 @@ struct Extractor<'s> {
     type_parameters: FxHashMap<usize, Box<[ExprId]>>,
     /// The type of each `{…}`, as it is written there or in a literal around it.
     literal_types: FxHashMap<usize, Node<'s>>,
+    /// By the node of a function, the first value of each of its first `return`s.
+    returned: FxHashMap<usize, Vec<Node<'s>>>,
+    /// The function literals that are symbols, by their node.
+    handlers: FxHashMap<usize, SymbolId>,
     /// The latest constant with a value, which those that have none repeat.
     last_constant: Option<Node<'s>>,
     /// The interface and the value of each `var _ I = value`.
@@ -115,7 +123,7 @@ struct Extractor<'s> {
 
 impl<'s> Extractor<'s> {
     fn new(tree: &'s Tree<'s, Kind>, lines: &'s Lines) -> Self {
-        let root = Frame { scope: tree.node(0), within: SymbolId::FILE };
+        let root = Frame { scope: tree.node(0), within: SymbolId::FILE, function: None };
         let mut builder = Builder::new(tree.text, lines, tree.nodes().len());
         Self {
             tree,
@@ -129,6 +137,8 @@ impl<'s> Extractor<'s> {
             member_symbols: FxHashMap::default(),
             type_parameters: FxHashMap::default(),
             literal_types: FxHashMap::default(),
+            returned: FxHashMap::default(),
+            handlers: FxHashMap::default(),
             last_constant: None,
             assertions: Vec::new(),
         }
@@ -146,7 +156,11 @@ impl<'s> Extractor<'s> {
             Kind::PackageClause => self.package_clause(node),
             Kind::ImportSpec => self.import(node),
             Kind::FunctionDeclaration | Kind::MethodDeclaration => self.function(node),
-            Kind::FuncLiteral => self.enter_function(node, self.frame(node).within),
+            Kind::FuncLiteral => {
+                let within = self.declare_handler(node).unwrap_or(self.frame(node).within);
+                self.enter_function(node, within);
+            }
+            Kind::ReturnStatement => self.return_statement(node),
             Kind::TypeSpec | Kind::TypeAlias => self.type_spec(node),
             Kind::FieldDeclaration | Kind::MethodElem | Kind::TypeElem => self.type_member(node),
             Kind::ConstSpec | Kind::VarSpec => self.value_spec(node),

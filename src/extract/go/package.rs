@@ -20,15 +20,19 @@ use crate::extract::model::{
 use crate::extract::syntax::Field;
 
 pub(super) struct Package<'s> {
-    name: &'s str,
+    pub name: &'s str,
     own: ExprId,
     /// What this file declares.
     declared: FxHashMap<&'s str, ExprId>,
     imported: FxHashMap<&'s str, ExprId>,
+    /// By the alias of an import, the name that its path suggests.
+    renamed: FxHashMap<&'s str, &'s str>,
     /// The imports with no alias, any of which may go by another name than its path suggests.
     unaliased: Vec<ExprId>,
     /// An object with the members of all those, once it is needed.
     any_unaliased: Option<ExprId>,
+    /// Those of them whose path ends in a version, with the name before that.
+    versioned: Vec<(&'s str, ExprId)>,
     dot_imports: Vec<SpecifierId>,
     /// Names from other files, by their text and by whether a dot follows.
     elsewhere: FxHashMap<(&'s str, bool), ExprId>,
@@ -44,8 +48,10 @@ impl<'s> Package<'s> {
             own: builder.module_as(SpecifierKind::OwnPackage, ""),
             declared: FxHashMap::default(),
             imported: FxHashMap::default(),
+            renamed: FxHashMap::default(),
             unaliased: Vec::new(),
             any_unaliased: None,
+            versioned: Vec::new(),
             dot_imports: Vec::new(),
             elsewhere: FxHashMap::default(),
         }
@@ -54,6 +60,10 @@ impl<'s> Package<'s> {
     /// Whether `name` is an import or a basic type such as `int`, and so no symbol.
     pub(super) fn is_plain(&self, name: &str) -> bool {
         self.imported.contains_key(name) || (is_basic(name) && !self.declared.contains_key(name))
+    }
+
+    pub(super) fn name_behind(&self, alias: &'s str) -> &'s str {
+        self.renamed.get(alias).copied().unwrap_or(alias)
     }
 
     pub(super) fn declares(&self, name: &str) -> bool {
@@ -87,11 +97,16 @@ impl<'s> Extractor<'s> {
         match spec.field(Field::Name).map(Node::text) {
             Some("_") => {}
             Some(".") => self.package.dot_imports.push(self.builder.specifier(path)),
-            Some(alias) => _ = self.package.imported.insert(alias, module),
+            Some(alias) => {
+                self.package.imported.insert(alias, module);
+                self.package.renamed.insert(alias, likely_name(path));
+            }
             None => {
                 self.package.unaliased.push(module);
-                if let Some(name) = path.rsplit('/').next().filter(|last| !is_version(last)) {
-                    self.package.imported.entry(name).or_insert(module);
+                if path.rsplit('/').next().is_some_and(is_version) {
+                    self.package.versioned.push((likely_name(path), module));
+                } else {
+                    self.package.imported.entry(likely_name(path)).or_insert(module);
                 }
             }
         }
@@ -125,6 +140,8 @@ impl<'s> Extractor<'s> {
             false => Expr::Builtin(id),
         });
         if is_qualifier {
+            let likely = self.package.versioned.iter().find(|(likely, _)| *likely == name);
+            outside = likely.map_or(outside, |&(_, module)| module);
             let imports = self.any_unaliased_import();
             outside = self.builder.exprs.member_or(imports, hook::package(name), outside);
         }
@@ -169,16 +186,21 @@ impl<'s> Extractor<'s> {
     }
 }
 
+fn likely_name(path: &str) -> &str {
+    path.rsplit('/').find(|segment| !is_version(segment)).unwrap_or(path)
+}
+
 /// A folder such as `v2` may hold the package `v2`, or the second version of another.
 fn is_version(segment: &str) -> bool {
     segment.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 fn is_basic(name: &str) -> bool {
-    matches!(name, "_" | "any" | "bool" | "byte" | "error" | "rune" | "string" | "uintptr")
-        || matches!(
-            name.strip_prefix('u').unwrap_or(name),
-            "int" | "int8" | "int16" | "int32" | "int64"
-        )
-        || matches!(name, "float32" | "float64")
+    is_integer(name) || matches!(name, "_" | "any" | "bool" | "error" | "string" | "float32" | "float64")
+}
+
+pub(super) fn is_integer(name: &str) -> bool {
+    let signed = name.strip_prefix('u').unwrap_or(name);
+    matches!(name, "byte" | "rune" | "uintptr")
+        || matches!(signed, "int" | "int8" | "int16" | "int32" | "int64")
 }

@@ -3,8 +3,9 @@
 use super::Extractor;
 use super::kind::{Kind, Node};
 use super::routes::route;
+use super::types::SECOND;
 use crate::extract::SymbolId;
-use crate::extract::model::{ExprId, SiteKind};
+use crate::extract::model::{Expr, ExprId, SiteKind};
 use crate::extract::syntax::Field;
 
 impl<'s> Extractor<'s> {
@@ -30,6 +31,7 @@ impl<'s> Extractor<'s> {
             self.builder.site(SiteKind::Call, None, callee.end(), within, ExprId::UNKNOWN);
         }
         self.builder.routes.extend(route(call, self.builder.lines));
+        self.action(call, callee.core());
     }
 
     /// `T{…}` calls `T`, as `new T()` would in another language.
@@ -40,6 +42,16 @@ impl<'s> Extractor<'s> {
         };
         self.named_site(SiteKind::Call, written.core(), self.frame(literal).within);
         self.literal_types.insert(body.index, written);
+        if written.is(Kind::Selector) {
+            self.action(literal, written);
+        }
+    }
+
+    fn action(&mut self, node: Node<'s>, callee: Node<'s>) {
+        if let Some(name) = callee.last_name() {
+            let call = self.value(node);
+            self.builder.action(call, name.start(), self.frame(node).within);
+        }
     }
 
     /// A bare name before a colon is a field, unless the literal is a map, a slice or an array.
@@ -62,7 +74,9 @@ impl<'s> Extractor<'s> {
             {
                 self.claim(field);
                 let owner = written.map_or(ExprId::UNKNOWN, |written| self.described(written));
-                let target = self.builder.exprs.member(owner, field.text());
+                let as_field = self.builder.exprs.member(owner, field.text());
+                let (found, value) = (self.builder.exprs.member(owner, SECOND), self.value(field));
+                let target = self.builder.exprs.add(Expr::Provided { found, value, otherwise: as_field });
                 let within = self.frame(body).within;
                 self.builder.site(
                     SiteKind::Reference,

@@ -2,6 +2,7 @@
 
 use super::Extractor;
 use super::kind::{Kind, Node};
+use super::package::is_integer;
 use super::type_specs::embedded;
 use super::values::Mode;
 use crate::extract::build::Members;
@@ -87,7 +88,10 @@ impl<'s> Extractor<'s> {
                 members.declare(hook::CALL, self.signature(underlying));
                 class.members = members.into_table(&mut self.builder.exprs);
             }
-            _ => class.bases = Box::new([self.described(underlying)]),
+            _ => {
+                class.bases = Box::new([self.described(underlying)]);
+                class.is_redefinition = true;
+            }
         }
         class.type_parameters = self.type_parameters.get(&spec.index).cloned().unwrap_or_default();
         if underlying.is(Kind::InterfaceType) {
@@ -95,6 +99,13 @@ impl<'s> Extractor<'s> {
         } else if self.frame(spec).is_top_level() {
             class.statics = self.by_position(&class.type_parameters);
             class.extensions = self.methods_of(name.text());
+        }
+        if is_integer(underlying.text()) {
+            // A range over it counts in its own type.
+            let exprs = &mut self.builder.exprs;
+            let definition = exprs.later(spec.index, Mode::Definition);
+            let own = exprs.add(Expr::InstanceOf(definition));
+            class.members = exprs.keywords(vec![(FIRST, own)]);
         }
         Some(self.builder.exprs.add(Expr::Class(Box::new(class))))
     }

@@ -4,7 +4,7 @@ use super::Extractor;
 use super::kind::{Kind, Node};
 use super::types::{FIRST, SECOND};
 use crate::extract::build::{Builder, Lowering};
-use crate::extract::model::{Call, Expr, ExprId};
+use crate::extract::model::{Call, Expr, ExprId, Primitive};
 use crate::extract::syntax::Field;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub(super) enum Mode {
     Described,
     /// What a declaration of a function or a type defines.
     Definition,
+    /// What the code of a function returns.
+    Returned,
 }
 
 impl<'s> Lowering<'s> for Extractor<'s> {
@@ -29,6 +31,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
         let lowered = match (mode, node.kind()) {
             (Mode::Value, _) => self.lower_value(node),
             (Mode::Described, _) => self.lower_type(node),
+            (Mode::Returned, _) => Some(self.lower_returned(node)),
             (Mode::Definition, Kind::TypeSpec) => self.defined_type(node),
             (Mode::Definition, Kind::TypeAlias) => self.alias(node),
             (Mode::Definition, _) => Some(self.signature(node)),
@@ -48,6 +51,11 @@ impl<'s> Extractor<'s> {
             let is_qualifier = node.parent().is(Kind::Selector);
             return local.or_else(|| Some(self.package_level(node.text(), is_qualifier)));
         }
+        // A constant has no type of its own, so only wiring sees it.
+        if let Some(text) = node.string() {
+            let literal = self.builder.exprs.literal(Primitive::Text, text);
+            return Some(self.builder.exprs.changeable(literal));
+        }
         let first = node.first_child()?;
         Some(match node.kind() {
             Kind::Selector => {
@@ -60,10 +68,15 @@ impl<'s> Extractor<'s> {
                 let callee = self.value(first);
                 self.result_with(callee, node.fields(Field::Operand).collect())
             }
-            Kind::CompositeLiteral
-            | Kind::TypeAssertionExpression
-            | Kind::TypeConversionExpression => self.described(node.field(Field::Type)?),
-            Kind::FuncLiteral => self.signature(node),
+            Kind::CompositeLiteral => self.lower_composite(node)?,
+            Kind::TypeAssertionExpression | Kind::TypeConversionExpression => {
+                self.described(node.field(Field::Type)?)
+            }
+            Kind::FuncLiteral => {
+                let definition = self.builder.exprs.later(node.index, Mode::Definition);
+                let symbol = self.handlers.get(&node.index);
+                symbol.map_or(definition, |&it| self.builder.exprs.declared(Some(it), definition))
+            }
             Kind::IndexExpression if !node.fills(Field::Function) => self.part_of(first, SECOND),
             Kind::IndexExpression | Kind::Generic => self.subscript(first, node.subscripts()),
             Kind::UnaryExpression if node.has(Kind::Arrow) => self.part_of(first, FIRST),
@@ -72,7 +85,11 @@ impl<'s> Extractor<'s> {
             Kind::BinaryExpression if !node.has(Kind::Shift) => {
                 // One side may be a constant with no type.
                 let (left, right) = (self.value(first), self.value(node.field(Field::Right)?));
-                let either = self.builder.exprs.add(Expr::Prefer(left, right));
+                let mut either = self.builder.exprs.add(Expr::Prefer(left, right));
+                if node.has(Kind::Plus) {
+                    let text = self.builder.exprs.joined(vec![left, right]);
+                    either = self.builder.exprs.typed(either, text);
+                }
                 self.builder.exprs.declared(None, either)
             }
             Kind::BinaryExpression | Kind::UnaryExpression | Kind::SliceExpression => {
@@ -83,6 +100,28 @@ impl<'s> Extractor<'s> {
             Kind::VariadicArgument => self.part_of(first, SECOND),
             _ => return None,
         })
+    }
+
+    /// A framework's struct is read as a call with keywords, and a slice of strings as a list.
+    fn lower_composite(&mut self, literal: Node<'s>) -> Option<ExprId> {
+        let written = literal.field(Field::Type)?;
+        let described = self.described(written);
+        let elements = literal.list(Field::Body);
+        let content = if written.is(Kind::Selector) {
+            let field = |element: Node<'s>| {
+                let value = self.value(element.field(Field::Value)?.first_child()?);
+                Some((element.field(Field::Key)?.text(), value))
+            };
+            let fields = elements.filter_map(field).collect();
+            let (callee, keywords) = (self.value(written), self.builder.exprs.keywords(fields));
+            self.builder.exprs.add(Expr::Call(Box::new(Call { callee, keywords, ..Call::default() })))
+        } else if written.text() == "[]string" {
+            let items = elements.filter_map(Node::first_child).map(|it| self.value(it)).collect();
+            self.builder.exprs.items(items)
+        } else {
+            return Some(described);
+        };
+        Some(self.builder.exprs.typed(described, content))
     }
 
     fn part_of(&mut self, collection: Node<'s>, part: &'static str) -> ExprId {
@@ -112,8 +151,15 @@ impl<'s> Extractor<'s> {
     }
 
     fn result_with(&mut self, callee: ExprId, arguments: Vec<Node<'s>>) -> ExprId {
-        let arguments = arguments.into_iter().map(|argument| self.value(argument)).collect();
-        let call = Call { callee, arguments, has_more: false, is_new: false, ..Call::default() };
+        let mut values = Vec::from_iter(arguments.iter().map(|&argument| self.value(argument)));
+        // In `Must(Find())`, the results of one call are all the arguments of another.
+        if let [only] = arguments[..]
+            && only.is(Kind::CallExpression)
+        {
+            let first = self.builder.exprs.member_or(values[0], "0", values[0]);
+            values[0] = self.builder.exprs.typed(first, values[0]);
+        }
+        let call = Call { callee, arguments: values.into(), ..Call::default() };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 }

@@ -12,7 +12,11 @@ impl<'s> Extractor<'s> {
         let names: Vec<_> = spec.fields(Field::Name).collect();
         let source = if spec.is(Kind::ConstSpec) { self.repeated_constant(spec) } else { spec };
         let values = match source.field(Field::Type) {
-            Some(annotation) => vec![self.described(annotation); names.len()],
+            Some(annotation) => {
+                let described = self.described(annotation);
+                let values = self.unpack(source.field(Field::Value), names.len());
+                values.into_iter().map(|it| self.builder.exprs.typed(described, it)).collect()
+            }
             None => self.unpack(source.field(Field::Value), names.len()),
         };
         let frame = self.frame(spec);

@@ -5,7 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::injection::Injectable;
 use super::{ExprId, Name, Space, SpecifierId, Table};
 use crate::extract::SymbolId;
 
@@ -49,12 +48,14 @@ pub(crate) enum Expr {
         value: ExprId,
         decorators: Box<[ExprId]>,
     },
-    /// What a framework gives for the parameter `name` of an [`Self::Injectable`].
+    /// What a test framework gives to those who ask for `name`.
     Injected {
         name: Name,
-        into: ExprId,
+        /// The receiver, if a method asks.
+        receiver: ExprId,
+        /// The function that asks, if it is a provider itself. It never gets its own result.
+        provider: ExprId,
     },
-    Injectable(Box<Injectable>),
     /// A name that no scope of the file binds: a star import's, or else the prelude's.
     Global {
         name: Name,
@@ -73,6 +74,18 @@ pub(crate) enum Expr {
         object: ExprId,
         name: Name,
         space: Space,
+        otherwise: ExprId,
+    },
+    /// What a `*` takes from `module` under this name, or `otherwise` if that is nothing.
+    Starred {
+        module: SpecifierId,
+        name: Name,
+        otherwise: ExprId,
+    },
+    /// `value` if the member expression `found` names something, and else `otherwise`.
+    Provided {
+        found: ExprId,
+        value: ExprId,
         otherwise: ExprId,
     },
     /// One of these: a union, a conditional, or several assignments.
@@ -169,6 +182,8 @@ pub(crate) struct Function {
     pub returns: ExprId,
     /// What a true result proves about the first argument.
     pub proves: ExprId,
+    /// Its types in one spelling, where a method must match an interface's to implement it.
+    pub shape: Option<Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -186,6 +201,8 @@ pub(crate) struct Class {
     pub extensions: ExprId,
     /// Whether anything with the right members is one of these, as with an interface or a protocol.
     pub is_structural: bool,
+    /// Whether it takes what its base is made of, but not the blocks that extend that base.
+    pub is_redefinition: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,6 @@
 //! `__enter__`, and a tuple an object with the members `0` and `1`.
 
 mod expr;
-pub(crate) mod injection;
 mod parts;
 
 use std::ops::Range;
@@ -31,6 +30,23 @@ pub(crate) mod hook {
     /// The member that an object with an index signature has under every name.
     pub(crate) const ANY_NAME: &str = "[]";
 
+    /// The member of a provider, such as a fixture, that is what it provides.
+    pub(crate) const PROVIDES: &str = "provides()";
+    /// The member or export with the providers that run without being asked for.
+    pub(crate) const UNASKED: &str = "unasked()";
+    /// The export with the modules whose providers this one brings along.
+    pub(crate) const PLUGINS: &str = "plugins()";
+    /// The export of a file that is meant to be run as a program.
+    pub(crate) const MAIN: &str = "main()";
+
+    /// What a macro spells if the code that it makes is a test.
+    pub(crate) const DECLARES_TESTS: &str = "#[test]";
+
+    /// The member or export with what is provided as `name` by a function of another name.
+    pub(crate) fn provided(name: &str) -> String {
+        format!("provided {name}")
+    }
+
     /// The export by which a file says which package it is in.
     pub(crate) fn package(name: &str) -> String {
         format!("package {name}")
@@ -53,7 +69,7 @@ pub(crate) struct Model {
     pub exprs: Vec<Expr>,
     /// By [`SymbolId`], a number that is unique in the file and survives edits around the symbol.
     pub symbol_keys: Vec<u32>,
-    /// By [`SymbolId`]. Only the file's own resolution reads it, so other files do not depend on it.
+    /// By [`SymbolId`]. Other files may depend on the kinds, but not on the lines.
     pub outline: Vec<Outline>,
     pub specifiers: Vec<Specifier>,
     pub imports: Vec<Import>,
@@ -92,13 +108,15 @@ impl Model {
         self.specifiers[id.0 as usize].kind
     }
 
-    /// The actions in the code of an [`Expr::Function`], those of nested functions included.
-    pub(crate) fn actions_of(&self, function: ExprId) -> &[Action] {
+    /// The code of an [`Expr::Function`].
+    pub(crate) fn body(&self, function: ExprId) -> Option<&Body> {
         let position = self.bodies.binary_search_by_key(&function.0, |body| body.function.0);
-        position.map_or(&[], |position| {
-            let Range { start, end } = self.bodies[position].actions;
-            &self.actions[start as usize..end as usize]
-        })
+        Some(&self.bodies[position.ok()?])
+    }
+
+    /// Those of nested functions included.
+    pub(crate) fn actions_in(&self, body: &Body) -> &[Action] {
+        &self.actions[body.actions.start as usize..body.actions.end as usize]
     }
 
     pub(crate) fn line_of(&self, literal: ExprId) -> Option<u32> {
@@ -106,8 +124,8 @@ impl Model {
         Some(self.literal_lines[position].1)
     }
 
-    pub(crate) fn is_class(&self, symbol: SymbolId) -> bool {
-        self.outline[symbol.index()].kind == SymbolKind::Class
+    pub(crate) fn kind(&self, symbol: SymbolId) -> SymbolKind {
+        self.outline[symbol.index()].kind
     }
 
     pub(crate) fn find(&self, table: &Table, name: &str, space: Space) -> Option<ExprId> {
@@ -237,6 +255,10 @@ pub(crate) enum SiteKind {
     Read,
     /// A parameter that a framework fills with what the target gives, such as a fixture.
     Inject,
+    /// A string or a token that may name a module or a symbol, with `*` for a part that is computed.
+    Spelling,
+    /// The name of a template that this one uses.
+    Template,
     Extends,
     Implements,
     Export,
@@ -254,9 +276,12 @@ pub(crate) struct Action {
     pub within: SymbolId,
 }
 
+/// Another file that reads this depends on the whole of its file, as no export covers it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub function: ExprId,
     /// Positions in [`Model::actions`].
     pub actions: Range<u32>,
+    /// What it returns, if its signature says only of which type that is.
+    pub result: ExprId,
 }

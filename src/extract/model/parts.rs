@@ -42,11 +42,16 @@ impl Expr {
             Self::Primitive { kind: _, literal } => {
                 literal.iter_mut().for_each(|literal| visit(Part::Name(literal)));
             }
-            Self::Injected { name, into } => {
+            Self::Injected { name, receiver, provider } => {
                 visit(Part::Name(name));
-                visit(Part::Expr(into));
+                exprs([receiver, provider], visit);
             }
-            Self::Injectable(injectable) => injectable.for_each_part(visit),
+            Self::Starred { module, name, otherwise } => {
+                visit(Part::Specifier(module));
+                visit(Part::Name(name));
+                visit(Part::Expr(otherwise));
+            }
+            Self::Provided { found, value, otherwise } => exprs([found, value, otherwise], visit),
             Self::Tagged { name, value } => {
                 visit(Part::Name(name));
                 exprs(value, visit);
@@ -89,7 +94,9 @@ impl Expr {
                     rest,
                     returns,
                     proves,
+                    shape,
                 } = &mut **function;
+                shape.iter_mut().for_each(|shape| visit(Part::Name(shape)));
                 exprs(type_parameters.iter_mut().chain(parameters).chain(rest), visit);
                 exprs([returns, proves], visit);
                 named.for_each_part(visit);
@@ -104,6 +111,7 @@ impl Expr {
                     subject,
                     extensions,
                     is_structural: _,
+                    is_redefinition: _,
                 } = &mut **class;
                 exprs(type_parameters.iter_mut().chain(bases).chain(implements), visit);
                 exprs([subject, extensions], visit);

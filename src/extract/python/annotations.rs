@@ -8,7 +8,7 @@ use super::Extractor;
 use super::imports::TYPING;
 use super::kind::{Kind, Node};
 use super::lower::Mode;
-use crate::extract::model::{Expr, ExprId, Function, Space};
+use crate::extract::model::{Expr, ExprId, Function, Primitive, Space};
 use crate::extract::syntax::Field;
 use crate::extract::type_text::TypeText;
 
@@ -88,6 +88,10 @@ impl<'s> Extractor<'s> {
                 })
             }
             TypeText::Union(options) => self.any_described(at, options),
+            TypeText::Literals(values) => {
+                let options = values.iter().map(|value| self.written_literal(value)).collect();
+                self.builder.exprs.add(Expr::Either(options))
+            }
             TypeText::Unknown | TypeText::Array(_) | TypeText::List(_) | TypeText::Ellipsis => {
                 ExprId::UNKNOWN
             }
@@ -100,7 +104,11 @@ impl<'s> Extractor<'s> {
 
     fn any_described(&mut self, at: Node<'s>, texts: &[TypeText<'s>]) -> ExprId {
         let options = self.each_described(at, texts);
-        self.builder.exprs.either(options)
+        // An option that is not known is kept, as it may be what an argument fits.
+        match options[..] {
+            [only] => only,
+            _ => self.builder.exprs.add(Expr::Either(options.into())),
+        }
     }
 
     fn applied(&mut self, at: Node<'s>, path: &[&'s str], arguments: &[TypeText<'s>]) -> ExprId {
@@ -119,9 +127,18 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(at);
         let own_type = frame.receiver.and_then(|receiver| receiver.type_name());
         Some(match (self.form(path), arguments) {
-            ("None" | "Any" | "NoReturn" | "Never", []) => ExprId::UNKNOWN,
+            ("Any" | "NoReturn" | "Never", []) => ExprId::UNKNOWN,
+            (name, [])
+                if let Some(kind) = primitive(name)
+                    && path.len() == 1
+                    && self.builder.scopes.binder(frame.scope, name).is_none() =>
+            {
+                self.builder.exprs.primitive(kind)
+            }
             (name, []) if name == "Self" || own_type == Some(name) => self.this(frame),
-            ("Literal" | "TypeGuard" | "TypeIs", [_, ..]) => ExprId::UNKNOWN,
+            ("TypeGuard" | "TypeIs", [_, ..]) => ExprId::UNKNOWN,
+            ("Literal", [values @ TypeText::Literals(_)]) => self.described(at, values),
+            ("Literal", [_, ..]) => ExprId::UNKNOWN,
             ("Optional" | "Union", [_, ..]) => self.any_described(at, arguments),
             (
                 "Annotated" | "ClassVar" | "Final" | "InitVar" | "NotRequired" | "ReadOnly"
@@ -195,4 +212,15 @@ impl<'s> Extractor<'s> {
             _ => lookup(node).copied(),
         }
     }
+}
+
+fn primitive(name: &str) -> Option<Primitive> {
+    Some(match name {
+        "None" => Primitive::Null,
+        "str" => Primitive::Text,
+        "int" => Primitive::Integer,
+        "float" => Primitive::Float,
+        "bool" => Primitive::Boolean,
+        _ => return None,
+    })
 }

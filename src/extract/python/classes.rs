@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::declarations::{Written, with_decorators};
+use super::declarations::{Written, decorators, with_decorators};
 use super::kind::{Kind, Node};
 use super::lower::Mode;
 use super::{Extractor, Frame};
 use crate::extract::SymbolKind;
 use crate::extract::build::{Members, ScopeId, ScopeKind};
-use crate::extract::model::{Class, Entry, Expr, ExprId, Function, SiteKind, Space, Table, hook};
+use crate::extract::model::{Call, Class, Entry, Expr, ExprId, Function, SiteKind, Space, Table, hook};
 use crate::extract::syntax::Field;
 
 pub(super) struct ClassBody<'s> {
@@ -54,6 +54,13 @@ struct AssignedField<'s> {
     is_static: bool,
 }
 
+/// The member of an instance whose own members the keywords of its constructor fill.
+pub(super) const KEYWORDS: &str = "keywords()";
+
+fn makes_initializer(decorator: Node<'_>) -> bool {
+    matches!(decorator.head().last_word(), "dataclass" | "define" | "frozen" | "mutable" | "attrs" | "s")
+}
+
 /// The member under which a `TypedDict` has its `key`, apart from its methods.
 pub(super) fn item_member(key: &str) -> String {
     format!("[{key}]")
@@ -70,7 +77,8 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(statement);
         let symbol = self.declare(frame, Written::definition(definition, name, SymbolKind::Class));
         let value = self.builder.exprs.later(definition.index, Mode::Definition);
-        self.bind_symbol(frame, self.mangled(frame, name.text()), symbol, value, definition.end());
+        let declared = self.bind_symbol(frame, self.mangled(frame, name.text()), symbol, value, definition.end());
+        self.list_decorations(definition, declared, symbol.unwrap_or(frame.within));
 
         let list = definition.field(Field::TypeParameters);
         let outer = self.bind_type_parameters(definition, list, frame);
@@ -151,16 +159,29 @@ impl<'s> Extractor<'s> {
         let class = Class {
             type_parameters: self.type_parameters_of(definition),
             bases: bases(definition).map(|base| self.value(base)).collect(),
-            members: self.instance_members(&body),
+            members: self.instance_members(definition, &body),
             statics: self.members(&body, Access::Class),
+            is_structural: body.flavour == Flavour::TypedDict
+                || bases(definition).any(|base| base.head().last_word() == "Protocol"),
             ..Class::default()
         };
         self.builder.exprs.add(Expr::Class(Box::new(class)))
     }
 
-    fn instance_members(&mut self, body: &ClassBody<'s>) -> Table {
+    fn instance_members(&mut self, definition: Node<'s>, body: &ClassBody<'s>) -> Table {
         let mut entries = self.members(body, Access::Instance).0.into_vec();
+        entries.extend(self.provider_entries(body.scope));
         let names = self.builder.scopes.names(body.scope);
+        let has_own_initializer = names.contains(&"__init__");
+        if has_own_initializer || decorators(definition).any(makes_initializer) {
+            let exprs = &mut self.builder.exprs;
+            let mut value = ExprId::UNKNOWN;
+            if !has_own_initializer {
+                let class = exprs.later(definition.index, Mode::Definition);
+                value = exprs.add(Expr::This(class));
+            }
+            entries.push(Entry { name: exprs.name(KEYWORDS), space: Space::Value, value });
+        }
         for (position, name) in names.into_iter().enumerate() {
             let is_annotated =
                 self.builder.scopes.bind(body.scope, name, Space::Value).annotation.is_some();
@@ -219,7 +240,8 @@ impl<'s> Extractor<'s> {
         let exprs = &mut self.builder.exprs;
         let itself = Function { returns: attribute, ..Function::default() };
         let itself = exprs.add(Expr::Function(Box::new(itself)));
-        let get = exprs.member_or(attribute, "__get__", itself);
-        exprs.result_of(get)
+        let callee = exprs.member_or(attribute, "__get__", itself);
+        let arguments = Box::new([exprs.builtin("object", Vec::new())]);
+        exprs.add(Expr::Call(Box::new(Call { callee, arguments, has_more: true, ..Call::default() })))
     }
 }

@@ -3,21 +3,41 @@
 use super::kind::{Kind, Node};
 use super::lower::{MAX_ARGUMENTS, MAX_SAMPLES};
 use super::{Extractor, Frame};
+use crate::extract::build::ScopeId;
 use crate::extract::model::ExprId;
 use crate::extract::syntax::Field;
+
+/// A larger display is data, rather than the routes or the settings of an application.
+const MAX_WRITTEN_NODES: usize = 20_000;
 
 /// A variable or a field, by the node of its function or class and by its text.
 pub(super) type Holder<'s> = (Option<usize>, &'s str);
 
 impl<'s> Extractor<'s> {
     /// Notes `items.append(value)` and `items.add(value)`.
-    pub(super) fn note_appended(&mut self, call: Node<'s>, callee: Node<'s>) {
-        if matches!(callee.last_word(), "append" | "add")
-            && let Some(collection) = callee.field(Field::Object)
-        {
-            let value = self.value_of(call.arguments().next());
-            self.note_content(self.frame(call), collection, value);
+    pub(super) fn note_appended(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
+        let method = Some(callee.last_word()).filter(|it| matches!(*it, "append" | "add" | "extend"))?;
+        let (collection, argument) = (callee.field(Field::Object)?, call.arguments().next()?);
+        let mut value = self.value(argument);
+        if method != "extend" {
+            if !argument.is_literal() {
+                self.note_content(self.frame(call), collection, value);
+            }
+            value = self.builder.exprs.items(vec![value]);
         }
+        self.lengthen(call, collection, value)
+    }
+
+    /// Notes that `statement` adds the items `more` to a variable of the module.
+    pub(super) fn lengthen(&mut self, statement: Node<'s>, list: Node<'s>, more: ExprId) -> Option<()> {
+        let frame = Some(self.frame(statement)).filter(|it| it.scope == ScopeId::MODULE)?;
+        let name = list.is(Kind::Identifier).then(|| list.text())?;
+        let symbol = self.reassigned_symbol(frame.scope, name).filter(|_| name != "__all__")?;
+        let before = self.value(list);
+        let joined = self.builder.exprs.joined(vec![before, more]);
+        let value = self.builder.exprs.typed(before, joined);
+        self.bind_symbol(frame, name, Some(symbol), value, statement.end());
+        Some(())
     }
 
     pub(super) fn note_content(&mut self, frame: Frame<'s>, collection: Node<'s>, value: ExprId) {
@@ -53,8 +73,40 @@ impl<'s> Extractor<'s> {
         Some(self.collection(class, holds))
     }
 
-    /// Lowers a display or a comprehension.
+    /// Lowers a display or a comprehension to its type, and to what is written in it.
     pub(super) fn lower_collection(&mut self, node: Node<'s>) -> ExprId {
+        let annotation = self.collection_type(node);
+        let is_small = node.subtree().len() < MAX_WRITTEN_NODES;
+        let written = match node.kind() {
+            Kind::List | Kind::Tuple | Kind::Set if is_small => self.written_items(node),
+            Kind::Dictionary if is_small => self.written_record(node),
+            _ => ExprId::UNKNOWN,
+        };
+        self.builder.exprs.typed(annotation, written)
+    }
+
+    fn written_items(&mut self, list: Node<'s>) -> ExprId {
+        let items = Vec::from_iter(list.children().map(|item| self.value(item)));
+        if !list.has(Kind::ListSplat) {
+            return self.builder.exprs.items(items);
+        }
+        let exprs = &mut self.builder.exprs;
+        let part = |(item, value): (Node<'s>, _)| {
+            if item.is(Kind::ListSplat) { value } else { exprs.items(vec![value]) }
+        };
+        let parts = list.children().zip(items).map(part).collect();
+        exprs.joined(parts)
+    }
+
+    fn written_record(&mut self, dictionary: Node<'s>) -> ExprId {
+        let member = |pair: Node<'s>| {
+            Some((pair.field(Field::Key)?.literal()?, self.value(pair.field(Field::Value)?)))
+        };
+        let members = dictionary.children().filter_map(member).collect();
+        self.builder.exprs.record(members, Vec::new())
+    }
+
+    fn collection_type(&mut self, node: Node<'s>) -> ExprId {
         if let Some(filled) = self.lower_filled(node) {
             return filled;
         }
@@ -62,7 +114,7 @@ impl<'s> Extractor<'s> {
         match node.kind() {
             Kind::Tuple if node.children().take(MAX_ARGUMENTS).all(Node::is_positional) => {
                 let items: Vec<_> =
-                    node.children().take(MAX_ARGUMENTS).map(|it| self.value(it)).collect();
+                    node.children().take(MAX_ARGUMENTS).map(|it| self.sample(it)).collect();
                 if is_unknown(&items) {
                     ExprId::UNKNOWN
                 } else {
@@ -77,9 +129,11 @@ impl<'s> Extractor<'s> {
             Kind::GeneratorExpression => self.lower_display("Generator", first.into_iter()),
             Kind::Dictionary | Kind::DictionaryComprehension => {
                 let pairs = || node.children().take(MAX_SAMPLES).filter(|pair| pair.is(Kind::Pair));
-                let keys = self.any_of(pairs().filter_map(|pair| pair.field(Field::Key)));
-                let values = self.any_of(pairs().filter_map(|pair| pair.field(Field::Value)));
-                self.collection("dict", vec![keys, values])
+                let holds = [Field::Key, Field::Value].map(|side| {
+                    let samples = pairs().filter_map(|pair| pair.field(side));
+                    self.any_of(samples.filter(|sample| !sample.is_literal()))
+                });
+                self.collection("dict", holds.into())
             }
             _ => ExprId::UNKNOWN,
         }
@@ -91,12 +145,17 @@ impl<'s> Extractor<'s> {
         items: impl Iterator<Item = Node<'s>>,
     ) -> ExprId {
         let item = |node: Node<'s>| {
-            let value = self.value(node);
+            let value = self.sample(node);
             if node.is(Kind::ListSplat) { self.element_of(value) } else { value }
         };
         let items = items.take(MAX_SAMPLES).map(item).collect();
         let item = self.builder.exprs.either(items);
         self.collection(class, vec![item])
+    }
+
+    /// A literal says nothing of what else its collection will come to hold.
+    fn sample(&mut self, item: Node<'s>) -> ExprId {
+        if item.is_literal() { ExprId::UNKNOWN } else { self.value(item) }
     }
 
     /// An instance of a generic class of the prelude, unless nothing is known of what it holds.

@@ -110,6 +110,14 @@ impl<'s> Extractor<'s> {
         Some(symbol)
     }
 
+    /// Lists each decorator of `definition` as an action on `declared`.
+    pub(super) fn list_decorations(&mut self, definition: Node<'s>, declared: ExprId, within: SymbolId) {
+        for decorator in decorators(definition) {
+            let (value, at) = (self.value(decorator), decorator.start());
+            self.builder.decoration(value, declared, at, within);
+        }
+    }
+
     /// Binds the `[T, U: Bound]` of a definition, and returns the scope in which they are seen.
     pub(super) fn bind_type_parameters(
         &mut self,

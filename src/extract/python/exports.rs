@@ -6,7 +6,7 @@ use super::Extractor;
 use super::kind::{Kind, Node};
 use crate::extract::SymbolId;
 use crate::extract::build::{Exports, ScopeId};
-use crate::extract::model::{Entry, ExprId, SiteKind, Space};
+use crate::extract::model::{Entry, ExprId, SiteKind, Space, hook};
 use crate::extract::syntax::Field;
 
 /// A module's `__all__`.
@@ -84,13 +84,20 @@ impl<'s> Extractor<'s> {
 
         let unlisted = names.iter().copied().filter(|&name| is_offered(name) && !is_listed(name));
         let offered = listed.iter().map(|&(name, _)| name).chain(unlisted);
-        let offered = offered.map(|name| self.builder.exprs.name(name)).collect();
+        let mut offered = Vec::from_iter(offered.map(|name| self.builder.exprs.name(name)));
         let entry = |name| Entry {
             name: self.builder.exprs.name(name),
             space: Space::Value,
             value: self.settled(ScopeId::MODULE, name),
         };
-        let entries = names.into_iter().map(entry).collect();
+        let mut entries = Vec::from_iter(names.into_iter().map(entry));
+        let providers = self.provider_entries(ScopeId::MODULE);
+        offered.extend(providers.iter().map(|entry| entry.name));
+        entries.extend(providers);
+        if self.is_program {
+            let name = self.builder.exprs.name(hook::MAIN);
+            entries.push(Entry { name, space: Space::Value, value: ExprId::UNKNOWN });
+        }
         Exports {
             table: self.builder.exprs.table(entries),
             offered,

@@ -1,11 +1,12 @@
 //! Functions, methods and lambdas: their symbols, their parameters and what they return.
 
 use super::declarations::{Written, decorators, with_decorators};
+use super::fixtures::{is_parametrized, takes_fixtures};
 use super::kind::{Kind, Node};
 use super::lower::{MAX_SAMPLES, Mode};
 use super::{Extractor, Frame};
 use crate::extract::build::{Assignment, ScopeId, ScopeKind, tidy};
-use crate::extract::model::{Expr, ExprId, Function, Space};
+use crate::extract::model::{Expr, ExprId, Function, Space, hook};
 use crate::extract::syntax::Field;
 use crate::extract::{SymbolId, SymbolKind, facts};
 
@@ -35,7 +36,7 @@ impl<'s> Receiver<'s> {
 pub(super) struct Results {
     returned: Vec<ExprId>,
     yielded: Vec<ExprId>,
-    is_generator: bool,
+    pub is_generator: bool,
 }
 
 /// What its decorators, by their usual names, make of a function.
@@ -141,16 +142,47 @@ impl<'s> Extractor<'s> {
         }
         self.frames.set(statement.index, header);
 
-        for node in parameters(definition) {
-            let value = match header.receiver {
-                Some(receiver) if receiver.parameter == node => self.receiver_as(header, None),
-                _ => self.parameter_value(Parameter::new(node)),
-            };
-            self.bind_parameter(Frame { scope, ..frame }, Parameter::new(node), value);
+        self.bind_parameters(header, scope, definition, takes_fixtures(definition, name.text()));
+        if name.text().starts_with("test") {
+            self.ask_for(header, None, hook::UNASKED, name.start());
         }
         if let Some(body) = definition.field(Field::Body) {
+            let exprs = &mut self.builder.exprs;
+            let function = exprs.later(definition.index, Mode::Function);
+            let annotation = definition.field(Field::ReturnType);
+            let result = annotation.map(|_| exprs.later(definition.index, Mode::Results));
+            self.builder.body(function, body.range(), result.unwrap_or_default());
             let frame = Frame { scope, owner: within, function: Some(definition), ..header };
             self.frames.set(body.index, frame);
+        }
+    }
+
+    fn bind_parameters(&mut self, header: Frame<'s>, scope: ScopeId, definition: Node<'s>, takes_fixtures: bool) {
+        let function = self.builder.exprs.later(definition.index, Mode::Function);
+        let mut position = Some(0);
+        for node in parameters(definition) {
+            let parameter = Parameter::new(node);
+            let name = parameter.target.text();
+            let mut value = match header.receiver {
+                Some(receiver) if receiver.parameter == node => {
+                    let receiver = self.receiver_as(header, None);
+                    self.bind_parameter(Frame { scope, ..header }, parameter, receiver, None);
+                    continue;
+                }
+                _ => self.parameter_value(parameter),
+            };
+            if !parameter.target.is(Kind::Identifier) {
+                position = position.filter(|_| name == "/");
+                self.bind_parameter(Frame { scope, ..header }, parameter, value, None);
+                continue;
+            }
+            if takes_fixtures && parameter.default.is_none() && !is_parametrized(definition, header.class, name) {
+                let fixture = self.ask_for(header, Some(definition), name, node.start());
+                value = self.builder.exprs.add(Expr::Prefer(value, fixture));
+            }
+            let given = self.builder.exprs.given(function, position, name, value);
+            self.bind_parameter(Frame { scope, ..header }, parameter, value, Some(given));
+            position = position.map(|position| position + 1);
         }
     }
 
@@ -185,7 +217,13 @@ impl<'s> Extractor<'s> {
         } else if let Some(symbol) = symbol {
             self.describe_signature(symbol, definition);
         }
-        self.bind_symbol(frame, name, symbol, value, definition.end());
+        value = self.with_provision(frame, definition, symbol, value);
+        if kind == SymbolKind::Function {
+            let decorators = decorators(definition).map(|it| self.value(it)).collect();
+            value = self.builder.exprs.decorated(value, decorators);
+        }
+        let declared = self.bind_symbol(frame, name, symbol, value, definition.end());
+        self.list_decorations(definition, declared, symbol.unwrap_or(frame.within));
         symbol
     }
 
@@ -207,7 +245,7 @@ impl<'s> Extractor<'s> {
                 }
                 _ => self.parameter_value(parameter),
             };
-            self.bind_parameter(Frame { scope, ..frame }, parameter, value);
+            self.bind_parameter(Frame { scope, ..frame }, parameter, value, None);
         }
         if let Some(body) = lambda.field(Field::Body) {
             self.frames.set(body.index, Frame { scope, function: None, ..frame });
@@ -232,7 +270,7 @@ impl<'s> Extractor<'s> {
 
     fn parameter_value(&mut self, parameter: Parameter<'s>) -> ExprId {
         let Some(annotation) = parameter.annotation else {
-            return self.value_of(parameter.default);
+            return parameter.default.map_or(ExprId::UNKNOWN, |default| self.initial(default));
         };
         let each = self.annotation(annotation);
         match parameter.target.kind() {
@@ -244,10 +282,11 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    fn bind_parameter(&mut self, frame: Frame<'s>, parameter: Parameter<'s>, value: ExprId) {
+    /// `given` is the parameter as the function reads it, if a call can be traced to it.
+    fn bind_parameter(&mut self, frame: Frame<'s>, parameter: Parameter<'s>, value: ExprId, given: Option<ExprId>) {
         let Some(name) = parameter.name() else { return };
         self.claim(name);
-        let declared = self.builder.exprs.declared(None, value);
+        let declared = given.unwrap_or_else(|| self.builder.exprs.declared(None, value));
         let word = self.mangled(frame, name.text());
         let variable = self.builder.scopes.bind(frame.scope, word, Space::Value);
         variable.annotation = parameter.annotation.map(|_| value);
@@ -257,7 +296,7 @@ impl<'s> Extractor<'s> {
     /// Notes a `return` or a `yield`, which shows the type of a function that declares none.
     pub(super) fn result(&mut self, node: Node<'s>) {
         let Some(function) = self.frame(node).function else { return };
-        let mut value = self.value_of(node.first_child());
+        let mut value = self.value_of(node.first_child().filter(|result| !result.is(Kind::None)));
         if node.has(Kind::From) {
             value = self.element_of(value);
         }
@@ -272,14 +311,17 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn lower_overloads(&mut self, first: Node<'s>) -> ExprId {
         let rest = self.overloads.remove(&first.index).unwrap_or_default();
-        let mut overloads: Vec<_> = std::iter::once(first).chain(rest).collect();
-        // The resolver goes by order, and `None` is the exception, as in a descriptor's `__get__`.
-        overloads.sort_by_key(|&overload| {
-            let annotations = parameters(overload).filter_map(|it| it.field(Field::Type));
-            annotations.map(Node::text).next() == Some("None")
-        });
-        let overloads = overloads.into_iter().map(|it| self.lower_function(it)).collect();
-        self.builder.exprs.all(overloads)
+        let exprs = &mut self.builder.exprs;
+        let overloads = std::iter::once(first).chain(rest);
+        let overloads = overloads.map(|it| exprs.later(it.index, Mode::Function)).collect();
+        exprs.all(overloads)
+    }
+
+    /// What a function's code yields, or else returns.
+    pub(super) fn written_results(&mut self, function: Node<'s>) -> ExprId {
+        let Some(results) = self.results.get(&function.index) else { return ExprId::UNKNOWN };
+        let values = if results.is_generator { &results.yielded } else { &results.returned };
+        self.builder.exprs.either(values.clone())
     }
 
     /// Lowers a `def` or a lambda.
@@ -308,6 +350,13 @@ impl<'s> Extractor<'s> {
             }
         }
         function.parameters = positional.into();
+        if Traits::of(node).is_overload {
+            let named = |parameter: Parameter<'s>| {
+                Some((parameter.target.text(), self.annotation(parameter.annotation?)))
+            };
+            let named = parameters(node).map(Parameter::new).filter_map(named).collect();
+            function.named = self.builder.exprs.keywords(named);
+        }
         self.builder.exprs.add(Expr::Function(Box::new(function)))
     }
 
@@ -316,15 +365,14 @@ impl<'s> Extractor<'s> {
             return self.value_of(function.field(Field::Body));
         }
         let is_async = function.has(Kind::Async);
-        let Results { returned, yielded, is_generator } =
-            self.results.remove(&function.index).unwrap_or_default();
+        let is_generator = self.results.get(&function.index).is_some_and(|it| it.is_generator);
         let result = match function.field(Field::ReturnType) {
             Some(annotation) => self.annotation(annotation),
             None if is_generator => {
-                let item = self.builder.exprs.either(yielded);
+                let item = self.written_results(function);
                 self.collection(if is_async { "AsyncGenerator" } else { "Generator" }, vec![item])
             }
-            None => self.builder.exprs.either(returned),
+            None => self.written_results(function),
         };
         if Traits::of(function).is_context_manager {
             let item = self.item_of(result, is_async);

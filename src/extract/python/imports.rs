@@ -2,8 +2,11 @@
 
 use super::Extractor;
 use super::kind::{Kind, Node};
-use crate::extract::model::ImportKind;
+use crate::extract::model::{Expr, ImportKind, Space, SpecifierId};
 use crate::extract::syntax::Field;
+
+/// Bounds the names of a module times its stars.
+const MAX_REBINDINGS: usize = 4096;
 
 /// Stands in `typing_names` for the module itself.
 pub(super) const TYPING: &str = "typing";
@@ -35,6 +38,7 @@ impl<'s> Extractor<'s> {
             self.builder.import(ImportKind::Import, specifier, None, statement.start());
             let star = self.builder.specifier(specifier);
             self.stars.push(star);
+            self.rebind_starred(statement, star);
         }
         for (member, alias) in imported(statement) {
             let (member, name) = (member.text(), alias.unwrap_or(member.text()));
@@ -45,6 +49,21 @@ impl<'s> Extractor<'s> {
             }
             let value = self.attribute(frame, module, member);
             self.bind(frame, self.mangled(frame, name), value, statement.end());
+        }
+    }
+
+    /// A star replaces what the module has bound so far, wherever it has a name of its own.
+    fn rebind_starred(&mut self, statement: Node<'s>, module: SpecifierId) {
+        let frame = self.frame(statement);
+        let names = self.builder.scopes.names(frame.scope);
+        if names.len() * self.stars.len() > MAX_REBINDINGS {
+            return;
+        }
+        for word in names.into_iter().filter(|name| !name.starts_with('_')) {
+            let otherwise = self.builder.read(frame.scope, word, Space::Value, statement.start());
+            let name = self.builder.exprs.name(word);
+            let value = self.builder.exprs.add(Expr::Starred { module, name, otherwise });
+            self.bind(frame, word, value, statement.end());
         }
     }
 }

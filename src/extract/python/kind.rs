@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Await,
     BinaryOperator,
     Block,
+    #[strum(serialize = "true", serialize = "false")]
+    Boolean,
     BooleanOperator,
     Call,
     CaseClause,
@@ -31,6 +33,8 @@ pub(super) enum Kind {
     /// A backslash can stand between any two tokens, and is kept out of the tree as comments are.
     #[strum(serialize = "comment", serialize = "line_continuation")]
     Comment,
+    ComparisonOperator,
+    ConcatenatedString,
     ConditionalExpression,
     ConstrainedType,
     DecoratedDefinition,
@@ -43,6 +47,7 @@ pub(super) enum Kind {
     ElifClause,
     ExceptClause,
     ExpressionStatement,
+    Float,
     ForInClause,
     ForStatement,
     #[strum(serialize = "'from'")]
@@ -77,6 +82,7 @@ pub(super) enum Kind {
     ListSplat,
     MemberType,
     NamedExpression,
+    None,
     NonlocalStatement,
     NotOperator,
     Other,
@@ -179,6 +185,11 @@ impl<'s> Node<'s> {
     pub(super) fn literal(self) -> Option<&'s str> {
         let is_literal = self.is(Kind::String) && !self.has(Kind::Interpolation);
         is_literal.then(|| self.child(Kind::StringContent).map_or("", Self::text))
+    }
+
+    pub(super) fn is_literal(self) -> bool {
+        use Kind::{Boolean, ConcatenatedString, Float, Integer, String};
+        matches!(self.kind(), Boolean | ConcatenatedString | Float | Integer | Kind::None | String)
     }
 
     /// Where `field` ends, or this node starts if it has none.

@@ -25,6 +25,12 @@ pub(super) enum Mode {
     Definition,
     /// The function that a `def` defines, with the overloads that follow it.
     Overloads,
+    /// One `def`, without the overloads that follow it.
+    Function,
+    /// What the code of a `def` returns.
+    Results,
+    /// What a fixture gives to those who ask for it.
+    Provided,
     /// What a `for` gives its target.
     Item,
     /// The function that a lambda is expected to be.
@@ -47,6 +53,9 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::Definition if node.is(Kind::ClassDefinition) => self.lower_class(node),
             Mode::Definition => self.lower_alias(node),
             Mode::Overloads => self.lower_overloads(node),
+            Mode::Function => self.lower_function(node),
+            Mode::Results => self.written_results(node),
+            Mode::Provided => self.lower_provided(node),
             Mode::Item => {
                 let iterable = self.value_of(node.field(Field::Right));
                 self.item_of(iterable, node.has(Kind::Async))
@@ -57,10 +66,10 @@ impl<'s> Lowering<'s> for Extractor<'s> {
 }
 
 impl<'s> Extractor<'s> {
-    /// Promises the value of `node`. Literals carry none of a project's types, and stay unknown.
+    /// Promises the value of `node`.
     pub(super) fn value(&mut self, node: Node<'s>) -> ExprId {
         match node.kind() {
-            Kind::Other | Kind::String | Kind::Integer | Kind::NotOperator => ExprId::UNKNOWN,
+            Kind::Other | Kind::ComparisonOperator | Kind::NotOperator => ExprId::UNKNOWN,
             _ => self.builder.exprs.later(node.index, Mode::Value),
         }
     }
@@ -69,9 +78,21 @@ impl<'s> Extractor<'s> {
         node.map_or(ExprId::UNKNOWN, |node| self.value(node))
     }
 
+    /// The first value of a parameter or a field. A literal says little about the later ones.
+    pub(super) fn initial(&mut self, node: Node<'s>) -> ExprId {
+        let value = self.value(node);
+        match node.kind() {
+            Kind::None => ExprId::UNKNOWN,
+            _ if node.is_literal() => self.builder.exprs.changeable(value),
+            _ => value,
+        }
+    }
+
     fn lower_value(&mut self, node: Node<'s>) -> ExprId {
         let (first, second) = (node.first_child(), node.children().nth(1));
         match node.kind() {
+            _ if node.is_literal() => self.lower_literal(node),
+            _ if let Some((format, opening)) = self.format_of(node) => self.lower_format(format, opening),
             Kind::Identifier => self.read_path(node, &[node.text()]),
             Kind::DottedName => {
                 self.read_path(node, &node.children().map(Node::text).collect::<Vec<_>>())
@@ -106,7 +127,8 @@ impl<'s> Extractor<'s> {
         if node.range().len() > MAX_SUBJECT_BYTES {
             return member;
         }
-        self.builder.scopes.narrowed(&mut self.builder.exprs, node.text(), member, 0..node.start())
+        let (scope, Builder { scopes, exprs, .. }) = (self.frame(node).scope, &mut self.builder);
+        scopes.refined(exprs, scope, node.text(), member, node.start())
     }
 
     /// `object.name`, as it is written in `frame`.
@@ -121,6 +143,11 @@ impl<'s> Extractor<'s> {
         {
             return special;
         }
+        if call.head().last_word() == "getfixturevalue"
+            && let Some(&fixture) = self.asked.get(&call.index)
+        {
+            return self.builder.exprs.declared(None, fixture);
+        }
         if call.head().last_word() == "__new__"
             && let Some(class) = call.arguments().next()
         {
@@ -129,13 +156,13 @@ impl<'s> Extractor<'s> {
         let positional = call.arguments().take_while(|argument| argument.is_positional());
         let arguments: Box<_> = positional.take(MAX_ARGUMENTS).map(|it| self.value(it)).collect();
         let has_more = call.arguments().nth(arguments.len()).is_some();
-        let call = Call {
-            callee: self.value(call.head()),
-            arguments,
-            has_more,
-            is_new: false,
-            ..Call::default()
+        let keyword = |argument: Node<'s>| {
+            Some((argument.field(Field::Name)?.text(), self.value(argument.field(Field::Value)?)))
         };
+        let keywords = call.arguments().filter(|it| it.is(Kind::KeywordArgument));
+        let keywords = keywords.take(MAX_ARGUMENTS).filter_map(keyword).collect();
+        let keywords = self.builder.exprs.keywords(keywords);
+        let call = Call { callee: self.value(call.head()), arguments, keywords, has_more, is_new: false };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 
@@ -197,7 +224,13 @@ impl<'s> Extractor<'s> {
             _ => return ExprId::UNKNOWN,
         };
         let operand = self.value_of(node.first_child());
-        self.special_result(operand, method)
+        let result = self.special_result(operand, method);
+        if method != "__add__" {
+            return result;
+        }
+        let parts = vec![operand, self.value_of(node.children().nth(1))];
+        let joined = self.builder.exprs.joined(parts);
+        self.builder.exprs.typed(result, joined)
     }
 
     /// The operator of a unary, binary or boolean expression.
@@ -243,7 +276,7 @@ impl<'s> Extractor<'s> {
             let call = self.value(call);
             return Some(self.builder.exprs.add(Expr::ExpectedArgument { call, position }));
         }
-        // The model has no keyword arguments, so the commonest callback is known by name.
+        // A signature has no types for its keywords, so the commonest callback is known by name.
         let sorted = match (call.head().last_word(), argument.first_child()?.text()) {
             ("sorted" | "min" | "max" | "groupby", "key") => call.arguments().next(),
             ("sort", "key") => call.head().field(Field::Object),
@@ -301,7 +334,7 @@ pub(super) fn is_generic_class(node: Node<'_>) -> bool {
     }
 }
 
-fn is_class_name(name: &str) -> bool {
+pub(super) fn is_class_name(name: &str) -> bool {
     name.trim_start_matches('_').starts_with(char::is_uppercase)
         && name.contains(char::is_lowercase)
 }

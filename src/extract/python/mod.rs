@@ -8,9 +8,11 @@ mod classes;
 mod collections;
 mod declarations;
 mod exports;
+mod fixtures;
 mod functions;
 mod imports;
 mod kind;
+mod literals;
 mod lower;
 mod narrowing;
 mod parse;
@@ -25,6 +27,7 @@ use rustc_hash::FxHashMap;
 use self::classes::ClassBody;
 use self::collections::Holder;
 use self::exports::ExportList;
+use self::fixtures::Provider;
 use self::functions::{Receiver, Results};
 use self::kind::{Kind, Node};
 use self::lower::Mode;
@@ -90,6 +93,11 @@ struct Extractor<'s> {
     redirects: FxHashMap<(ScopeId, &'s str), ScopeId>,
     /// What the file has imported from `typing`, and the module itself, by their local names.
     typing_names: FxHashMap<&'s str, &'s str>,
+    providers: Vec<Provider>,
+    /// By the node of a call that names a fixture, that fixture.
+    asked: FxHashMap<usize, ExprId>,
+    /// Whether there is an `if __name__ == "__main__":`.
+    is_program: bool,
     quoted_types: Vec<Node<'s>>,
     stars: Vec<SpecifierId>,
     export_list: Option<ExportList<'s>>,
@@ -128,6 +136,9 @@ impl<'s> Extractor<'s> {
             contents: FxHashMap::default(),
             redirects: FxHashMap::default(),
             typing_names: FxHashMap::default(),
+            providers: Vec::new(),
+            asked: FxHashMap::default(),
+            is_program: false,
             quoted_types: Vec::new(),
             stars: Vec::new(),
             export_list: None,
@@ -144,6 +155,7 @@ impl<'s> Extractor<'s> {
             Kind::Type => self.enter_annotation(node),
             Kind::Subscript | Kind::GenericType => self.enter_type_arguments(node),
             Kind::String if self.frame(node).is_annotation => self.quoted_types.push(node),
+            Kind::String => self.spell_name(node),
             Kind::Block => self.enter_block(node),
 
             Kind::DecoratedDefinition => self.definition(node),
@@ -159,7 +171,7 @@ impl<'s> Extractor<'s> {
             Kind::ImportFromStatement => self.import_from(node),
 
             Kind::Assignment => self.assignment(node),
-            Kind::AugmentedAssignment => self.list_exports(node),
+            Kind::AugmentedAssignment => self.augmented_assignment(node),
             Kind::NamedExpression => self.named_expression(node),
             Kind::ForStatement => self.for_statement(node),
             Kind::AsPattern => self.as_target(node),
@@ -183,6 +195,10 @@ impl<'s> Extractor<'s> {
         if !block.parent().is(Kind::WithStatement) {
             let frame = self.frame(block);
             let is_script = frame.is_script || is_main_guard(block.parent());
+            self.is_program |= is_script;
+            if matches!(block.parent().kind(), Kind::ForStatement | Kind::WhileStatement) {
+                self.builder.scopes.repeat(block.range());
+            }
             self.frames.set(block.index, Frame { block, is_script, ..frame });
         }
     }

@@ -1,4 +1,4 @@
-//! What `isinstance` and type guards prove about a name, and in which stretch of the code.
+//! What `isinstance`, tags and type guards prove about a name, and in which stretch of the code.
 
 use std::ops::Range;
 
@@ -87,6 +87,9 @@ impl<'s> Extractor<'s> {
             let Some((node, outcome)) = next else { break };
             match node.kind() {
                 Kind::Call => _ = self.assume_test(frame, node, outcome, holds.clone()),
+                Kind::ComparisonOperator => {
+                    _ = self.assume_comparison(frame, node, outcome, holds.clone());
+                }
                 Kind::NotOperator => pending.extend(node.children().map(|it| (it, !outcome))),
                 Kind::ParenthesizedExpression => {
                     pending.extend(node.children().map(|it| (it, outcome)))
@@ -97,6 +100,56 @@ impl<'s> Extractor<'s> {
                 _ => {}
             }
             next = pending.pop();
+        }
+    }
+
+    /// `shape.kind == "circle"`, `shape.kind in ("a", "b")` and `type(shape) is Circle`.
+    fn assume_comparison(
+        &mut self,
+        frame: Frame<'s>,
+        comparison: Node<'s>,
+        outcome: bool,
+        holds: Range<usize>,
+    ) -> Option<()> {
+        let mut sides = comparison.children();
+        let (left, right) = (sides.next()?, sides.next().filter(|_| sides.next().is_none())?);
+        let passed = match self.operator(comparison) {
+            "==" | "is" | "in" => outcome,
+            "!=" | "is not" | "not in" => !outcome,
+            _ => return None,
+        };
+        if left.is(Kind::Call) && left.head().text() == "type" && passed {
+            let instance = self.builder.exprs.later(right.index, Mode::Instance);
+            self.narrow(frame, left.arguments().next()?, instance, holds);
+            return Some(());
+        }
+        let subject = left.field(Field::Object)?;
+        let tag = match (right.kind(), self.operator(comparison).ends_with("in")) {
+            (Kind::String | Kind::Integer | Kind::Boolean, false) => self.value(right),
+            (Kind::Tuple | Kind::List | Kind::Set, true) if right.children().all(Node::is_literal) => {
+                self.any_of(right.children())
+            }
+            _ => return None,
+        };
+        let test = self.tagged(left.last_word(), tag, passed);
+        self.narrow(frame, subject, test, holds);
+        Some(())
+    }
+
+    pub(super) fn tagged(&mut self, name: &'s str, tag: ExprId, passed: bool) -> ExprId {
+        let exprs = &mut self.builder.exprs;
+        let name = exprs.name(name);
+        let test = exprs.add(Expr::Tagged { name, value: Some(tag) });
+        if passed { test } else { exprs.add(Expr::Not(test)) }
+    }
+
+    /// An assignment to an attribute ends what was proven of it, and picks among its types.
+    pub(super) fn narrow_assigned(&mut self, frame: Frame<'s>, target: Node<'s>, value: ExprId, from: usize) {
+        if target.range().len() <= MAX_SUBJECT_BYTES {
+            let end = frame.function.map_or(usize::MAX, Node::end);
+            self.builder.scopes.overwrite(frame.scope, target.text(), from..end);
+            let assigned = self.builder.exprs.add(Expr::Assigned(value));
+            self.narrow(frame, target, assigned, from..frame.block.end());
         }
     }
 

@@ -4,6 +4,7 @@ use super::kind::{Kind, Node};
 use super::lower::{MAX_SAMPLES, Mode};
 use super::{Extractor, Frame};
 use crate::extract::model::{Expr, ExprId, SiteKind};
+use crate::extract::syntax::Field;
 
 impl<'s> Extractor<'s> {
     pub(super) fn case_clause(&mut self, clause: Node<'s>) {
@@ -16,12 +17,32 @@ impl<'s> Extractor<'s> {
             (Some(subject), [(only, _)]) => {
                 let tested = self.tested_by(*only);
                 self.narrow(frame, subject, tested, only.end()..clause.end());
+                self.narrow_by_case(frame, subject, *only);
             }
             (_, several) => several.iter_mut().for_each(|(_, value)| *value = ExprId::UNKNOWN),
         }
         while let Some((pattern, value)) = pending.pop() {
             self.match_pattern(frame, pattern, value, &mut pending);
         }
+    }
+
+    /// What a case shows about the object whose tag is matched, and about the subject in later cases.
+    fn narrow_by_case(&mut self, frame: Frame<'s>, subject: Node<'s>, pattern: Node<'s>) -> Option<()> {
+        let (clause, only) = (pattern.parent(), pattern.first_child()?);
+        let later = clause.end()..clause.parent().end();
+        let is_guarded = clause.has(Kind::IfClause);
+        if only.is(Kind::ClassPattern) && only.children().nth(1).is_none() && !is_guarded {
+            let tested = self.tested_by(pattern);
+            let failed = self.builder.exprs.add(Expr::Not(tested));
+            self.narrow(frame, subject, failed, later);
+        } else if only.is_literal() {
+            let (object, tag) = (subject.field(Field::Object)?, self.value(only));
+            let passed = self.tagged(subject.last_word(), tag, true);
+            self.narrow(frame, object, passed, pattern.end()..clause.end());
+            let failed = (!is_guarded).then(|| self.tagged(subject.last_word(), tag, false))?;
+            self.narrow(frame, object, failed, later);
+        }
+        Some(())
     }
 
     /// Reads one `pattern` that is matched against `value`, and adds its parts to `pending`.
@@ -68,6 +89,7 @@ impl<'s> Extractor<'s> {
                 let Some(key) = pattern.first_child() else { return };
                 self.claim(key);
                 let member = self.builder.exprs.member(value, key.text());
+                self.builder.site(SiteKind::Read, Some(key.text()), key.start(), frame.within, member);
                 pending.extend(parts.skip(1).map(|part| (part, member)));
             }
             Kind::Tuple | Kind::List => pending.extend(self.unpack(pattern, value)),

@@ -1,11 +1,13 @@
 //! The places where code calls or names something.
 
+use super::classes::KEYWORDS;
 use super::kind::{Kind, Node};
-use super::lower::is_generic_class;
+use super::literals::is_dotted;
+use super::lower::{is_class_name, is_generic_class};
 use super::routes::route;
 use super::{Extractor, Frame};
 use crate::extract::SymbolId;
-use crate::extract::model::{ExprId, SiteKind};
+use crate::extract::model::{Expr, ExprId, SiteKind};
 use crate::extract::syntax::Field;
 use crate::extract::type_text::TypeText;
 
@@ -15,7 +17,9 @@ impl<'s> Extractor<'s> {
             || node.fills(Field::Name)
             || matches!(node.parent().kind(), Kind::DottedName | Kind::MemberType);
         if !is_label && !self.claimed[node.index] && node.text() != "self" {
-            self.named_site(SiteKind::Reference, node, self.frame(node).within);
+            let is_read = node.is(Kind::Attribute) && !(node.fills(Field::Left) && node.parent().is(Kind::Assignment));
+            let kind = if is_read { SiteKind::Read } else { SiteKind::Reference };
+            self.named_site(kind, node, self.frame(node).within);
         }
     }
 
@@ -28,11 +32,61 @@ impl<'s> Extractor<'s> {
         self.call_site(callee, frame.within);
         self.extend_exports(call, callee);
         self.note_appended(call, callee);
+        self.ask_by_string(call, callee);
+        self.refer_to_fields(call, callee);
+        self.spell_computed_name(call, callee);
+        if !call.parent().is(Kind::Decorator) {
+            let value = self.value(call);
+            self.builder.action(value, callee.last_name().map_or(callee.end(), Node::start), frame.within);
+        }
         if self.imported_typing_name(callee) == Some("cast")
             && let Some(quoted) = call.arguments().next()
         {
             self.frames.set(quoted.index, Frame { is_annotation: true, ..frame });
         }
+    }
+
+    /// The keywords of `Book(pages=400)`, where no `__init__` stands between them and the fields.
+    fn refer_to_fields(&mut self, call: Node<'s>, callee: Node<'s>) {
+        if !is_class_name(callee.last_word()) && callee.text() != "cls" {
+            return;
+        }
+        let keywords = call.arguments().filter(|argument| argument.is(Kind::KeywordArgument));
+        let mut fields = None;
+        for name in keywords.filter_map(Node::first_child) {
+            let fields = *fields.get_or_insert_with(|| {
+                let class = self.value(callee);
+                let instance = self.builder.exprs.add(Expr::InstanceOf(class));
+                self.builder.exprs.member_or(instance, KEYWORDS, instance)
+            });
+            let (field, within) = (self.builder.exprs.member(fields, name.text()), self.frame(call).within);
+            self.builder.site(SiteKind::Reference, Some(name.text()), name.start(), within, field);
+        }
+    }
+
+    /// A string such as `"package.module.name"`, which something may import.
+    pub(super) fn spell_name(&mut self, string: Node<'s>) {
+        if let Some(name) = string.literal().filter(|text| is_dotted(text)) {
+            self.builder.by_name(SiteKind::Spelling, name, string.start(), self.frame(string).within);
+        }
+    }
+
+    /// What `getattr` and `import_module` are given, as far as it is written.
+    fn spell_computed_name(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
+        let (frame, mut arguments) = (self.frame(call), call.arguments());
+        let (kind, spelling) = match callee.last_word() {
+            "getattr" => {
+                let is_own = frame.receiver.is_some_and(|it| Some(it.name()) == call.arguments().next().map(Node::text));
+                let spelling = self.spelling(arguments.nth(1)?);
+                (SiteKind::Read, (is_own || spelling != "*").then_some(spelling)?)
+            }
+            "import_module" | "__import__" => {
+                (SiteKind::Spelling, format!("import {}", self.spelling(arguments.next()?)))
+            }
+            _ => return None,
+        };
+        self.builder.by_name(kind, spelling, call.start(), frame.within);
+        Some(())
     }
 
     pub(super) fn decorator(&mut self, decorator: Node<'s>) {
@@ -131,7 +185,7 @@ impl<'s> Extractor<'s> {
                     TypeText::Union(parts) | TypeText::List(parts) => {
                         pending.extend(parts.into_iter().rev())
                     }
-                    TypeText::Unknown | TypeText::Array(_) | TypeText::Ellipsis => {}
+                    _ => {}
                 }
             }
         }

@@ -30,7 +30,12 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(assignment);
         self.list_exports(assignment);
         let right = assignment.field(Field::Right);
-        let mut value = self.value_of(right);
+        let is_shared = target.is(Kind::Attribute) || self.builder.scopes.kind(frame.scope) == ScopeKind::Class;
+        let mut value = match right {
+            Some(right) if is_shared => self.initial(right),
+            _ => self.value_of(right),
+        };
+        right.into_iter().for_each(|right| self.list_plugins(frame, target, right));
         let annotation = assignment.field(Field::Type);
         match annotation.map(|annotation| (annotation, self.typing_name(annotation.bare()))) {
             Some((_, "TypeAlias")) => {
@@ -43,7 +48,8 @@ impl<'s> Extractor<'s> {
             Some((annotation, _)) => {
                 let described = self.annotation(annotation);
                 if target.is(Kind::Attribute) {
-                    self.assign_field(frame, target, described, true);
+                    let value = self.builder.exprs.typed(described, value);
+                    self.assign_field(frame, target, value, true);
                     return;
                 }
                 let name = self.mangled(frame, target.text());
@@ -52,12 +58,22 @@ impl<'s> Extractor<'s> {
                 // Other scopes see the declared type, and `Box[Item]` says more than `Box()`.
                 let is_local = self.builder.scopes.kind(frame.scope) == ScopeKind::Function;
                 if !is_local || annotation.bare().last_name().is_none() {
-                    value = ExprId::UNKNOWN;
+                    value = self.builder.exprs.changeable(value);
                 }
             }
         }
         let binding = Binding { frame, from: assignment.end(), assignment: Some(assignment) };
         self.bind_target(binding, target, value);
+    }
+
+    pub(super) fn augmented_assignment(&mut self, assignment: Node<'s>) {
+        self.list_exports(assignment);
+        if let Some((list, more)) = assignment.field(Field::Left).zip(assignment.field(Field::Right))
+            && self.operator(assignment) == "+="
+        {
+            let more = self.value(more);
+            self.lengthen(assignment, list, more);
+        }
     }
 
     /// `(name := value)` binds outside any comprehension.
@@ -143,7 +159,10 @@ impl<'s> Extractor<'s> {
         while let Some((target, value)) = next {
             match target.kind() {
                 Kind::Identifier => self.bind_variable(binding, target, value),
-                Kind::Attribute => _ = self.assign_field(binding.frame, target, value, false),
+                Kind::Attribute => {
+                    self.assign_field(binding.frame, target, value, false);
+                    self.narrow_assigned(binding.frame, target, value, binding.from);
+                }
                 Kind::Subscript if !target.has(Kind::Slice) => {
                     self.note_content(binding.frame, target.head(), value)
                 }
@@ -179,8 +198,13 @@ impl<'s> Extractor<'s> {
     fn bind_variable(&mut self, binding: Binding<'s>, name: Node<'s>, value: ExprId) {
         let Binding { frame, from, assignment } = binding;
         let has_symbols = self.builder.scopes.kind(frame.scope) != ScopeKind::Function;
-        let Some(assignment) = assignment.filter(|_| has_symbols) else {
-            return self.bind_local(frame, name, value, from);
+        let is_alias = |it: Node<'s>| name.parent() == it && it.field(Field::Right).is_some_and(|right| right.last_name().is_some());
+        let assignment = match assignment {
+            Some(assignment) if has_symbols => assignment,
+            Some(assignment) if is_alias(assignment) && assignment.field(Field::Type).is_none() => {
+                return self.bind_alias(frame, name, value, from);
+            }
+            _ => return self.bind_local(frame, name, value, from),
         };
         self.claim(name);
         let word = self.mangled(frame, name.text());
@@ -193,6 +217,18 @@ impl<'s> Extractor<'s> {
             None => self.within_annotation(frame.scope, word, value),
         };
         self.bind_symbol(frame, word, symbol, value, from);
+    }
+
+    /// Binds a local to what another name stands for, so that a call through it has that target.
+    fn bind_alias(&mut self, frame: Frame<'s>, name: Node<'s>, value: ExprId, from: usize) {
+        let word = self.mangled(frame, name.text());
+        if self.home(frame.scope, word) != frame.scope {
+            return self.bind_local(frame, name, value, from);
+        }
+        self.claim(name);
+        let value = self.within_annotation(frame.scope, word, value);
+        let local = self.builder.exprs.local(value);
+        self.bind(frame, word, local, from);
     }
 
     /// Binds a name that declares no symbol of its own.
@@ -218,11 +254,12 @@ impl<'s> Extractor<'s> {
         symbol: Option<SymbolId>,
         value: ExprId,
         from: usize,
-    ) {
+    ) -> ExprId {
         let declared = self.builder.exprs.declared(symbol, value);
         self.bind(frame, name, declared, from);
         let home = self.home(frame.scope, name);
         self.builder.scopes.bind(home, name, Space::Value).symbol = symbol;
+        declared
     }
 
     /// Gives `name` its `value` from the offset `from` on.
@@ -251,7 +288,7 @@ impl<'s> Extractor<'s> {
     }
 
     /// The variable that an assignment to `name` gives another value. A `def` is replaced instead.
-    fn reassigned_symbol(&mut self, scope: ScopeId, name: &'s str) -> Option<SymbolId> {
+    pub(super) fn reassigned_symbol(&mut self, scope: ScopeId, name: &'s str) -> Option<SymbolId> {
         let symbol = self.builder.scopes.bind(scope, name, Space::Value).symbol?;
         let kind = self.builder.symbols.get(symbol).kind;
         (!matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Class))

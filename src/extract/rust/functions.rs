@@ -26,6 +26,12 @@ impl<'s> Extractor<'s> {
         let item = self.declare(node, kind)?;
         self.bind_item(item, Space::Value);
         self.frames.set(node.index, Frame { closure: None, ..self.frame(node) });
+        self.decorate(node, item.value, item.symbol?);
+        if let Some(body) = node.field(Field::Body) {
+            let definition = self.builder.exprs.later(node.index, Mode::Definition);
+            let result = node.field(Field::ReturnType).map(|_| self.value(body));
+            self.builder.body(definition, body.range(), result.unwrap_or_default());
+        }
         let symbol = self.builder.symbols.get(item.symbol?);
         symbol.parameters = Some(node.list(Field::Parameters).map(describe).collect());
         symbol.returns = node.field(Field::ReturnType).map(|returns| tidy(returns.text()));

@@ -178,7 +178,12 @@ impl<'s> Extractor<'s> {
         // Only an argument's type could choose between `From<A>` and `From<B>`.
         let is_contested =
             |name| implemented.is_some() && providers[&(scope, subject_name(block), name)] > 1;
-        let (members, statics) = self.member_entries(block, is_contested);
+        let (members, mut statics) = self.member_entries(block, is_contested);
+        if let Some(implemented) = implemented.filter(|_| !statics.is_empty()) {
+            let own = self.builder.exprs.table(statics.clone());
+            let own = self.namespace(own, Vec::new());
+            statics.push(self.entry(as_trait(implemented), Space::Value, own));
+        }
         let empty = Class {
             type_parameters: self.type_parameters(block).into(),
             subject: self.builder.exprs.later(block.index, Mode::SelfType),
@@ -252,6 +257,11 @@ impl<'s> Extractor<'s> {
         };
         (entries(members), entries(statics))
     }
+}
+
+/// The static member of a type with what it declares in its impl of this trait.
+pub(super) fn as_trait(written: Node<'_>) -> String {
+    format!("as {}", written.head().last_word())
 }
 
 fn subject_name(block: Node<'_>) -> &str {

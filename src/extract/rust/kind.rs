@@ -14,6 +14,7 @@ pub(super) enum Kind {
     Arguments,
     ArrayExpression,
     ArrayType,
+    AssignmentExpression,
     AssociatedType,
     #[strum(serialize = "'async'")]
     Async,
@@ -182,6 +183,11 @@ impl<'s> Node<'s> {
     /// The elements of the list in `field`, if there is one.
     pub(super) fn list(self, field: Field) -> impl Iterator<Item = Self> {
         self.field(field).into_iter().flat_map(Self::elements)
+    }
+
+    /// The text between a string's quotes.
+    pub(super) fn string(self) -> Option<&'s str> {
+        self.is(Kind::String).then(|| self.first_child().map_or("", Self::text))
     }
 
     pub(super) fn is_public(self) -> bool {

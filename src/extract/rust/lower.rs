@@ -5,7 +5,7 @@ use super::data::FIELDS;
 use super::kind::{Kind, Node};
 use super::patterns::MAX_POSITIONS;
 use crate::extract::build::{Builder, Lowering};
-use crate::extract::model::{Call, Expr, ExprId, Space};
+use crate::extract::model::{Call, Expr, ExprId, Primitive, Space};
 use crate::extract::syntax::Field;
 
 /// The branches of an expression have one type, which the first few mostly show.
@@ -36,6 +36,8 @@ pub(super) enum Mode {
     Matched,
     /// What a `use` names. It is given by its position in `uses`, rather than by a node.
     Use(Space),
+    /// The path in this stretch of the text, as it is read at the node.
+    Spelt { start: u32, end: u32 },
 }
 
 impl<'s> Lowering<'s> for Extractor<'s> {
@@ -59,6 +61,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::SelfType => self.lower_self_type(node),
             Mode::Bounds => self.lower_bounds(node),
             Mode::Matched => self.lower_matched(node).unwrap_or_default(),
+            Mode::Spelt { start, end } => self.lower_spelt(node, start as usize..end as usize),
             Mode::Use(space) => self.lower_use(index, space),
         }
     }
@@ -82,7 +85,12 @@ impl<'s> Extractor<'s> {
             Kind::TraitItem => self.lower_trait(node),
             Kind::TypeItem => self.lower_alias(node),
             Kind::TypeParameter | Kind::AssociatedType => self.lower_type_parameter(node),
-            Kind::ConstItem | Kind::StaticItem => self.type_in(node, Field::Type),
+            Kind::ConstItem | Kind::StaticItem => {
+                let described = self.type_in(node, Field::Type);
+                let text = node.field(Field::Value).filter(|value| value.is(Kind::String));
+                let text = text.map(|text| self.value(text)).unwrap_or_default();
+                self.builder.exprs.typed(described, text)
+            }
             _ => ExprId::UNKNOWN,
         }
     }
@@ -113,7 +121,11 @@ impl<'s> Extractor<'s> {
             Kind::ArrayExpression => self.holding("Vec", node.elements().next()),
             Kind::AsyncBlock => self.holding("Future", node.first_child()),
             Kind::RangeExpression => self.holding("Iterator", node.first_child()),
-            Kind::String => self.holding("String", None),
+            Kind::String => {
+                let described = self.holding("String", None);
+                let literal = self.builder.exprs.literal(Primitive::Text, node.string()?);
+                self.builder.exprs.typed(described, literal)
+            }
             Kind::BinaryExpression => self.operation(node)?,
             Kind::IndexExpression => self.indexed(node)?,
             Kind::TryExpression => {
@@ -197,7 +209,7 @@ impl<'s> Extractor<'s> {
         let callee = self.value_in(call, Field::Function);
         let arguments =
             call.list(Field::Arguments).take(MAX_POSITIONS).map(|it| self.value(it)).collect();
-        let call = Call { callee, arguments, has_more: false, is_new: false, ..Call::default() };
+        let call = Call { callee, arguments, ..Call::default() };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 

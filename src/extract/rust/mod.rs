@@ -17,6 +17,7 @@ mod names;
 mod paths;
 mod patterns;
 mod sites;
+mod spelt;
 mod types;
 mod uses;
 
@@ -111,10 +112,17 @@ impl<'s> Extractor<'s> {
     fn visit(&mut self, node: Node<'s>) -> usize {
         self.frames.inherit(node.index, node.parent().index);
         match node.kind() {
-            Kind::AttributeItem => self.attribute(node),
+            Kind::AttributeItem => {
+self.attribute(node);
+self.attribute_paths(node);
+}
             Kind::UseDeclaration => self.use_declaration(node),
             Kind::ExternCrateDeclaration => self.extern_crate(node),
             Kind::MacroDefinition => _ = self.macro_definition(node),
+            Kind::Opaque if node.parent().is(Kind::MacroInvocation) => {
+                self.spell_tokens(node, self.frame(node).within);
+            }
+            Kind::String => self.format_names(node),
             Kind::Lifetime | Kind::Opaque | Kind::VisibilityModifier => {}
             _ => {
                 self.enter(node);

@@ -1,6 +1,7 @@
 //! Lowers a path such as `crate::cart::Cart::new`.
 
 use super::Extractor;
+use super::impls::as_trait;
 use super::kind::{Kind, Node, is_capitalized};
 use super::lower::Mode;
 use crate::extract::SpecifierKind;
@@ -49,7 +50,12 @@ impl<'s> Extractor<'s> {
         } else {
             self.builder.exprs.later(prefix.index, Mode::TypeName)
         };
-        self.builder.exprs.member_in(object, name, space)
+        let member = self.builder.exprs.member_in(object, name, space);
+        // `<Type as Trait>::name` passes over what the type itself declares.
+        let cast = prefix.child(Kind::QualifiedType).and_then(|it| it.field(Field::Alias));
+        let Some(named) = cast.filter(|_| space == Space::Value) else { return member };
+        let block = self.builder.exprs.member_in(object, as_trait(named), Space::Value);
+        self.builder.exprs.member_or(block, name, member)
     }
 
     /// A type rather than an instance of it, with aliases followed.

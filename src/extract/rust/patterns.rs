@@ -65,7 +65,14 @@ impl<'s> Extractor<'s> {
             Kind::Parameter => {
                 let written = parent.field(Field::Type)?;
                 let given = self.closure_argument(parent).unwrap_or_default();
-                self.ascribed(written, given)
+                let value = self.ascribed(written, given);
+                let function = parent.parent().parent();
+                if !function.is(Kind::Function) || !pattern.is(Kind::Identifier) {
+                    return Some(value);
+                }
+                let function = self.builder.exprs.later(function.index, Mode::Definition);
+                let position = position_of(parent).map(|position| position as u32);
+                self.builder.exprs.given(function, position, pattern.word(), value)
             }
             Kind::ClosureParameters => self.closure_argument(pattern)?,
             Kind::LetDeclaration | Kind::LetCondition => {

@@ -3,7 +3,7 @@
 use super::Extractor;
 use super::kind::{Kind, Node, is_capitalized};
 use super::lower::Mode;
-use super::macros::takes_pattern;
+use super::macros::{has_arms, takes_pattern};
 use crate::extract::build::ScopeKind;
 use crate::extract::model::{ExprId, SiteKind};
 use crate::extract::syntax::Field;
@@ -53,6 +53,16 @@ impl<'s> Extractor<'s> {
             );
         }
         self.site(SiteKind::Call, callee, mode, frame.within);
+        if mode == Mode::Value && node.list(Field::Arguments).next().is_some() {
+            let call = self.builder.exprs.later(node.index, Mode::Call);
+            self.builder.action(call, callee.last_name().unwrap_or(callee).start(), frame.within);
+        }
+        if mode == Mode::Macro && has_arms(callee.last_word()) {
+            let frame = self.open_scope(node);
+            for arm in node.list(Field::Arguments).filter(|it| it.is(Kind::AssignmentExpression)) {
+                arm.first_child().into_iter().for_each(|it| self.enter_pattern(it, frame, arm.end()));
+            }
+        }
         if mode == Mode::Macro
             && takes_pattern(callee.last_word())
             && let Some(pattern) = node.list(Field::Arguments).nth(1)
@@ -76,6 +86,7 @@ impl<'s> Extractor<'s> {
         }
         let is_exported = self.attributes_named(node, "macro_export").next().is_some();
         self.builder.symbols.get(item.symbol?).exported = is_exported;
+        self.spell_tokens(node, item.symbol?);
         Some(())
     }
 

@@ -60,6 +60,12 @@ impl<'s> Extractor<'s> {
             Kind::PrimitiveType => match node.text() {
                 "str" => self.builder.exprs.builtin("String", Vec::new()),
                 "bool" => self.builder.exprs.builtin("Bool", Vec::new()),
+                // Only as an argument does it matter, where it tells impls apart.
+                number if node.parent().fills(Field::TypeArguments) => {
+                    let name = self.builder.exprs.name(format!("Primitive_{number}"));
+                    let class = self.builder.exprs.add(Expr::Builtin(name));
+                    self.builder.exprs.add(Expr::InstanceOf(class))
+                }
                 _ => ExprId::UNKNOWN,
             },
             _ => ExprId::UNKNOWN,

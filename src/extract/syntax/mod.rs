@@ -162,7 +162,7 @@ pub(super) fn parse_within_limit(
             Some(tree_sitter::ParseOptions::new().progress_callback(&mut spend)),
         )
     });
-    parsed.ok_or(TooComplex)
+    parsed.ok_or(TooComplex::Work)
 }
 
 pub(super) fn error_at(text: &str, start: usize, lines: &Lines) -> SyntaxError {

@@ -2,7 +2,7 @@
 
 use super::kind::{Kind, Name};
 use super::shapes::{Owner, Side};
-use super::symbols::{Place, kind_of_held};
+use super::symbols::{Parent, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
 use crate::extract::SymbolKind;
 use crate::extract::build::ScopeId;
@@ -16,7 +16,12 @@ impl<'s> Extractor<'s> {
             return None;
         }
         let target = assignment.field(Field::Left)?;
+        self.narrow_assigned(assignment, target);
+        if matches!(target.kind(), Kind::ObjectPattern | Kind::ArrayPattern) {
+            self.note_reassigned(assignment, target);
+        }
         if target.is(Kind::Identifier) {
+            self.note_reassigned(assignment, target);
             return self.assign_variable(assignment, target.text());
         }
         if is_plain && self.assign_commonjs_export(assignment, target).is_some() {
@@ -50,13 +55,13 @@ impl<'s> Extractor<'s> {
         if let Some((kind, held)) = kind.zip(assignment.held()) {
             self.owners.insert(held.index, owner);
             symbol = self.symbol_of(held).or_else(|| {
-                let place = Place::In(self.symbol_of(node)?);
+                let place = Parent::In(self.symbol_of(node)?);
                 self.claim(target);
                 self.declare(assignment, name, kind, place)
             });
         }
         let annotation = self.annotation(assignment);
-        let assigned = self.value(Some(written).filter(|value| !value.is_nullish()));
+        let assigned = self.initial(Some(written));
         let value = self.prefer(annotation, assigned);
         let is_alias = written.is_name()
             && annotation == ExprId::UNKNOWN

@@ -3,7 +3,7 @@
 use super::functions::Formal;
 use super::kind::{Kind, Name};
 use super::shapes::{ANY_KEY, Owner, Side};
-use super::symbols::{Place, kind_of_held};
+use super::symbols::{Parent, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
 use crate::extract::build::{Members, ScopeKind};
 use crate::extract::model::{Expr, ExprId, SiteKind, Space, hook};
@@ -17,7 +17,7 @@ impl<'s> Extractor<'s> {
         if let Some(name) = class.name() {
             let symbol = self
                 .symbol_of(class)
-                .or_else(|| self.declare(class, name, SymbolKind::Class, Place::Here));
+                .or_else(|| self.declare(class, name, SymbolKind::Class, Parent::Here));
             let value = self.value(class);
             let declared = self.builder.exprs.declared(symbol, value);
             let scope = if class.is(Kind::ClassDeclaration) { outside } else { inside };
@@ -52,7 +52,7 @@ impl<'s> Extractor<'s> {
         let is_alias = node.is(Kind::TypeAliasDeclaration);
         let kind = if is_alias { SymbolKind::Type } else { SymbolKind::Interface };
         let symbol = (self.builder.scopes.kind(scope) == ScopeKind::Module)
-            .then(|| self.declare(node, name, kind, Place::Here))
+            .then(|| self.declare(node, name, kind, Parent::Here))
             .flatten();
         self.open_scope(node, ScopeKind::Block);
         let value = self.value(node);
@@ -85,13 +85,13 @@ impl<'s> Extractor<'s> {
     pub(super) fn visit_enum(&mut self, node: Node<'s>) -> Option<()> {
         let scope = self.frame(node).scope;
         let name = node.name()?;
-        let symbol = self.declare(node, name, SymbolKind::Enum, Place::Here);
+        let symbol = self.declare(node, name, SymbolKind::Enum, Parent::Here);
         let inside = self.open_scope(node, ScopeKind::Block);
         let mut members = Members::default();
         for member in node.field(Field::Body)?.children() {
             let Some(name) = member.name() else { continue };
             self.frames.set(member.index, self.frame(node));
-            let symbol = self.declare(member, name, SymbolKind::Property, Place::Here);
+            let symbol = self.declare(member, name, SymbolKind::Property, Parent::Here);
             let declared = self.builder.exprs.declared(symbol, ExprId::UNKNOWN);
             members.assign(name.text, declared);
             self.bind(inside, name.text, &[Space::Value], declared);
@@ -115,7 +115,7 @@ impl<'s> Extractor<'s> {
         let key = (owner.side, name.text);
         let continued = self.shape(owner.node).unfinished.remove(&key);
         let kind = if is_accessor { SymbolKind::Property } else { SymbolKind::Method };
-        let place = continued.map_or(Place::Here, Place::Continuing);
+        let place = continued.map_or(Parent::Here, Parent::Continuing);
         let symbol = self
             .has_member_symbols(owner)
             .then(|| self.declare(method, name, kind, place))
@@ -161,12 +161,12 @@ impl<'s> Extractor<'s> {
 
     fn declare_parameter_properties(&mut self, constructor: Node<'s>, owner: Owner) {
         let inside = self.frame(constructor);
-        let class = self.frame(constructor.parent()).within;
+        let class = self.frame(constructor.parent()).owner;
         for Formal { node, pattern, .. } in Formal::positional(constructor) {
             if node.has(Kind::Modifier) || node.has(Kind::Readonly) {
                 self.frames.set(node.index, inside);
                 let name = pattern.as_name();
-                let symbol = self.declare(node, name, SymbolKind::Property, Place::In(class));
+                let symbol = self.declare(node, name, SymbolKind::Property, Parent::In(class));
                 self.declare_field(node, name, symbol, owner);
             }
         }
@@ -178,7 +178,7 @@ impl<'s> Extractor<'s> {
         let kind = kind_of_held(field, SymbolKind::Method).unwrap_or(SymbolKind::Property);
         let symbol = self
             .has_member_symbols(owner)
-            .then(|| self.declare(field, name, kind, Place::Here))
+            .then(|| self.declare(field, name, kind, Parent::Here))
             .flatten();
         self.reframe(field, |frame| frame.receiver = Receiver::Of(owner));
         self.declare_field(field, name, symbol, owner);
@@ -195,7 +195,7 @@ impl<'s> Extractor<'s> {
         owner: Owner,
     ) {
         let annotation = self.annotation(field);
-        let initial = self.value(field.field(Field::Value).filter(|value| !value.is_nullish()));
+        let initial = self.initial(field.field(Field::Value));
         let value = self.prefer(annotation, initial);
         let declared = self.builder.exprs.declared(symbol, value);
         match value {

@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use super::shapes::{Owner, Side};
-use super::symbols::Place;
+use super::symbols::Parent;
 use super::{Extractor, Frame, Mode, Node, Receiver};
 use crate::extract::build::{ScopeKind, tidy};
 use crate::extract::facts::Parameter;
@@ -52,7 +52,7 @@ impl<'s> Extractor<'s> {
         if let Some(name) = function.name() {
             let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
             let overloaded = variable.symbol.filter(|_| variable.is_overloaded);
-            let place = overloaded.map_or(Place::Here, Place::Continuing);
+            let place = overloaded.map_or(Parent::Here, Parent::Continuing);
             let symbol = self.declare(function, name, SymbolKind::Function, place);
             let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
             variable.symbol = symbol;
@@ -77,11 +77,13 @@ impl<'s> Extractor<'s> {
         if let Some(name) = function.name() {
             let symbol = self
                 .symbol_of(function)
-                .or_else(|| self.declare(function, name, SymbolKind::Function, Place::Here));
+                .or_else(|| self.declare(function, name, SymbolKind::Function, Parent::Here));
             let scope = self.open_scope(function, ScopeKind::Block);
             let value = self.value(function);
             let declared = self.builder.exprs.declared(symbol, value);
             self.bind(scope, name.text, &[Space::Value], declared);
+        } else if self.symbol_of(function).is_none() {
+            self.declare_handler(function);
         }
         self.enter_function(function, self.owners.get(&function.index).copied())
     }
@@ -95,6 +97,13 @@ impl<'s> Extractor<'s> {
         self.frames.set(function.index, inside);
         self.bind_templates(function);
 
+        let body = function.field(Field::Body);
+        let signature = self.later(body.map(|_| function), Mode::Signature);
+        if let Some(body) = body {
+            let is_annotated = function.field(Field::ReturnType).is_some();
+            let result = self.later(is_annotated.then_some(function), Mode::Results);
+            self.builder.body(signature, body.range(), result);
+        }
         let takes_context =
             matches!(function.kind(), Kind::ArrowFunction | Kind::FunctionExpression)
                 || function.parent().is(Kind::Object);
@@ -105,10 +114,13 @@ impl<'s> Extractor<'s> {
                     let function = self.later(function, Mode::Expected);
                     value = self.add(Expr::Parameter { function, position });
                 }
-                let default = self.value(formal.default);
+                let default = self.initial(formal.default);
                 value = self.prefer(value, default);
             }
-            self.bind_locals(scope, formal.pattern, value);
+            if body.is_some() && !formal.is_rest() {
+                value = self.builder.exprs.given(signature, Some(position), "", value);
+            }
+            self.bind_locals(scope, inside.within, formal.pattern, value);
         }
         Some(())
     }
@@ -203,18 +215,23 @@ impl<'s> Extractor<'s> {
         }
     }
 
+    /// What the code of a function returns, or else yields.
+    pub(super) fn lower_results(&mut self, function: Node<'s>) -> Option<ExprId> {
+        Some(match function.field(Field::Body)? {
+            body if body.is(Kind::StatementBlock) => {
+                let results = self.results.get(&function.index).cloned().unwrap_or_default();
+                self.builder.exprs.either(results)
+            }
+            expression => self.value(expression),
+        })
+    }
+
     pub(super) fn lower_returns(&mut self, function: Node<'s>) -> Option<ExprId> {
         let declared = self.declared_result(function);
         if declared.is_some() && !self.is_javascript() {
             return declared;
         }
-        let mut result = match function.field(Field::Body)? {
-            body if body.is(Kind::StatementBlock) => {
-                let results = self.results.remove(&function.index).unwrap_or_default();
-                self.builder.exprs.either(results)
-            }
-            expression => self.value(expression),
-        };
+        let mut result = self.lower_results(function)?;
         if function.has(Kind::Star) {
             result = self.builder.exprs.builtin("Generator", vec![result]);
         } else if function.has(Kind::Async) {

@@ -8,8 +8,8 @@ use super::shapes::ANY_KEY;
 use super::symbols::statement_of;
 use super::{Extractor, Mode, Node};
 use crate::extract::build::{Members, ScopeId};
-use crate::extract::comments;
-use crate::extract::model::{Expr, ExprId, Function, Space};
+use crate::extract::{SymbolId, comments};
+use crate::extract::model::{Expr, ExprId, Function, SiteKind, Space};
 use crate::extract::type_text::TypeText;
 
 /// Only this much of a comment is searched for the tags of one declaration, once for each question.
@@ -157,6 +157,42 @@ impl<'s> Extractor<'s> {
         }
     }
 
+    /// Lists the names in the braces of all tags. Every scope must be complete.
+    pub(super) fn refer_to_documented_types(&mut self) {
+        let (text, root) = (self.tree.text, (SymbolId::FILE, self.tree.node(0)));
+        let is_javascript = self.is_javascript();
+        for comment in self.tree.comments.iter().filter(|_| is_javascript) {
+            let (within, node) = self.commented.get(&comment.start).copied().unwrap_or(root);
+            let tags = Tag::all(text, comment.clone()).filter(|tag| tag.word != "import");
+            let mut pending = Vec::from_iter(tags.filter_map(|tag| tag.braced).map(|braced| {
+                TypeText::parse(text[braced].trim().trim_start_matches("...").trim_start_matches("typeof "))
+            }));
+            while let Some(parsed) = pending.pop() {
+                match parsed {
+                    TypeText::Named { module, path, arguments } => {
+                        let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+                        let (Some(first), Some(&last)) = (path.first(), path.last()) else { continue };
+                        let start = module.and_then(|it| text[..offset(it)].rfind("import("));
+                        let name = Mode::DocumentedName(start.unwrap_or(offset(first)), offset(last) + last.len());
+                        let target = self.later(node, name);
+                        self.builder.site(SiteKind::Reference, Some(last), offset(last), within, target);
+                        pending.extend(arguments);
+                    }
+                    TypeText::Union(parts) | TypeText::List(parts) => pending.extend(parts),
+                    TypeText::Array(element) => pending.push(*element),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub(super) fn lower_documented_name(&mut self, node: Node<'s>, range: Range<usize>) -> Option<ExprId> {
+        let TypeText::Named { module, path, .. } = TypeText::parse(&self.tree.text[range]) else {
+            return None;
+        };
+        Some(self.follow_path(self.frame(node).scope, module, &path, Space::Type))
+    }
+
     fn declare_typedef(&mut self, head: &Tag<'s>, details: &[Tag<'s>]) {
         let root = self.tree.node(0);
         let (mut members, mut function, mut parameters) =
@@ -254,7 +290,7 @@ impl<'s> Extractor<'s> {
             types.iter().map(|inner| self.lower_type_text(node, inner)).collect()
         };
         match parsed {
-            TypeText::Unknown | TypeText::Ellipsis => ExprId::UNKNOWN,
+            TypeText::Unknown | TypeText::Ellipsis | TypeText::Literals(_) => ExprId::UNKNOWN,
             TypeText::Union(options) => {
                 let options = each(options);
                 self.builder.exprs.either(options)

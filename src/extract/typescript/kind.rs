@@ -27,6 +27,8 @@ pub(super) enum Kind {
     Import,
     #[strum(serialize = "null", serialize = "undefined")]
     Nullish,
+    #[strum(serialize = "true", serialize = "false")]
+    Boolean,
     Number,
     Regex,
     String,
@@ -103,7 +105,10 @@ pub(super) enum Kind {
     WhileStatement,
     ForStatement,
     ForInStatement,
+    DoStatement,
     SwitchBody,
+    SwitchCase,
+    SwitchDefault,
     CatchClause,
     ReturnStatement,
     #[strum(
@@ -142,6 +147,9 @@ pub(super) enum Kind {
     SatisfiesExpression,
     TypeAssertion,
     InstantiationExpression,
+    JsxAttribute,
+    JsxElement,
+    JsxExpression,
     JsxOpeningElement,
     JsxClosingElement,
     JsxSelfClosingElement,
@@ -175,6 +183,7 @@ pub(super) enum Kind {
     FunctionType,
     ConstructorType,
     ObjectType,
+    PredefinedType,
     LookupType,
     LiteralType,
     ConditionalType,
@@ -211,6 +220,16 @@ pub(super) enum Kind {
     Of,
     #[strum(serialize = "'instanceof'")]
     Instanceof,
+    #[strum(serialize = "'in'")]
+    In,
+    #[strum(serialize = "'typeof'")]
+    Typeof,
+    #[strum(serialize = "'=='", serialize = "'==='")]
+    Same,
+    #[strum(serialize = "'!='", serialize = "'!=='")]
+    Different,
+    #[strum(serialize = "'+'")]
+    Plus,
     #[strum(serialize = "'*'")]
     Star,
     #[strum(serialize = "'='")]
@@ -362,6 +381,10 @@ impl<'s> Node<'s> {
 
     pub(super) fn is_nullish(self) -> bool {
         self.is(Kind::Nullish) || (self.is(Kind::UnaryExpression) && self.text() == "void 0")
+    }
+
+    pub(super) fn is_literal(self) -> bool {
+        matches!(self.kind(), Kind::Boolean | Kind::Number | Kind::String | Kind::TemplateString)
     }
 
     pub(super) fn is_getter(self) -> bool {

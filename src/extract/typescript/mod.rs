@@ -5,9 +5,12 @@
 
 mod assignments;
 mod classes;
+mod component;
 mod functions;
+mod handlers;
 mod jsdoc;
 mod kind;
+mod literals;
 mod modules;
 mod namespaces;
 mod narrowing;
@@ -19,8 +22,9 @@ mod types;
 mod values;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::component::Component;
 use self::kind::Kind;
 use self::shapes::{Owner, Shape};
 use super::build::{Builder, Frames, Lowering, ScopeId, ScopeKind, finish};
@@ -39,10 +43,15 @@ pub(super) enum Dialect {
 }
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComplex> {
+    extract_component(dialect, text, None)
+}
+
+pub(super) fn extract_component(dialect: Dialect, text: &str, component: Option<&Component<'_>>) -> Result<FileFacts, TooComplex> {
     let tree = parse::parse(dialect, text)?;
     let lines = Lines::new(text);
-    let mut extractor = Extractor::new(dialect, &tree, &lines);
+    let mut extractor = Extractor { component, ..Extractor::new(dialect, &tree, &lines) };
     extractor.document_file();
+    extractor.declare_component();
     extractor.declare_documented_types();
     for node in tree.nodes() {
         extractor.frames.inherit(node.index, node.parent().index);
@@ -51,6 +60,8 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
         }
     }
     extractor.merge_namespaces();
+    extractor.refer_to_documented_types();
+    extractor.export_component();
     let exports = extractor.module_exports();
     Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
 }
@@ -70,6 +81,8 @@ enum Mode {
     /// A function's parameters and result, without what is attached to it.
     Signature,
     Returns,
+    /// What a function's code returns, whatever its annotation says.
+    Results,
     /// A member of an object literal, or a type parameter.
     Definition,
     /// Whatever a name in an export stands for, in either space.
@@ -78,13 +91,20 @@ enum Mode {
     Namespace,
     /// The JSDoc type at these offsets, as seen from the node.
     Documented(usize, usize),
+    /// The declaration of the type that JSDoc names at these offsets.
+    DocumentedName(usize, usize),
+    /// A local of this scope that starts out as this value, and is that unless it is ever assigned.
+    Local(ScopeId, ExprId),
 }
 
 /// Where a node stands. A declaration's own node has the frame of its inside.
 #[derive(Clone, Copy)]
 struct Frame {
     scope: ScopeId,
+    /// The innermost symbol.
     within: SymbolId,
+    /// The parent of what is declared here.
+    owner: SymbolId,
     /// The node of the innermost function.
     function: Option<usize>,
     receiver: Receiver,
@@ -127,6 +147,16 @@ struct Extractor<'s> {
     /// The object literal that is assigned to `module.exports`.
     export_literal: Option<Node<'s>>,
     stars: Vec<SpecifierId>,
+    /// The symbol of an `export default` that has no name of its own.
+    default_export: Option<SymbolId>,
+    /// The variables that are assigned after their declaration.
+    reassigned: FxHashSet<(ScopeId, &'s str)>,
+    /// The symbols of functions that are written inline as handlers.
+    handlers: FxHashMap<usize, SymbolId>,
+    /// By its offset, the symbol that a doc comment belongs to.
+    commented: FxHashMap<usize, (SymbolId, Node<'s>)>,
+    component: Option<&'s Component<'s>>,
+    component_symbol: Option<SymbolId>,
 }
 
 impl<'s> Extractor<'s> {
@@ -134,6 +164,7 @@ impl<'s> Extractor<'s> {
         let root = Frame {
             scope: ScopeId::MODULE,
             within: SymbolId::FILE,
+            owner: SymbolId::FILE,
             function: None,
             receiver: Receiver::Unknown,
         };
@@ -155,6 +186,12 @@ impl<'s> Extractor<'s> {
             namespace_blocks: Vec::new(),
             export_literal: None,
             stars: Vec::new(),
+            default_export: None,
+            reassigned: FxHashSet::default(),
+            handlers: FxHashMap::default(),
+            commented: FxHashMap::default(),
+            component: None,
+            component_symbol: None,
         }
     }
 
@@ -212,10 +249,11 @@ impl<'s> Extractor<'s> {
             | Kind::TernaryExpression
             | Kind::WhileStatement
             | Kind::BinaryExpression => self.visit_branch(node),
+            Kind::SubscriptExpression => self.visit_computed_member(node),
             Kind::StatementBlock => self.visit_block(node),
             Kind::ForStatement | Kind::SwitchBody | Kind::ConditionalType => {
                 self.open_scope(node, ScopeKind::Block);
-                Some(())
+                node.is(Kind::SwitchBody).then(|| self.visit_switch(node))?
             }
             _ => None,
         }
@@ -228,7 +266,11 @@ impl<'s> Extractor<'s> {
             _ => ScopeKind::Block,
         };
         self.open_scope(block, kind);
-        Some(())
+        use Kind::{DoStatement, ForInStatement, ForStatement, WhileStatement};
+        if matches!(block.parent().kind(), DoStatement | ForInStatement | ForStatement | WhileStatement) {
+            self.builder.scopes.repeat(block.range());
+        }
+        self.enter_markup(block)
     }
 
     fn frame(&self, node: Node<'s>) -> Frame {
@@ -296,6 +338,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::Call => self.lower_call(node),
             Mode::Signature => Some(self.lower_signature(node)),
             Mode::Returns => self.lower_returns(node),
+            Mode::Results => self.lower_results(node),
             Mode::Definition if node.is(Kind::TypeParameter) => {
                 Some(self.lower_type_parameter(node))
             }
@@ -303,6 +346,8 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::Exported => Some(self.lower_exported(node)),
             Mode::Namespace => Some(self.lower_namespace(node)),
             Mode::Documented(start, end) => Some(self.lower_documented(node, start..end)),
+            Mode::DocumentedName(start, end) => self.lower_documented_name(node, start..end),
+            Mode::Local(scope, value) => Some(self.lower_local(scope, node.text(), value)),
         };
         lowered.unwrap_or(ExprId::UNKNOWN)
     }

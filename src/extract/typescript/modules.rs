@@ -1,7 +1,7 @@
 //! Imports, exports and namespaces, in ES modules and in CommonJS.
 
 use super::kind::{Kind, Name};
-use super::symbols::{Place, kind_of_held, statement_of};
+use super::symbols::{Parent, kind_of_held, statement_of};
 use super::{Extractor, Mode, Node};
 use crate::extract::build::{Exports, ScopeId};
 use crate::extract::model::{
@@ -197,8 +197,9 @@ impl<'s> Extractor<'s> {
                 _ => name,
             };
             let symbol =
-                self.symbol_of(held).or_else(|| self.declare(holder, written, kind, Place::Here));
+                self.symbol_of(held).or_else(|| self.declare(holder, written, kind, Parent::Here));
             exported = self.builder.exprs.declared(symbol, exported);
+            self.default_export = self.default_export.or(symbol.filter(|_| name.text == DEFAULT));
         }
         self.export(scope, name, &Space::BOTH, Source::Value(exported), exported);
         Some(())
@@ -292,7 +293,7 @@ impl<'s> Extractor<'s> {
         let scope = self.frame(node).scope;
         let written = node.field(Field::Name)?;
         self.claimed[written.subtree()].fill(true);
-        let symbol = self.declare(node, written.as_name(), SymbolKind::Namespace, Place::Here);
+        let symbol = self.declare(node, written.as_name(), SymbolKind::Namespace, Parent::Here);
         let mut value = self.later(node.field(Field::Body), Mode::Namespace);
         value = self.builder.exprs.declared(symbol, value);
 

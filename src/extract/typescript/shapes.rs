@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::kind::Kind;
-use super::symbols::{Place, kind_of_held};
+use super::symbols::{Parent, kind_of_held};
 use super::{Extractor, Mode, Node, Receiver};
 use crate::extract::build::Members;
 use crate::extract::model::{Class, Expr, ExprId, Object, hook};
 use crate::extract::syntax::Field;
 use crate::extract::{SymbolId, SymbolKind};
 
+/// How many of the spreads after a member are asked whether they replace it.
+const MAX_LATER_SPREADS: usize = 8;
 /// The member that stands for every key, as an index signature does.
 pub(super) const ANY_KEY: &str = "[]";
 
@@ -60,6 +62,7 @@ impl<'s> Extractor<'s> {
             implements: implements.into(),
             members: instance.into_table(&mut self.builder.exprs),
             statics: statics.into_table(&mut self.builder.exprs),
+            is_structural: node.is(Kind::InterfaceDeclaration),
             ..Class::default()
         };
         self.add(Expr::Class(Box::new(class)))
@@ -92,14 +95,17 @@ impl<'s> Extractor<'s> {
     pub(super) fn lower_object_literal(&mut self, literal: Node<'s>) -> ExprId {
         let mut members = self.shapes.remove(&literal.index).unwrap_or_default().statics;
         let mut spreads = Vec::new();
-        for part in literal.children() {
+        for part in Vec::from_iter(literal.children()).into_iter().rev() {
             if part.is(Kind::SpreadElement) {
                 spreads.push(self.value(part.first_child()));
             } else if let Some(name) = part.name() {
-                members.assign(name.text, self.later(part, Mode::Definition));
+                let mut value = self.later(part, Mode::Definition);
+                for &later in spreads.iter().take(MAX_LATER_SPREADS).rev() {
+                    value = self.builder.exprs.member_or(later, name.text, value);
+                }
+                members.assign(name.text, value);
             }
         }
-        spreads.reverse();
         self.object(members, spreads)
     }
 
@@ -129,14 +135,14 @@ impl<'s> Extractor<'s> {
         &self,
         member: Node<'s>,
         prototype: Option<Owner>,
-    ) -> Option<(SymbolKind, Place)> {
+    ) -> Option<(SymbolKind, Parent)> {
         let frame = self.frame(member);
         let is_export = self.export_literal == Some(member.parent());
         let function = if is_export { SymbolKind::Function } else { SymbolKind::Method };
         let place = match prototype {
-            Some(owner) => Place::In(*self.symbols.get(&owner.node)?),
-            None if is_export => Place::Here,
-            None if frame.function.is_none() && frame.within != SymbolId::FILE => Place::Here,
+            Some(owner) => Parent::In(*self.symbols.get(&owner.node)?),
+            None if is_export => Parent::Here,
+            None if frame.function.is_none() && frame.owner != SymbolId::FILE => Parent::Here,
             None => return None,
         };
         let kind_of = |member: Node<'_>| match member.kind() {

@@ -2,8 +2,9 @@
 
 use super::classes::base_class;
 use super::kind::Kind;
+use super::literals::spelling;
 use super::modules::loaded_module;
-use super::symbols::Place;
+use super::symbols::Parent;
 use super::{Extractor, Mode, Node, Receiver, parse};
 use crate::extract::SymbolKind;
 use crate::extract::build::tidy;
@@ -35,7 +36,21 @@ impl<'s> Extractor<'s> {
         let name = node.name()?;
         let target = self.later(node, if is_type { Mode::TypeName } else { Mode::Value });
         let within = self.frame(node).within;
-        self.builder.site(SiteKind::Reference, Some(name.text), name.at, within, target);
+        let is_written = node.fills(Field::Left) && node.parent().is(Kind::AssignmentExpression);
+        let is_read = node.is(Kind::MemberExpression) && !is_written;
+        let kind = if is_read { SiteKind::Read } else { SiteKind::Reference };
+        self.builder.site(kind, Some(name.text), name.at, within, target);
+        Some(())
+    }
+
+    /// `this[name]` may be any member of its class, and ``a[`on${b}`]`` any whose name fits.
+    pub(super) fn visit_computed_member(&mut self, node: Node<'s>) -> Option<()> {
+        let index = node.field(Field::Index).filter(|it| !it.is(Kind::Number))?;
+        let name = spelling(index);
+        let is_own = node.field(Field::Object)?.is(Kind::This) && node.fills(Field::Function);
+        if name.contains('*') && (is_own || name.contains(char::is_alphabetic)) {
+            self.builder.by_name(SiteKind::Read, name, index.start(), self.frame(node).within);
+        }
         Some(())
     }
 
@@ -45,14 +60,34 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn visit_call(&mut self, call: Node<'s>) -> Option<()> {
-        if let Some((kind, specifier)) = loaded_module(call) {
-            self.builder.import(kind, specifier, None, call.start());
-        }
+        self.list_loaded(call);
         let callee = call.callee().filter(|callee| !callee.is(Kind::Import))?.unwrapped();
         self.call_site(call, callee);
+        if !call.parent().is(Kind::Decorator) && !callee.is_word("require") {
+            let (value, at) = (self.later(call, Mode::Call), callee.name().map_or(callee.end(), |it| it.at));
+            self.builder.action(value, at, self.frame(call).within);
+        }
         self.visit_reflection(call, callee);
         self.record_route(call, callee);
         self.declare_test(call, callee)
+    }
+
+    /// The module that a `require`, an `import()` or a `new URL(…, import.meta.url)` names.
+    fn list_loaded(&mut self, call: Node<'s>) -> Option<()> {
+        let (callee, first) = (call.callee()?, call.arguments().next()?);
+        let within = self.frame(call).within;
+        if let Some((kind, specifier)) = loaded_module(call) {
+            self.builder.import(kind, specifier, None, call.start());
+        } else if callee.is(Kind::Import) || callee.is_word("require") {
+            let pattern = format!("import {}", spelling(first));
+            self.builder.by_name(SiteKind::Spelling, pattern, first.start(), within);
+        } else if callee.is_word("URL") && call.arguments().nth(1)?.text() == "import.meta.url" {
+            let path = first.string().filter(|path| path.starts_with('.') && !path.ends_with('/'))?;
+            // A folder's name has no extension, and names no module here.
+            path.rsplit('/').next()?.trim_start_matches('.').contains('.').then_some(())?;
+            self.builder.import(ImportKind::Dynamic, path, None, call.start());
+        }
+        Some(())
     }
 
     fn call_site(&mut self, call: Node<'s>, callee: Node<'s>) {
@@ -64,6 +99,7 @@ impl<'s> Extractor<'s> {
                 self.value(base_class(self.tree.node(owner.node)).map(Node::unwrapped))
             }
             (_, _, Some(_)) => self.invoked(callee),
+            (_, _, None) if loaded_module(callee).is_some() => self.value(callee),
             (_, _, None) => ExprId::UNKNOWN,
         };
         let arguments = call.field(Field::Arguments).unwrap_or(call);
@@ -86,7 +122,7 @@ impl<'s> Extractor<'s> {
         if matches!(decorator.parent().kind(), Kind::ClassBody | Kind::ExportStatement) {
             let subject = self.visit_decorated_sibling(decorator)?;
             let within = self.frame(subject).within;
-            self.reframe(decorator, |frame| frame.within = within);
+            self.reframe(decorator, |frame| (frame.within, frame.owner) = (within, within));
         }
         let applied = decorator.first_child()?.unwrapped();
         applied.is_name().then(|| self.call_site(decorator, applied))
@@ -122,6 +158,11 @@ impl<'s> Extractor<'s> {
         }
         if is_component {
             self.call_site(tag, name);
+            // Only an element with a path can be a route.
+            if attributes(tag).any(|(name, _)| name == "path") {
+                let call = self.later(tag, Mode::Call);
+                self.builder.action(call, name.start(), self.frame(tag).within);
+            }
         }
         let control = FORM_CONTROLS.into_iter().find(|&control| control == name.text())?;
         self.builder
@@ -144,7 +185,7 @@ impl<'s> Extractor<'s> {
         let title = arguments.next().filter(|title| title.string().is_some())?;
         arguments
             .find(|body| body.is_function() || body.is_name() || body.is(Kind::CallExpression))?;
-        self.declare(call, title.as_name(), SymbolKind::Test, Place::Here).map(drop)
+        self.declare(call, title.as_name(), SymbolKind::Test, Parent::Here).map(drop)
     }
 
     fn record_route(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
@@ -167,6 +208,12 @@ impl<'s> Extractor<'s> {
         });
         Some(())
     }
+}
+
+/// The name and the value of each attribute of a JSX tag that has one.
+pub(super) fn attributes(tag: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    let attributes = tag.children().filter(|it| it.is(Kind::JsxAttribute));
+    attributes.filter_map(|it| Some((it.first_child()?.text(), it.children().nth(1)?)))
 }
 
 /// Whether this is `f`, `this.f` or `C.prototype.f`. Any other `a.b` may well be an object with a

@@ -3,12 +3,13 @@
 use super::kind::{Kind, Name};
 use super::{Extractor, Node};
 use crate::extract::build::Declaration;
+use crate::extract::model::ExprId;
 use crate::extract::syntax::Field;
 use crate::extract::{SymbolId, SymbolKind, comments};
 
 /// Where a symbol goes.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Parent {
     /// In the innermost symbol around it.
     Here,
     In(SymbolId),
@@ -23,7 +24,7 @@ impl<'s> Extractor<'s> {
         node: Node<'s>,
         name: Name<'s>,
         kind: SymbolKind,
-        place: Place,
+        place: Parent,
     ) -> Option<SymbolId> {
         let subject = node.held().unwrap_or(node);
         let statement = statement_of(node);
@@ -33,11 +34,11 @@ impl<'s> Extractor<'s> {
         let leading = || comments::leading(self.tree.text, &self.tree.comments, start);
         let comment = shares_doc.then(leading).flatten();
         let decorators = self.decorators_of(node);
-        let here = self.frame(node).within;
+        let here = self.frame(node).owner;
         let (parent, continues) = match place {
-            Place::Here => (here, None),
-            Place::In(parent) => (parent, None),
-            Place::Continuing(symbol) => (here, Some(symbol)),
+            Parent::Here => (here, None),
+            Parent::In(parent) => (parent, None),
+            Parent::Continuing(symbol) => (here, Some(symbol)),
         };
         let is_shared = node.is(Kind::VariableDeclarator) && node.next_sibling().is_some();
         let end = if is_shared { node.end() } else { statement.end() };
@@ -48,7 +49,7 @@ impl<'s> Extractor<'s> {
             name_at: name.at,
             head: self.head(statement, &decorators, subject, end),
             extent: comment.as_ref().map_or(start, |comment| comment.start)..end,
-            doc: comment.and_then(|comment| comments::plain_comment(&self.tree.text[comment])),
+            doc: comment.clone().and_then(|comment| comments::plain_comment(&self.tree.text[comment])),
             decorators: decorators.iter().map(|decorator| decorator.text()).collect(),
             continues,
         })?;
@@ -56,7 +57,15 @@ impl<'s> Extractor<'s> {
             self.describe_signature(symbol, subject);
         }
         self.symbols.extend([(node.index, symbol), (subject.index, symbol)]);
-        self.reframe(node, |frame| frame.within = symbol);
+        self.reframe(node, |frame| (frame.within, frame.owner) = (symbol, symbol));
+        if let Some(comment) = comment.filter(|_| self.is_javascript()) {
+            self.commented.insert(comment.start, (symbol, subject));
+        }
+        for decorator in decorators.into_iter().filter_map(Node::first_child) {
+            let value = if subject.is_class() { self.value(subject) } else { ExprId::UNKNOWN };
+            let (declared, value) = (self.builder.exprs.declared(Some(symbol), value), self.value(decorator));
+            self.builder.decoration(value, declared, decorator.start(), symbol);
+        }
         Some(symbol)
     }
 

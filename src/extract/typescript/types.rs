@@ -19,6 +19,8 @@ impl<'s> Extractor<'s> {
                     self.add(Expr::InstanceOf(name))
                 })
             }
+            Kind::PredefinedType => self.lower_predefined(node.text())?,
+            Kind::LiteralType => self.lower_literal(node.first_child()?)?,
             Kind::ThisType | Kind::This => self.lower_this(node)?,
             Kind::TypeQuery => {
                 let value = self.value(node.first_child());

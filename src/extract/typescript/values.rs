@@ -3,6 +3,7 @@
 use super::kind::Kind;
 use super::modules::loaded_module;
 use super::shapes::ANY_KEY;
+use super::sites::attributes;
 use super::{Extractor, Mode, Node};
 use crate::extract::model::{Call, Expr, ExprId, ImportKind, Space, hook};
 use crate::extract::syntax::Field;
@@ -40,7 +41,10 @@ impl<'s> Extractor<'s> {
             | Kind::FunctionExpression
             | Kind::ArrowFunction => {
                 let function = self.lower_function(node);
-                self.with_attachments(node, function)
+                match self.handlers.get(&node.index) {
+                    Some(&symbol) => self.builder.exprs.declared(Some(symbol), function),
+                    None => self.with_attachments(node, function),
+                }
             }
             Kind::Class | Kind::ClassDeclaration | Kind::InterfaceDeclaration => {
                 self.lower_class(node)
@@ -51,7 +55,20 @@ impl<'s> Extractor<'s> {
                 self.add(Expr::Alias { parameters, body })
             }
             Kind::Object => self.lower_object_literal(node),
-            Kind::Array => self.lower_array(node),
+            Kind::Array => {
+                let (annotation, items) = (self.lower_array(node), self.lower_items(node));
+                self.builder.exprs.typed(annotation, items)
+            }
+            Kind::JsxExpression => self.value(node.first_child()),
+            Kind::JsxElement | Kind::JsxSelfClosingElement => {
+                let tag = node.child(Kind::JsxOpeningElement).unwrap_or(node);
+                let component = self.value(tag.field(Field::Name));
+                self.builder.exprs.changeable(component)
+            }
+            Kind::BinaryExpression if node.has(Kind::Plus) => {
+                let parts = node.children().map(|part| self.value(part)).collect();
+                self.builder.exprs.joined(parts)
+            }
             Kind::SpreadElement => {
                 let iterable = self.value(node.first_child());
                 self.element_of(iterable)
@@ -76,12 +93,19 @@ impl<'s> Extractor<'s> {
                 self.any_value(node.children())
             }
             Kind::TernaryExpression => self.any_value(node.children().skip(1)),
-            _ => return None,
+            _ => self.lower_literal(node)?,
         })
     }
 
     pub(super) fn read(&mut self, name: Node<'s>, space: Space) -> ExprId {
-        self.builder.read(self.frame(name).scope, name.text(), space, name.start())
+        let (scope, mut text) = (self.frame(name).scope, name.text());
+        if self.component.is_some_and(|it| it.has_stores)
+            && let Some(store) = text.strip_prefix('$')
+            && self.builder.scopes.is_bound(scope, store, space)
+        {
+            text = store;
+        }
+        self.builder.read(scope, text, space, name.start())
     }
 
     fn any_value(&mut self, options: impl Iterator<Item = Node<'s>>) -> ExprId {
@@ -122,12 +146,31 @@ impl<'s> Extractor<'s> {
         self.builder.exprs.member_or(iterable, ELEMENT, yielded)
     }
 
+    /// An array as it is written.
+    fn lower_items(&mut self, array: Node<'s>) -> ExprId {
+        if !array.has(Kind::SpreadElement) {
+            let items = array.children().map(|item| self.value(item)).collect();
+            return self.builder.exprs.items(items);
+        }
+        let part = |item: Node<'s>| match item.kind() {
+            Kind::SpreadElement => self.value(item.first_child()),
+            _ => {
+                let only = vec![self.value(item)];
+                self.builder.exprs.items(only)
+            }
+        };
+        let parts = array.children().map(part).collect();
+        self.builder.exprs.joined(parts)
+    }
+
     fn lower_array(&mut self, array: Node<'s>) -> ExprId {
         if array.has(Kind::SpreadElement) {
             let element = self.any_value(array.children().take(MAX_ITEMS));
             return self.builder.exprs.builtin("Array", vec![element]);
         }
-        let items = array.children().take(MAX_ITEMS).map(|item| self.value(item)).collect();
+        // A literal says nothing of what else the array will come to hold.
+        let items = array.children().take(MAX_ITEMS).map(|it| self.value(Some(it).filter(|it| !it.is_literal())));
+        let items = items.collect();
         self.builder.exprs.tuple("Array", items)
     }
 
@@ -177,7 +220,11 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn lower_call(&mut self, call: Node<'s>) -> Option<ExprId> {
-        let written = call.callee()?;
+        let Some(written) = call.callee() else {
+            let members = attributes(call).map(|(name, value)| (name, self.value(value))).collect();
+            let (component, properties) = (self.value(call.field(Field::Name)), self.builder.exprs.record(members, Vec::new()));
+            return Some(self.builder.exprs.call(component, vec![properties]));
+        };
         let mut callee = self.invoked(written);
         if written.is(Kind::Super) {
             callee = self.builder.exprs.member(callee, hook::INITIALIZE);

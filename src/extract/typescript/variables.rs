@@ -2,12 +2,21 @@
 
 use super::kind::{Kind, Name};
 use super::modules::is_module_alias;
-use super::symbols::{Place, kind_of_held};
-use super::{Extractor, Node};
+use super::symbols::{Parent, kind_of_held};
+use super::{Extractor, Mode, Node};
 use crate::extract::build::{Assignment, ScopeId, ScopeKind};
-use crate::extract::model::{ExprId, Space};
+use crate::extract::model::{ExprId, SiteKind, Space};
 use crate::extract::syntax::Field;
 use crate::extract::{SymbolId, SymbolKind};
+
+/// A name in a pattern.
+struct Bound<'s> {
+    node: Node<'s>,
+    name: Name<'s>,
+    value: ExprId,
+    /// Whether it takes a member of an object as it is, with no default.
+    is_member: bool,
+}
 
 impl<'s> Extractor<'s> {
     pub(super) fn visit_variable(&mut self, declarator: Node<'s>) -> Option<()> {
@@ -20,10 +29,10 @@ impl<'s> Extractor<'s> {
         };
         let pattern = declarator.field(Field::Name)?;
         let written = declarator.field(Field::Value);
-        let initial = self.value(written);
+        let initial = if keyword == Kind::Const { self.value(written) } else { self.initial(written) };
 
         if written.is_some_and(is_module_alias) {
-            for (name, value) in self.destructure(pattern, initial) {
+            for Bound { name, value, .. } in self.destructure(pattern, initial) {
                 self.bind(scope, name.text, &Space::BOTH, value);
                 self.export_declared(statement, name, &Space::BOTH, value);
             }
@@ -41,13 +50,22 @@ impl<'s> Extractor<'s> {
         let is_type = held.is_some() && self.is_javascript();
         let spaces = if is_type { &Space::BOTH[..] } else { &[Space::Value] };
 
-        for (name, value) in self.destructure(pattern, value) {
+        let is_alias = annotation == ExprId::UNKNOWN && written.is_some_and(|it| it.unwrapped().is_name());
+
+        for Bound { node, name, value, is_member } in self.destructure(pattern, value) {
             let symbol = if is_simple {
-                held.or(plain).and_then(|kind| self.declare(declarator, name, kind, Place::Here))
+                held.or(plain).and_then(|kind| self.declare(declarator, name, kind, Parent::Here))
             } else {
                 plain.and_then(|kind| self.declare_part(declarator, name, kind))
             };
-            let declared = self.builder.exprs.declared(symbol, value);
+            if is_member {
+                let within = symbol.unwrap_or(frame.within);
+                self.read_key(node, within, value);
+            }
+            let declared = match symbol {
+                None if is_member || is_simple && is_alias => self.later(node, Mode::Local(scope, value)),
+                _ => self.builder.exprs.declared(symbol, value),
+            };
             if is_open {
                 let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
                 variable.symbol = symbol;
@@ -71,7 +89,7 @@ impl<'s> Extractor<'s> {
         kind: SymbolKind,
     ) -> Option<SymbolId> {
         let outside = self.frame(declarator);
-        let symbol = self.declare(declarator, name, kind, Place::Here);
+        let symbol = self.declare(declarator, name, kind, Parent::Here);
         self.frames.set(declarator.index, outside);
         symbol
     }
@@ -94,7 +112,7 @@ impl<'s> Extractor<'s> {
         if node.has(Kind::Await) {
             value = self.builder.exprs.awaited(value);
         }
-        self.bind_locals(scope, pattern, value);
+        self.bind_locals(scope, self.frame(node).within, pattern, value);
         Some(())
     }
 
@@ -103,7 +121,7 @@ impl<'s> Extractor<'s> {
         let scope = self.builder.scopes.binder(self.frame(assignment).scope, name)?;
         let variable = self.builder.scopes.bind(scope, name, Space::Value);
         let symbol = variable.declarations.is_empty().then_some(variable.symbol)?;
-        let value = self.value(assignment.field(Field::Right));
+        let value = self.initial(assignment.field(Field::Right));
         let value = self.builder.exprs.declared(symbol, value);
         let statement = assignment.parent();
         let is_certain = assignment.is(Kind::AssignmentExpression)
@@ -126,25 +144,54 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    pub(super) fn bind_locals(&mut self, scope: ScopeId, pattern: Node<'s>, value: ExprId) {
-        for (name, value) in self.destructure(pattern, value) {
-            let local = self.builder.exprs.declared(None, value);
+    pub(super) fn bind_locals(&mut self, scope: ScopeId, within: SymbolId, pattern: Node<'s>, value: ExprId) {
+        for Bound { node, name, value, is_member } in self.destructure(pattern, value) {
+            let mut local = self.builder.exprs.declared(None, value);
+            if is_member {
+                self.read_key(node, within, value);
+                local = self.later(node, Mode::Local(scope, value));
+            }
             self.bind(scope, name.text, &[Space::Value], local);
         }
     }
 
+    /// Lists the key that a pattern takes `bound` from.
+    fn read_key(&mut self, bound: Node<'s>, within: SymbolId, member: ExprId) {
+        let holder = Some(bound.parent()).filter(|it| it.is(Kind::PairPattern)).unwrap_or(bound);
+        if let Some(key) = holder.name() {
+            self.builder.site(SiteKind::Read, Some(key.text), key.at, within, member);
+        }
+    }
+
+    /// A call through a local has the target of its first value, unless it may hold another.
+    pub(super) fn lower_local(&mut self, scope: ScopeId, name: &'s str, value: ExprId) -> ExprId {
+        if self.reassigned.contains(&(scope, name)) {
+            self.builder.exprs.declared(None, value)
+        } else {
+            self.builder.exprs.local(value)
+        }
+    }
+
+    pub(super) fn note_reassigned(&mut self, assignment: Node<'s>, target: Node<'s>) {
+        let scope = self.frame(assignment).scope;
+        for name in target.subtree().map(|index| self.tree.node(index).text()) {
+            self.reassigned.extend(self.builder.scopes.binder(scope, name).map(|home| (home, name)));
+        }
+    }
+
     /// The names in `pattern`, each with its part of `value`.
-    fn destructure(&mut self, pattern: Node<'s>, value: ExprId) -> Vec<(Name<'s>, ExprId)> {
+    fn destructure(&mut self, pattern: Node<'s>, value: ExprId) -> Vec<Bound<'s>> {
         let mut names = Vec::new();
         let mut pending = vec![(pattern, value)];
         while let Some((node, value)) = pending.pop() {
             match node.kind() {
                 Kind::Identifier | Kind::ShorthandPropertyIdentifierPattern => {
                     self.claim(node);
-                    names.push((node.as_name(), value));
+                    let is_member = node != pattern && matches!(node.parent().kind(), Kind::ObjectPattern | Kind::PairPattern);
+                    names.push(Bound { node, name: node.as_name(), value, is_member });
                 }
                 Kind::AssignmentPattern => {
-                    let default = self.value(node.field(Field::Right));
+                    let default = self.initial(node.field(Field::Right));
                     let value = self.prefer(value, default);
                     pending.extend(node.field(Field::Left).map(|left| (left, value)));
                 }
@@ -163,7 +210,7 @@ impl<'s> Extractor<'s> {
                 _ => {}
             }
         }
-        names.sort_by_key(|(name, _)| name.at);
+        names.sort_by_key(|bound| bound.name.at);
         names
     }
 

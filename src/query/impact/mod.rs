@@ -2,7 +2,6 @@
 
 mod changes;
 mod diff;
-mod fixtures;
 mod tests;
 mod walk;
 

@@ -7,7 +7,6 @@ use std::iter::successors;
 
 use rustc_hash::FxHashSet;
 
-use super::fixtures::Fixtures;
 use crate::edge::{Confidence, EdgeKind};
 use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
 use crate::{Result, SymbolKind};
@@ -19,7 +18,6 @@ pub(super) struct Walk<'i> {
     seen: FxHashSet<(Key, Part)>,
     /// Steps of depth 1 that the index cannot find by itself.
     grafts: Vec<(usize, Key)>,
-    fixtures: Fixtures,
 }
 
 struct Step {
@@ -40,8 +38,8 @@ enum Part {
 
 impl<'i> Walk<'i> {
     pub(super) fn new(graph: Graph<'i>) -> Self {
-        let (steps, seen, grafts, fixtures) = Default::default();
-        Self { graph, steps, seen, grafts, fixtures }
+        let (steps, seen, grafts) = Default::default();
+        Self { graph, steps, seen, grafts }
     }
 
     pub(super) fn start_at(&mut self, symbol: Symbol) {
@@ -98,18 +96,14 @@ impl<'i> Walk<'i> {
         way
     }
 
-    fn next(&mut self, step: usize) -> Result<Vec<(Key, Part)>> {
+    fn next(&self, step: usize) -> Result<Vec<(Key, Part)>> {
         let Step { symbol, part, depth, .. } = &self.steps[step];
         let graph = self.graph;
         let users = match part {
             Part::Deleted => return Ok(Vec::new()),
             _ if symbol.key.is_file() && *depth > 0 => return Ok(Vec::new()),
             Part::Overridden => virtual_users(graph, symbol.key)?,
-            Part::Affected => {
-                let mut users = dependants(graph, symbol)?;
-                users.extend(self.fixtures.take_users(graph, symbol)?);
-                users
-            }
+            Part::Affected => dependants(graph, symbol)?,
         };
         let bases = graph
             .targets(symbol.key, EdgeKind::Overrides)?

@@ -8,6 +8,8 @@ use super::generics::Solution;
 use super::members::{Found, Purpose};
 use super::memo::Question;
 use super::value::{Bound, Place, Value};
+use super::overloads::Fit;
+use crate::extract::MemberOrder;
 use crate::extract::model::{Expr, hook};
 
 /// Further ancestors are not searched.
@@ -55,13 +57,45 @@ impl<'r> Inference<'r> {
     /// base that is not known keeps its position.
     pub(super) fn ancestors(&mut self, class: Place<'r>) -> Rc<[Value<'r>]> {
         let remembered = self.remember(Question::Ancestors(class), |this| {
-            let mut bases = this.extensions(class);
-            bases.extend(this.bases(class));
-            let mut lines: Vec<_> = bases.iter().map(|base| this.line_of(base)).collect();
-            lines.push(bases.into_iter().filter(|base| class_of(base).is_some()).collect());
-            Value::All(linearize(lines).into())
+            Value::All(match class.unit.semantics().member_order {
+                MemberOrder::Linearized => this.linearized(class).into(),
+                MemberOrder::ShallowestFirst => this.by_depth(class).into(),
+            })
         });
         if let Value::All(ancestors) = remembered { ancestors } else { Rc::default() }
+    }
+
+    fn linearized(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
+        let mut bases = self.extensions(class);
+        bases.extend(self.bases(class));
+        let mut lines: Vec<_> = bases.iter().map(|base| self.line_of(base)).collect();
+        lines.push(bases.into_iter().filter(|base| class_of(base).is_some()).collect());
+        linearize(lines)
+    }
+
+    fn by_depth(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
+        let mut order = Vec::new();
+        // Each with whether its extensions count.
+        let mut pending = VecDeque::from([(Value::Instance(class.into()), true)]);
+        while let Some((next, is_extended)) = pending.pop_front() {
+            if order.len() > MAX_ANCESTORS || next.is_known() && order.contains(&next) {
+                continue;
+            }
+            order.push(next.clone());
+            let Value::Instance(Bound { place, bindings }) = next else { continue };
+            if is_extended {
+                order.extend(self.extensions(place).iter().map(|block| block.under(&bindings)));
+            }
+            let is_redefinition = matches!(place.expr(), Expr::Class(it) if it.is_redefinition);
+            for base in self.bases(place).iter().map(|base| base.under(&bindings)) {
+                if is_redefinition {
+                    pending.push_front((base, false));
+                } else {
+                    pending.push_back((base, true));
+                }
+            }
+        }
+        order.split_off(1)
     }
 
     /// The blocks that add members to `class` from outside, those that implement nothing first.
@@ -76,7 +110,7 @@ impl<'r> Inference<'r> {
                 _ => None,
             }));
         }
-        blocks.sort_by_key(|(_, block)| !block.bases.is_empty());
+        blocks.sort_by_key(|(_, block)| (!block.bases.is_empty(), !block.implements.is_empty()));
         let own = blocks.into_iter().filter_map(|(place, block)| {
             // Blocks are found by the name of their subject, which another type may share.
             let subject = self.evaluate(place.with(block.subject));
@@ -91,16 +125,21 @@ impl<'r> Inference<'r> {
         own.take(MAX_ANCESTORS).collect()
     }
 
-    /// Whether `block` extends only the like of a `Pen<Cat>`, and `class` is a `Pen<Dog>`.
-    pub(super) fn is_for_other_arguments(&mut self, block: Place<'r>, class: &Bound<'r>) -> bool {
-        let Expr::Class(definition) = block.expr() else { return false };
+    /// Whether `block`, which may extend only the like of a `Pen<Cat>`, applies to `class`.
+    pub(super) fn applies_to(&mut self, block: Place<'r>, class: &Bound<'r>) -> Fit {
+        let Expr::Class(definition) = block.expr() else { return Fit::Yes };
         let Value::Instance(subject) = self.evaluate(block.with(definition.subject)) else {
-            return false;
+            return Fit::Yes;
         };
-        subject.bindings.iter().any(|(parameter, wanted)| {
-            let given = class.bindings.get(*parameter).and_then(class_of);
-            class_of(wanted).zip(given).is_some_and(|(wanted, given)| wanted != given)
-        })
+        let fits = subject.bindings.iter().map(|(parameter, wanted)| {
+            match (class_of(wanted), class.bindings.get(*parameter).and_then(class_of)) {
+                (Some(wanted), Some(given)) if wanted != given => Fit::No,
+                (Some(_), None) => Fit::Maybe,
+                _ if wanted.is_known() => Fit::Yes,
+                _ => Fit::Maybe,
+            }
+        });
+        fits.min().unwrap_or(Fit::Yes)
     }
 
     pub(super) fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {

@@ -2,6 +2,7 @@
 
 use super::Inference;
 use super::members::{Found, Purpose, Wanted};
+use super::overloads::Fit;
 use super::value::{Bound, Place, Value};
 use crate::edge::Confidence;
 use crate::extract::model::{Expr, ExprId};
@@ -63,7 +64,10 @@ impl<'r> Inference<'r> {
         let this = if access.is_static { self.instance_of(receiver) } else { receiver.clone() };
         let mut found = Vec::new();
         let mut is_settled_by = |inference: &mut Self, class: &Bound<'r>| {
-            let Some(member) = access.member_of(class, &this, wanted) else { return false };
+            let member = access.member_of(class, &this, wanted);
+            let Some(member) = member.filter(|it| inference.is_visible(it.place, wanted)) else {
+                return false;
+            };
             let is_enough =
                 wanted.purpose == Purpose::Target || !inference.is_untyped_field(member.place);
             found.push(Found::Entry(member, access.confidence));
@@ -76,12 +80,15 @@ impl<'r> Inference<'r> {
         for (position, written) in ancestors.iter().enumerate() {
             match (written, written.under(&access.class.bindings)) {
                 (Value::Instance(_), Value::Instance(ancestor))
-                    if !self.is_for_other_arguments(ancestor.place, &access.class)
+                    if self.applies_to(ancestor.place, &access.class) != Fit::No
                         && is_settled_by(self, &ancestor) =>
                 {
+                    if self.is_contested(&access, &ancestors[position..], wanted) {
+                        return Vec::new();
+                    }
                     for variant in variants(&ancestors[position..]) {
                         if let Value::Instance(block) = variant.under(&access.class.bindings)
-                            && !self.is_for_other_arguments(block.place, &access.class)
+                            && self.applies_to(block.place, &access.class) != Fit::No
                         {
                             is_settled_by(self, &block);
                         }
@@ -105,6 +112,22 @@ impl<'r> Inference<'r> {
             }
         }
         found
+    }
+
+    /// Whether the first of `blocks` and a later one declare a member for different type arguments,
+    /// and nothing tells which the receiver has.
+    fn is_contested(&mut self, access: &Access<'r>, blocks: &[Value<'r>], wanted: Wanted<'_>) -> bool {
+        let mut may_apply = |block: &Value<'r>| {
+            matches!(block, Value::Instance(block)
+                if self.applies_to(block.place, &access.class) == Fit::Maybe
+                    && access.member_of(block, &Value::Unknown, wanted).is_some())
+        };
+        wanted.purpose == Purpose::Target && may_apply(&blocks[0]) && blocks[1..].iter().any(may_apply)
+    }
+
+    fn is_visible(&self, member: Place<'r>, wanted: Wanted<'_>) -> bool {
+        let folder = |file| self.units.files.path(file).rsplit_once('/').map(|(folder, _)| folder);
+        wanted.private_to.zip(member.unit.file).is_none_or(|(from, to)| folder(from) == folder(to))
     }
 
     /// A field that is merely assigned in one class may have its type from a base.

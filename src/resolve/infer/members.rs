@@ -4,6 +4,7 @@ use super::Inference;
 use super::value::{Bound, Place, Value};
 use crate::edge::Confidence;
 use crate::extract::model::{Expr, Space, hook};
+use crate::resolve::FileId;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -13,6 +14,7 @@ pub(super) enum Purpose {
     Value,
 }
 
+#[derive(Clone)]
 pub(super) enum Found<'r> {
     Entry(Bound<'r>, Confidence),
     /// A submodule, which nothing declares.
@@ -30,12 +32,14 @@ pub(super) struct Wanted<'s> {
     pub name: &'s str,
     pub space: Space,
     pub purpose: Purpose,
+    /// The file that asks, if the name is private to its package.
+    pub private_to: Option<FileId>,
 }
 
 impl<'s> Wanted<'s> {
     /// The value `name`, wherever it is asked from.
     pub(super) fn value(name: &'s str, purpose: Purpose) -> Self {
-        Self { name, space: Space::Value, purpose }
+        Self { name, space: Space::Value, purpose, private_to: None }
     }
 }
 
@@ -45,7 +49,9 @@ impl<'r> Inference<'r> {
         let Place { unit, .. } = place;
         let mut member = |object, name, space| {
             let object = self.evaluate(place.with(object));
-            self.find(&object, &object, Wanted { name: unit.model.name(name), space, purpose })
+            let name = unit.model.name(name);
+            let private_to = unit.file.filter(|_| (unit.semantics().is_package_private)(name));
+            self.find(&object, &object, Wanted { name, space, purpose, private_to })
         };
         match *place.expr() {
             Expr::Member { object, name, space } => member(object, name, space),
@@ -55,6 +61,14 @@ impl<'r> Inference<'r> {
                     found.push(Found::by_scope(place.with(otherwise)));
                 }
                 found
+            }
+            Expr::Starred { module, name, otherwise } => {
+                let found = self.find_offered(unit, module, unit.model.name(name));
+                if found.is_empty() { vec![Found::by_scope(place.with(otherwise))] } else { found }
+            }
+            Expr::Provided { found, value, otherwise } => {
+                let is_missing = self.look_up(place.with(found), Purpose::Target).is_empty();
+                vec![Found::by_scope(place.with(if is_missing { otherwise } else { value }))]
             }
             Expr::Global { name, space } => self.find_global(unit, unit.model.name(name), space),
             Expr::Builtin(name) => {
@@ -69,7 +83,7 @@ impl<'r> Inference<'r> {
         let found = self.find(
             object,
             object,
-            Wanted { name, space: Space::Value, purpose: Purpose::Value },
+            Wanted::value(name, Purpose::Value),
         );
         self.value_of(found)
     }
@@ -146,9 +160,16 @@ impl<'r> Inference<'r> {
         if let Some(found) = own(wanted.name) {
             return vec![found];
         }
-        let spreads: Vec<_> =
-            definition.spreads.iter().map(|&spread| self.evaluate_in(object, spread)).collect();
-        let mut found = self.find_in_first(spreads, receiver, wanted);
+        let in_spreads = |this: &mut Self| {
+            let spreads = definition.spreads.iter().map(|&spread| this.evaluate_in(object, spread));
+            let spreads = Vec::from_iter(spreads);
+            this.find_in_first(spreads, receiver, wanted)
+        };
+        let mut found = if definition.is_namespace && !definition.spreads.is_empty() {
+            self.behind_globs(object.place, wanted, in_spreads)
+        } else {
+            in_spreads(self)
+        };
         if found.is_empty() && wanted.purpose == Purpose::Value && !hook::is_protocol(wanted.name) {
             found.extend(own(hook::ANY_NAME));
         }

@@ -48,6 +48,11 @@ impl Memo<'_> {
         self.steps >= STEPS_PER_SITE
     }
 
+    /// Whether neither a limit nor a cycle has affected the current question.
+    pub(super) fn is_uncut(&self) -> bool {
+        self.cut_at.is_none()
+    }
+
     fn cut(&mut self, depth: u32) {
         self.cut_at = Some(self.cut_at.map_or(depth, |earlier| earlier.min(depth)));
     }

@@ -8,10 +8,12 @@ mod calls;
 mod classes;
 mod declarations;
 mod generics;
+mod globs;
 mod injection;
 mod members;
 mod memo;
 mod mixins;
+mod method_sets;
 mod modules;
 mod narrowing;
 mod overloads;
@@ -23,6 +25,7 @@ mod value;
 use std::rc::Rc;
 
 use self::members::Purpose;
+pub(super) use self::method_sets::MethodSet;
 use self::memo::{Memo, Question};
 use self::value::{Bound, Place, Value};
 use super::dependencies::Key;
@@ -35,7 +38,7 @@ const MAX_LITERALS: usize = 8;
 pub(super) struct Inference<'r> {
     units: &'r Units<'r>,
     memo: Memo<'r>,
-    injections: injection::Injections<'r>,
+    globs: globs::Globs<'r>,
     /// All that was looked at outside the file itself.
     keys: Vec<Key>,
     /// The modules being searched, with the hash of the name that each is searched for.
@@ -47,7 +50,7 @@ impl<'r> Inference<'r> {
         Self {
             units,
             memo: Memo::with_capacity(sites),
-            injections: injection::Injections::default(),
+            globs: globs::Globs::default(),
             keys: Vec::new(),
             open_searches: Vec::new(),
         }
@@ -112,7 +115,7 @@ impl<'r> Inference<'r> {
             Expr::Not(_) | Expr::Tagged { .. } | Expr::Assigned(_) | Expr::Items(_) => {
                 Value::Unknown
             }
-            Expr::Injected { .. } | Expr::Injectable(_) => {
+            Expr::Injected { .. } => {
                 Value::either(self.injected(place).into_iter().map(|given| self.evaluate(given)))
             }
             Expr::TypeOf(instance) => operand(instance).class(),
@@ -146,7 +149,9 @@ impl<'r> Inference<'r> {
             Expr::Global { .. }
             | Expr::Builtin(_)
             | Expr::Member { .. }
-            | Expr::MemberOr { .. } => {
+            | Expr::MemberOr { .. }
+| Expr::Starred { .. }
+| Expr::Provided { .. } => {
                 let found = self.look_up(place, Purpose::Value);
                 self.value_of(found)
             }
@@ -171,7 +176,10 @@ impl<'r> Inference<'r> {
                 .zip(ids)
                 .any(|(option, &id)| !option.is_known() && !place.with(id).is_null())
         };
-        if literals > MAX_LITERALS || literals > 0 && is_open() {
+        let is_primitive = |option: &Value<'r>| matches!(option, Value::Primitive(..) | Value::Unknown);
+        if is_open() && options.iter().flat_map(Value::options).all(is_primitive) {
+            Value::Unknown
+        } else if literals > MAX_LITERALS || literals > 0 && is_open() {
             Value::either(options.iter().map(Value::widened))
         } else {
             Value::either(options)

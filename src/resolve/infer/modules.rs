@@ -10,7 +10,7 @@ use crate::hash::stable_hash;
 use crate::resolve::FileId;
 use crate::resolve::dependencies::Key;
 use crate::resolve::link::Module;
-use crate::resolve::units::Unit;
+use crate::resolve::units::{Stars, Unit};
 
 impl<'r> Inference<'r> {
     /// The file that an import names.
@@ -180,7 +180,22 @@ impl<'r> Inference<'r> {
             return Vec::new();
         }
         self.keys.push(Key::offer(name));
-        let tables = self.units.stars(barrel);
+        self.find_in_tables(&self.units.stars(barrel), name, space)
+    }
+
+    /// What one `*` in `unit` takes from `module`.
+    pub(super) fn find_offered(
+        &mut self,
+        unit: &'r Unit,
+        module: SpecifierId,
+        name: &str,
+    ) -> Vec<Found<'r>> {
+        let Some(&Module::File(file)) = self.link(unit, module) else { return Vec::new() };
+        self.keys.extend([Key::stars(self.units.files.path(file)), Key::offer(name)]);
+        self.find_in_tables(&[self.units.offer(file)], name, Space::Value)
+    }
+
+    fn find_in_tables(&mut self, tables: &[&Stars], name: &str, space: Space) -> Vec<Found<'r>> {
         match tables.iter().find_map(|table| table.owner(name)) {
             Some(owner) => {
                 let owner = self.units.get(owner);
@@ -198,6 +213,9 @@ impl<'r> Inference<'r> {
     /// one option of several, as in a `try` with a fallback.
     fn imports_itself(&mut self, export: Place<'r>, name: &str) -> bool {
         let Place { unit, id } = export;
+        if let Expr::Starred { otherwise, .. } = *export.expr() {
+            return self.within_limits(false, |this| this.imports_itself(export.with(otherwise), name));
+        }
         let options = if let Expr::Either(options) = export.expr() { &**options } else { &[id] };
         options.iter().any(|&option| {
             let Expr::Member { object, name: imported, .. } = *unit.model.expr(option) else {

@@ -34,7 +34,7 @@ impl<'r> Inference<'r> {
             return Reason::External;
         }
         self.within_limits(Reason::Limit, |this| match *place.expr() {
-            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } => {
+            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } | Expr::Starred { .. } => {
                 let found = this.look_up(place, Purpose::Target);
                 let reasons = Vec::from_iter(found.iter().map(|found| match found {
                     Found::Entry(entry, _) => this.obstacle(entry.place),
@@ -130,6 +130,9 @@ impl<'r> Inference<'r> {
                 }
                 entries => entries.into_iter().all(|entry| this.is_foreign(entry, depth)),
             },
+            Expr::Starred { .. } => {
+                this.found_entries(place).into_iter().all(|entry| this.is_foreign(entry, depth))
+            }
             // A generic type may be no more than its argument, as `Readonly<T>` and `Mapped[T]` are.
             Expr::InstanceOf(described) => {
                 !this.evaluate(place).is_known()

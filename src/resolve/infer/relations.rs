@@ -6,7 +6,7 @@ use super::Inference;
 use super::members::{Found, Purpose, Wanted};
 use super::value::{Place, Value};
 use crate::edge::EdgeKind;
-use crate::extract::SymbolId;
+use crate::extract::{SymbolId, SymbolKind};
 use crate::extract::model::{Class, Expr, ExprId, Model, Space, hook};
 use crate::resolve::NodeKey;
 use crate::resolve::units::Unit;
@@ -28,7 +28,7 @@ impl<'r> Inference<'r> {
         for (id, expr) in (0..).map(ExprId).zip(&unit.model.exprs) {
             match *expr {
                 Expr::Class(ref class) => self.overrides(Place { unit, id }, class, &mut relations),
-                Expr::Declared { symbol: Some(symbol), .. } if unit.model.is_class(symbol) => {
+                Expr::Declared { symbol: Some(symbol), .. } if unit.model.kind(symbol) == SymbolKind::Class => {
                     self.constructs(symbol, Place { unit, id }, &mut relations);
                 }
                 _ => {}

@@ -5,6 +5,7 @@ use super::members::{Found, Purpose};
 use super::value::{Place, Value};
 use crate::edge::Confidence;
 use crate::extract::model::{Expr, ExprId, Space};
+use crate::extract::{SymbolId, SymbolKind};
 use crate::resolve::NodeKey;
 use crate::resolve::units::Unit;
 
@@ -30,11 +31,17 @@ impl<'r> Inference<'r> {
     fn trace(&mut self, place: Place<'r>, confidence: Confidence, trail: &mut Trail<'r>) {
         match *place.expr() {
             Expr::Declared { symbol, .. } => {
+                // What a local took from a field is not known to be any function.
+                let is_field = |&it: &SymbolId| place.unit.model.kind(it) == SymbolKind::Property;
+                let symbol = symbol.filter(|it| !(trail.has_passed_local && is_field(it)));
                 return trail.reach(symbol.and_then(|symbol| place.unit.node(symbol)), confidence);
             }
             Expr::Given { .. } => return trail.reach(None, confidence),
             Expr::Local(_) if !trail.passes_locals => return trail.reach(None, confidence),
-            Expr::Local(_) => trail.reach(None, confidence),
+            Expr::Local(_) => {
+trail.has_passed_local = true;
+trail.reach(None, confidence);
+}
             _ => {}
         }
         if place.id == ExprId::UNKNOWN || trail.passed.contains(&place) {
@@ -42,7 +49,7 @@ impl<'r> Inference<'r> {
         }
         trail.passed.push(place);
         self.within_limits((), |this| match *place.expr() {
-            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } => {
+            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } | Expr::Starred { .. } | Expr::Provided { .. } => {
                 for found in this.look_up(place, Purpose::Target) {
                     if let Found::Entry(entry, step) = found {
                         this.trace(entry.place, confidence.max(step), trail);
@@ -61,7 +68,7 @@ impl<'r> Inference<'r> {
                     .iter()
                     .for_each(|&option| this.trace(place.with(option), confidence, trail));
             }
-            Expr::Injected { .. } | Expr::Injectable(_) => {
+            Expr::Injected { .. } => {
                 this.injected(place).into_iter().for_each(|it| this.trace(it, confidence, trail));
             }
             Expr::All(ref parts) => this.trace_first(place, parts, confidence, trail),
@@ -104,6 +111,7 @@ struct Trail<'r> {
     /// Re-exports can form a cycle.
     passed: Vec<Place<'r>>,
     passes_locals: bool,
+    has_passed_local: bool,
 }
 
 impl Trail<'_> {

@@ -138,6 +138,11 @@ trait Linker: Sync {
         None
     }
 
+    /// The files, nearest first, that give fixtures to the tests in `file` without being imported.
+    fn providers(&self, _file: &str, _probes: &mut Vec<Key>) -> Vec<FileId> {
+        Vec::new()
+    }
+
     /// Whether a specifier that leads to no file names a package, rather than a file that is missing.
     fn names_a_package(&self, specifier: &str) -> bool {
         let name = specifier.strip_prefix('@').unwrap_or(specifier);
@@ -197,6 +202,12 @@ impl<'a> Linkers<'a> {
         Link::recording(|probes| {
             self.by_family[family(path)? as usize].implementation(path, probes).map(Module::File)
         })
+    }
+
+    pub(super) fn providers(&self, file: FileId) -> (Vec<FileId>, Vec<Key>) {
+        let (path, mut probes) = (self.files.path(file), Vec::new());
+        let find = |family| self.by_family[family as usize].providers(path, &mut probes);
+        (family(path).map(find).unwrap_or_default(), probes)
     }
 
     /// The module `name` inside `package`, in languages where modules nest.

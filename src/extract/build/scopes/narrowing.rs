@@ -125,15 +125,4 @@ impl<'s> Scopes<'s> {
         });
         overwritten.chain(assigned.map(|latest| latest.holds.start)).max().unwrap_or(0)
     }
-
-    /// `value`, under the tests of `subject` that were made during `unchanged` and hold at its end.
-    pub(in crate::extract) fn narrowed<M: Copy + Eq>(
-        &self,
-        exprs: &mut Exprs<'s, M>,
-        subject: &str,
-        value: ExprId,
-        unchanged: Range<usize>,
-    ) -> ExprId {
-        self.refined(exprs, ScopeId::MODULE, subject, value, unchanged.end)
-    }
 }

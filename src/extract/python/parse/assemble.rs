@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::GRAMMAR;
-use super::layout::Layout;
+use super::layout::Tokenized;
 use super::shape::{Hole, Shape};
 use crate::extract::python::kind::{Kind, Node};
 use crate::extract::syntax::{Assembler, Field, Known, Tree};
@@ -13,7 +13,7 @@ use crate::extract::syntax::{Assembler, Field, Known, Tree};
 pub(super) fn assemble(text: &str) -> Option<Tree<'_, Kind>> {
     thread_local!(static KNOWN: RefCell<Known<Kind>> = RefCell::default());
 
-    let mut layout = Layout::of(text)?;
+    let mut layout = Tokenized::of(text)?;
     let comments = std::mem::take(&mut layout.comments);
     let tree = Tree::rooted(Kind::Other, text, comments, layout.tokens.len());
     KNOWN.with_borrow_mut(|known| {
@@ -24,7 +24,7 @@ pub(super) fn assemble(text: &str) -> Option<Tree<'_, Kind>> {
 }
 
 struct Assembly<'a, 's> {
-    layout: &'a Layout<'s>,
+    layout: &'a Tokenized<'s>,
     known: &'a mut Known<Kind>,
     tree: Tree<'s, Kind>,
     /// Buffers to use again.

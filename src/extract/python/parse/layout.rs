@@ -7,7 +7,7 @@ use super::tokens::{is_keyword, string_length, token_length, word_length};
 /// How deep blocks may nest, and brackets. Python itself allows no deeper blocks.
 const MAX_DEPTH: usize = 100;
 
-pub(super) struct Layout<'s> {
+pub(super) struct Tokenized<'s> {
     pub text: &'s [u8],
     pub tokens: Vec<Token>,
     pub lines: Vec<Line>,
@@ -52,7 +52,7 @@ impl Token {
     }
 }
 
-impl<'s> Layout<'s> {
+impl<'s> Tokenized<'s> {
     /// `None` if a string or a bracket stays open, the indentation is uneven, or nesting is too deep.
     pub(super) fn of(text: &'s str) -> Option<Self> {
         let tokens = Vec::with_capacity(text.len() / 6);
@@ -76,7 +76,7 @@ impl<'s> Layout<'s> {
 }
 
 struct Reader<'s> {
-    layout: Layout<'s>,
+    layout: Tokenized<'s>,
     at: usize,
     /// Those that are open, outermost first.
     blocks: Vec<Block<'s>>,
@@ -110,7 +110,7 @@ impl<'s> Reader<'s> {
                 let first = self.layout.tokens.len();
                 self.code()?;
                 let end = self.reach();
-                let Layout { lines, tokens, .. } = &mut self.layout;
+                let Tokenized { lines, tokens, .. } = &mut self.layout;
                 // A line of nothing but a backslash has none.
                 tokens.get(first)?;
                 self.blocks.iter_mut().for_each(|block| block.end = end);
@@ -127,14 +127,14 @@ impl<'s> Reader<'s> {
 
     /// Where the last token or comment ends.
     fn reach(&self) -> usize {
-        let Layout { tokens, comments, .. } = &self.layout;
+        let Tokenized { tokens, comments, .. } = &self.layout;
         let token = tokens.last().map_or(0, |token| token.range().end);
         comments.last().map_or(token, |comment| comment.end.max(token))
     }
 
     fn indent_to(&mut self, indent: &'s [u8]) -> Option<()> {
         let current = |blocks: &[Block<'s>]| blocks.last().map_or(&[][..], |block| block.indent);
-        let Layout { text, lines, tokens, .. } = &mut self.layout;
+        let Tokenized { text, lines, tokens, .. } = &mut self.layout;
         let after = lines.len();
         if tokens.last().is_some_and(|last| text[last.range()] == *b":") {
             let is_deeper = indent.len() > current(&self.blocks).len();

@@ -26,7 +26,7 @@ fn parse_whole(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
     let repaired = tree.has_errors().then(|| repair::repair(text)).flatten();
     Ok(match repaired.map(|repaired| GRAMMAR.parse(text, &repaired)) {
         Some(Ok(second)) => tree.or_better(second),
-        Some(Err(TooComplex)) | None => tree,
+        Some(Err(_)) | None => tree,
     })
 }
 

@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use super::layout::{Class, Layout};
+use super::layout::{Class, Tokenized};
 use super::tokens::{opening_quote, word_length};
 use crate::extract::syntax;
 
@@ -23,7 +23,7 @@ pub(super) enum Hole {
 
 impl Shape {
     /// Becomes the statement that starts `lines`, with its decorators and clauses, and takes it off them.
-    pub(super) fn take_statement(&mut self, layout: &Layout, lines: &mut Range<usize>) {
+    pub(super) fn take_statement(&mut self, layout: &Tokenized, lines: &mut Range<usize>) {
         self.clear();
         loop {
             let (first, after) = (lines.start, layout.lines[lines.start].after);
@@ -49,14 +49,14 @@ impl Shape {
         }
     }
 
-    pub(super) fn take_operand(&mut self, layout: &Layout, tokens: Range<usize>) {
+    pub(super) fn take_operand(&mut self, layout: &Tokenized, tokens: Range<usize>) {
         self.clear();
         self.add_tokens(layout, tokens.clone(), tokens.start + 1);
         self.text.pad(b'\n');
     }
 
     /// Adds a line, with a hole for those that follow it up to `after`.
-    fn add_line(&mut self, layout: &Layout, index: usize, after: usize) {
+    fn add_line(&mut self, layout: &Tokenized, index: usize, after: usize) {
         let line = &layout.lines[index];
         let Range { start, end } = line.tokens;
         // Dotted names in imports and patterns only look like operands.
@@ -70,7 +70,7 @@ impl Shape {
     }
 
     /// The operands from `first_hole` on become holes.
-    fn add_tokens(&mut self, layout: &Layout, tokens: Range<usize>, first_hole: usize) {
+    fn add_tokens(&mut self, layout: &Tokenized, tokens: Range<usize>, first_hole: usize) {
         let mut at = tokens.start;
         while at < tokens.end {
             if at > tokens.start && is_spaced(layout, at) {
@@ -90,7 +90,7 @@ impl Shape {
         }
     }
 
-    fn add_token(&mut self, layout: &Layout, index: usize) {
+    fn add_token(&mut self, layout: &Tokenized, index: usize) {
         let token = layout.tokens[index];
         match token.class {
             Class::Name => self.text.stand_in(b"xx", token.range()),
@@ -116,15 +116,21 @@ impl Shape {
 }
 
 /// Leaves out the spaces in which a list on one line differs from one on many.
-fn is_spaced(layout: &Layout, index: usize) -> bool {
+fn is_spaced(layout: &Tokenized, index: usize) -> bool {
     let (previous, token) = (layout.tokens[index - 1], layout.tokens[index]);
-    previous.range().end < token.range().start
-        && !matches!(previous.class, Class::Open(_) | Class::Comma)
-        && token.class != Class::Close
+    // An operand's hole is a name, which must not run into a keyword as in `f()or g`.
+    let may_merge = matches!(
+        (previous.class, token.class),
+        (Class::Close | Class::String, Class::Word) | (Class::Word, Class::String)
+    );
+    may_merge
+        || previous.range().end < token.range().start
+            && !matches!(previous.class, Class::Open(_) | Class::Comma)
+            && token.class != Class::Close
 }
 
 /// Where the operand that starts at `start` ends, unless there is none or it is a bare name.
-fn operand_end(layout: &Layout, within: &Range<usize>, start: usize) -> Option<usize> {
+fn operand_end(layout: &Tokenized, within: &Range<usize>, start: usize) -> Option<usize> {
     let class = |index| within.contains(&index).then(|| layout.tokens[index].class);
     let head = class(start).filter(|head| matches!(head, Class::Name | Class::String))?;
     match class(start.wrapping_sub(1)) {

@@ -16,6 +16,7 @@ const PATTERNS: Patterns = Patterns {
         "a", "é", "12", "1.5e-3", "None", "''", "rb'#'", "'a' \"b\"", "f'{a.b}'", "'''\n'''.x", "a.type",
         "type(%).b", "f()", "a.b(%, k=%)", "a.b[%]", "(%)", "[%,\n~%, # c\n~]", "{%: %}",
         "f(% for b in (%))", "(lambda b=%: %)", "(% if a else %)", "(%) + \\\n (%)",
+        "(f()or(%))", "('a'if(%)else'b')", "(not'a')",
     ],
     types: &["A", "a.B", "'A'", "A[^]", "a.B[^, int]"],
 };

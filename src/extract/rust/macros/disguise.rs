@@ -39,6 +39,11 @@ pub(in crate::extract::rust) fn takes_pattern(name: &str) -> bool {
     matches!(name, "matches" | "assert_matches" | "debug_assert_matches")
 }
 
+/// Whether this macro's body is made of `pattern = future => handler`.
+pub(in crate::extract::rust) fn has_arms(name: &str) -> bool {
+    matches!(name, "select" | "select_biased")
+}
+
 pub(super) fn find(text: &str) -> Vec<Disguise> {
     let tokens: Vec<_> = tokens(text).collect();
     let mut finder = Finder {
@@ -71,6 +76,8 @@ enum Content {
     Pairs,
     /// The `if #[cfg(…)] { … } else { … }` of `cfg_if!`, of which only the items are kept.
     Branches,
+    /// The body of `select!`, whose futures and handlers are disguised as arguments.
+    Arms,
     Tokens,
 }
 
@@ -148,6 +155,8 @@ impl<'a> Finder<'a> {
                 _ => return None,
             };
             (content, vec![(blank?.min(opening.start), "{}")], " ")
+        } else if has_arms(name.text) {
+            (Content::Arms, vec![(bang.start, " "), (opening.start, "(")], ")")
         } else if opening.text == "{" || has_items {
             return None;
         } else {
@@ -170,6 +179,14 @@ impl<'a> Finder<'a> {
     fn pass(&mut self, index: usize) {
         let [previous, token, next, after] = [-1, 0, 1, 2].map(|it| self.near(index, it));
         let group = &mut self.group;
+        // After a handler in braces, the comma is optional.
+        if let (Content::Arms, Some(disguise)) = (group.content, &mut group.disguise)
+            && previous.text == "}"
+            && self.text[previous.start + 1..].starts_with('\n')
+            && token.text.starts_with(is_word)
+        {
+            disguise.edits.push((previous.start + 1, ","));
+        }
         match token.text {
             ";" => group.next = None,
             "fn" => group.next = Some(Content::Code),
@@ -198,6 +215,15 @@ impl<'a> Finder<'a> {
             (Content::Pattern, "if") => {
                 group.content = Content::Code;
                 edits.push((token.start, ", "));
+            }
+            (Content::Arms, "if") if previous.text == "," => edits.push((token.start, "  ")),
+            (Content::Arms, "else") if next.text == "=" => edits.push((token.start, "true")),
+            (Content::Arms, "mut") if previous.text != "&" => edits.push((token.start, "   ")),
+            // As in `info!(target: "name", …)`.
+            (Content::Code, "target" | "parent")
+                if previous.text == "(" && next.text == ":" && after.text != ":" =>
+            {
+                edits.extend([(token.start, "      "), (next.start, " ")]);
             }
             (_, ";") => edits.push((token.start, ",")),
             // As in the pairs of a map, and in the fields of `tracing`.

@@ -5,13 +5,15 @@
 //! invocation whose disguise does not parse stays as it was written.
 
 mod disguise;
+mod repair;
 mod tokens;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use self::disguise::Disguise;
-pub(super) use self::disguise::takes_pattern;
+pub(super) use self::disguise::{has_arms, takes_pattern};
+pub(super) use self::tokens::{is_word, tokens};
 use super::kind::Kind;
 use crate::extract::TooComplex;
 use crate::extract::syntax::{Grammar, Tree};
@@ -30,7 +32,11 @@ enum Suspicion {
 
 pub(super) fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
     let mut disguises = disguise::find(text);
-    let mut best = parse_with(text, &disguises)?;
+    let mut best = parse_with(text, &disguises, &[])?;
+    let rejected = repair::rejected(text, &merged(&best.errors));
+    if !rejected.is_empty() {
+        best = best.or_better(parse_with(text, &disguises, &rejected)?);
+    }
     for enough in [Suspicion::Innermost, Suspicion::AroundAnother, Suspicion::Remote] {
         if !best.has_errors() {
             break;
@@ -38,7 +44,7 @@ pub(super) fn parse(text: &str) -> Result<Tree<'_, Kind>, TooComplex> {
         let before = disguises.len();
         give_up(&mut disguises, &merged(&best.errors), enough);
         if disguises.len() < before {
-            best = best.or_better(parse_with(text, &disguises)?);
+            best = best.or_better(parse_with(text, &disguises, &rejected)?);
         }
     }
     Ok(best)
@@ -59,11 +65,12 @@ fn give_up(disguises: &mut Vec<Disguise>, errors: &[Range<usize>], enough: Suspi
     });
 }
 
-fn parse_with<'s>(text: &'s str, disguises: &[Disguise]) -> Result<Tree<'s, Kind>, TooComplex> {
+fn parse_with<'s>(text: &'s str, disguises: &[Disguise], blanked: &[Range<usize>]) -> Result<Tree<'s, Kind>, TooComplex> {
     let mut bytes = text.as_bytes().to_vec();
     for &(at, replacement) in disguises.iter().flat_map(|disguise| &disguise.edits) {
         bytes[at..at + replacement.len()].copy_from_slice(replacement.as_bytes());
     }
+    blanked.iter().for_each(|range| bytes[range.clone()].fill(b' '));
     GRAMMAR.parse(text, &bytes)
 }
 

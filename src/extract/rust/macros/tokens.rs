@@ -1,13 +1,13 @@
 //! Just enough of a lexer to find delimiters and words outside comments and literals.
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Token<'s> {
+pub(in crate::extract::rust) struct Token<'s> {
     /// A word, a literal, or one character of punctuation.
     pub text: &'s str,
     pub start: usize,
 }
 
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub(in crate::extract::rust) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {
         loop {
@@ -39,7 +39,7 @@ fn length(rest: &str) -> Option<usize> {
     Some(closed.unwrap_or(rest.len()))
 }
 
-pub(super) fn is_word(character: char) -> bool {
+pub(in crate::extract::rust) fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

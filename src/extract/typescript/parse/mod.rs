@@ -17,7 +17,7 @@ use crate::extract::syntax::Grammar;
 /// Valid code is parsed in pieces, which is quicker. Recovery from an error needs the whole.
 pub(super) fn parse(dialect: Dialect, text: &str) -> Result<Tree<'_>, TooComplex> {
     let tokenized = tokenize(text, dialect);
-    let repaired = repair::repair(dialect, text, &tokenized.tokens);
+    let repaired = repair::repair(dialect, text, &tokenized.tokens, &[]);
     let assembled = assemble::assemble(dialect, text, &repaired, tokenized);
     assembled.map_or_else(|| parse_whole(dialect, text, &repaired), Ok)
 }
@@ -27,15 +27,21 @@ fn parse_whole<'s>(
     text: &'s str,
     repaired: &[u8],
 ) -> Result<Tree<'s>, TooComplex> {
-    let tree = grammar(dialect).parse(text, repaired)?;
-    if !tree.has_errors() || repaired == text.as_bytes() {
+    let mut tree = grammar(dialect).parse(text, repaired)?;
+    if !tree.has_errors() {
         return Ok(tree);
     }
-    // A repair is a guess from tokens, and may itself be what broke the parse.
-    Ok(match grammar(dialect).parse(text, text.as_bytes()) {
-        Ok(original) => tree.or_better(original),
-        Err(TooComplex) => tree,
-    })
+    // Tokens are all that a repair goes by, so one may itself be what broke the parse.
+    let guessed = repair::repair(dialect, text, &tokenize(text, dialect).tokens, &tree.errors);
+    for other in [&guessed, text.as_bytes()] {
+        if tree.has_errors()
+            && other != repaired
+            && let Ok(other) = grammar(dialect).parse(text, other)
+        {
+            tree = tree.or_better(other);
+        }
+    }
+    Ok(tree)
 }
 
 fn grammar(dialect: Dialect) -> &'static Grammar<Kind> {

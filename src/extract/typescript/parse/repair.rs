@@ -2,6 +2,9 @@
 //!
 //! Every repair keeps each offset and each line break. Only the parser sees the result: names,
 //! signatures and search text come from the original.
+//!
+//! A repair is either certain, because no accepted code has its tokens, or a guess. Guesses are made
+//! only on lines where the grammar has found an error.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,11 +15,22 @@ use super::tokens::Token;
 /// Words that the grammar takes for types even where they are names.
 const TYPE_WORDS: [&str; 9] =
     ["any", "boolean", "never", "number", "object", "readonly", "string", "symbol", "unknown"];
+/// No guess is made for further errors.
+const MAX_ERRORS: usize = 256;
+const MAX_SIGNATURE_TOKENS: usize = 1024;
 /// How far a repair looks for the end of a short list, such as an import's attributes.
 const MAX_LIST_TOKENS: isize = 32;
 
-pub(super) fn repair<'s>(dialect: Dialect, text: &'s str, tokens: &[Token<'_>]) -> Cow<'s, [u8]> {
-    let mut repairs = Repairs { text, bytes: Cow::Borrowed(text.as_bytes()) };
+/// `errors` are those that remain without any guess.
+pub(super) fn repair<'s>(dialect: Dialect, text: &'s str, tokens: &[Token<'_>], errors: &[Range<usize>]) -> Cow<'s, [u8]> {
+    let line = |error: &Range<usize>| {
+        let (before, after) = text.as_bytes().split_at(error.start.min(text.len()));
+        let rest = after.get(error.len()..).unwrap_or_default();
+        let start = memchr::memrchr(b'\n', before).unwrap_or(0);
+        start..error.end + memchr::memchr(b'\n', rest).unwrap_or(rest.len())
+    };
+    let rejected = errors.iter().take(MAX_ERRORS).map(line).collect();
+    let mut repairs = Repairs { text, bytes: Cow::Borrowed(text.as_bytes()), rejected };
     let mut tokens = Cow::Borrowed(tokens);
     if tokens.iter().any(|token| token.is_markup) {
         repairs.markup(dialect, &tokens);
@@ -50,6 +64,8 @@ pub(in crate::extract::typescript) fn import_specifier(after: &str) -> Option<&s
 struct Repairs<'s> {
     text: &'s str,
     bytes: Cow<'s, [u8]>,
+    /// The lines that have errors.
+    rejected: Vec<Range<usize>>,
 }
 
 /// One token among its neighbours, which are counted from it.
@@ -104,7 +120,9 @@ impl Repairs<'_> {
             }
             // The grammars take every `&` in JSX for the start of an entity.
             for at in memchr::memchr_iter(b'&', token.text.as_bytes()) {
-                self.write(token.start + at, "_");
+                if self.is_rejected(token.start + at..token.start + at + 1) {
+                    self.write(token.start + at, "_");
+                }
             }
         }
     }
@@ -112,7 +130,7 @@ impl Repairs<'_> {
     fn javascript_word(&mut self, at: Around<'_, '_>) {
         match at.text(0) {
             // `static accessor name`
-            "accessor" if at.precedes_name() && self.is_one_line(at.range(0, 1)) => {
+            "accessor" if self.modifies_name(at) => {
                 self.blank(at.range(0, 0));
             }
             // `import defer * as name from "…"`
@@ -137,11 +155,11 @@ impl Repairs<'_> {
         match (at.text(-1), at.text(0)) {
             // `<in out T>` and `abstract override name`
             ("<" | "," | "const", "in") | ("<" | ",", "out") | ("abstract", "override")
-                if at.precedes_name() =>
+                if self.modifies_name(at) =>
             {
                 self.blank(word);
             }
-            ("in", "out") if matches!(at.text(-2), "<" | ",") && at.precedes_name() => {
+            ("in", "out") if matches!(at.text(-2), "<" | ",") && self.modifies_name(at) => {
                 self.blank(word)
             }
             // A parameter that is named like a type, as in `(any) => void`.
@@ -164,8 +182,8 @@ impl Repairs<'_> {
                 self.blank(word);
             }
             // `static declare name`, and `global {}` inside `declare module "…" {}`
-            ("static", "declare") if at.precedes_name() => self.blank(word),
-            ("{" | ";" | "}", "global") if at.text(1) == "{" => self.blank(word),
+            ("static", "declare") if self.modifies_name(at) => self.blank(word),
+            ("{" | ";" | "}", "global") if at.text(1) == "{" && self.is_one_line(at.range(0, 1)) => self.blank(word),
             // `export { type }` and `export { type as kind }`
             ("{" | ",", "type")
                 if matches!(at.text(1), "," | "}")
@@ -218,7 +236,8 @@ impl Repairs<'_> {
         let Some(close) = (end..end + MAX_LIST_TOKENS).find(is_parenthesis) else { return };
         // In an arrow function, `void` has an operand.
         let ends_type = matches!(at.text(close + 3), ";" | "," | ")" | "}" | ">" | "=" | "")
-            || !self.is_one_line(at.range(close + 2, close + 3));
+            || !self.is_one_line(at.range(close + 2, close + 3))
+                && self.is_rejected(at.range(0, close + 2));
         if at.text(end) == "}" && at.reads(close, &[")", "=>", "void"]) && ends_type {
             self.blank(at.range(0, end));
             self.write(at.range(0, 0).start, "_");
@@ -256,6 +275,7 @@ impl Repairs<'_> {
                         self.generic_argument(Around { tokens: &tokens[..index], index: first });
                     } else if after.text == "("
                         && open.last().is_some_and(|&it| tokens[it].text == "{")
+                        && is_signature(&tokens[..first], &tokens[index + 1..])
                     {
                         self.separate_call_signature(before, opening);
                     } else if after.text.starts_with('`')
@@ -292,6 +312,15 @@ impl Repairs<'_> {
         }
     }
 
+    /// A word at the end of a line is a name of its own, since a semicolon may be left out.
+    fn modifies_name(&self, at: Around<'_, '_>) -> bool {
+        at.precedes_name() && self.is_one_line(at.range(0, 1))
+    }
+
+    fn is_rejected(&self, range: Range<usize>) -> bool {
+        self.rejected.iter().any(|line| line.start < range.end && range.start < line.end)
+    }
+
     fn is_one_line(&self, range: Range<usize>) -> bool {
         !self.text[range].contains('\n')
     }
@@ -307,6 +336,19 @@ impl Repairs<'_> {
     }
 }
 
+/// Whether the parentheses that start `after` are a signature's, which has a type for its result.
+/// A colon follows a call only in a conditional or a `case`.
+fn is_signature(before: &[Token<'_>], after: &[Token<'_>]) -> bool {
+    let mut depth = 0;
+    let close = after.iter().take(MAX_SIGNATURE_TOKENS).position(|token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        depth == 0
+    });
+    let mut callee = before.iter().rev().skip_while(|it| it.is_word() && it.text != "case" || it.text == ".");
+    close.and_then(|close| after.get(close + 1)).is_some_and(|next| next.text == ":")
+        && callee.next().is_none_or(|token| !matches!(token.text, "?" | "case"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::tokenize;
@@ -314,7 +356,7 @@ mod tests {
     use crate::extract::typescript::extract;
 
     fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
-        super::repair(dialect, text, &tokenize(text, dialect).tokens)
+        super::repair(dialect, text, &tokenize(text, dialect).tokens, &[0..text.len() / 2, text.len() / 2..text.len()])
     }
 
     #[rustfmt::skip]

@@ -20,6 +20,10 @@ pub(super) const OWN_NAME: &str = "self";
 /// because `oxc_resolver` would consult `NODE_OPTIONS` on its way to that package.
 pub(super) const OTHER_PACKAGES: &str = "<packages>";
 
+/// Where bundlers are usually told to put what they make of `src`.
+const BUILT_FOLDERS: [&str; 8] =
+    ["dist", "dist/esm", "dist/cjs", "dist/es", "dist/types", "build", "lib", "out"];
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub name: Option<String>,
@@ -27,6 +31,10 @@ pub(super) struct Manifest {
     pub has_source: bool,
     /// Conditions such as `source` and `@scope/source`, which lead to files before their build.
     pub source_conditions: BTreeSet<String>,
+    /// Its `types`, and the `main` that they describe.
+    pub described: Option<(String, String)>,
+    /// The folders that its entries lie in, if a build makes those.
+    pub built_folders: Vec<String>,
     /// What `oxc_resolver` reads. A new version or dependency leaves it as it is.
     pub json: String,
 }
@@ -42,12 +50,20 @@ impl Manifest {
                 kept.insert(field.to_owned(), value);
             }
         }
+        let text = |field: &str| package[field].as_str().map(str::to_owned);
+        let (has_exports, json) = (kept.contains_key("exports"), Value::Object(kept).to_string());
+        let is_built = |folder: &&str| {
+            let is_named = [format!("\"{folder}/"), format!("\"./{folder}/")].iter().any(|it| json.contains(it));
+            is_named && (folder.starts_with("dist") || package["scripts"]["build"].is_string())
+        };
         Self {
+            described: text("types").or(text("typings")).zip(text("main").or(Some("index.js".into()))),
+            built_folders: BUILT_FOLDERS.into_iter().filter(is_built).map(str::to_owned).collect(),
             name: package["name"].as_str().map(str::to_owned),
-            has_exports: kept.contains_key("exports"),
+            has_exports,
             has_source: package["source"].is_string(),
             source_conditions,
-            json: Value::Object(kept).to_string(),
+            json,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! `oxc_resolver` applies Node's rules to a [`Tree`]. This module chooses where it starts: at the
 //! importer, at the target of a tsconfig alias, or in a package of the workspace.
 
+mod bundlers;
 mod globs;
 mod manifest;
 mod tree;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use self::bundlers::Bundlers;
 use self::manifest::Manifest;
 use self::tree::{Found, Tree};
 use self::tsconfig::{TsConfig, TsConfigs};
@@ -24,27 +26,39 @@ use super::{FileId, Files, Key, Linker, Module, Request, SpecifierKind, differin
 /// A longer specifier or target leads nowhere. `oxc_resolver` recurses over the parts of a path.
 const MAX_PATH_BYTES: usize = 1024;
 
+/// The modules that Node has without the prefix `node:`. No package can take their place.
+pub(crate) const BUILT_IN: &str = "\
+assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram \
+diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector \
+module net os path path/posix path/win32 perf_hooks process punycode querystring readline \
+readline/promises repl stream stream/consumers stream/promises stream/web string_decoder sys \
+timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib";
+
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct NodeProjects {
     /// By folder.
     manifests: Arc<BTreeMap<String, Manifest>>,
     packages: Packages,
     tsconfigs: TsConfigs,
+    bundlers: Bundlers,
 }
 
 impl NodeProjects {
     pub(super) fn may_read(file_name: &str) -> bool {
         // A tsconfig can extend a JSON file of any name.
-        file_name.ends_with(".json") || file_name == workspace::PNPM_WORKSPACE
+        file_name.ends_with(".json") || file_name == workspace::PNPM_WORKSPACE || Bundlers::may_read(file_name)
     }
 
     pub(super) fn read(configs: &mut Configs) -> Self {
-        let manifests = (configs.named(|name| name == manifest::FILE_NAME).into_iter())
+        let manifests: BTreeMap<_, _> = (configs.named(|name| name == manifest::FILE_NAME).into_iter())
             .map(|path| (paths::parent(path).to_owned(), Manifest::new(&configs.json(path))))
             .collect();
         let packages = Packages::read(configs, &manifests);
-        let tsconfigs = TsConfigs::read(configs, &packages);
-        Self { manifests: Arc::new(manifests), packages, tsconfigs }
+        let mut tsconfigs = TsConfigs::read(configs, &packages);
+        for (folder, manifest) in &manifests {
+            tsconfigs.assume_outputs(folder, &manifest.built_folders);
+        }
+        Self { manifests: Arc::new(manifests), packages, tsconfigs, bundlers: Bundlers::read(configs) }
     }
 }
 
@@ -67,7 +81,12 @@ impl Linker for NodeLinker<'_> {
         let folder = paths::parent(from);
         let file = match specifier.split('/').next()? {
             "" => None,
-            "." | ".." => tree.relative(folder, specifier, probes),
+            "." | ".." => tree.relative(folder, specifier, probes).or_else(|| {
+                probes.extend(paths::ancestors(folder).map(folder_key));
+                let tsconfig = *self.layout.tsconfigs.governing(from).first()?;
+                let mut twins = tsconfig.twins(&paths::join(folder, specifier)?).into_iter();
+                twins.find_map(|twin| tree.relative("", &format!("./{twin}"), probes))
+            }),
             _ => {
                 probes.extend(paths::ancestors(folder).map(folder_key));
                 let tsconfigs = self.layout.tsconfigs.governing(from);
@@ -79,6 +98,21 @@ impl Linker for NodeLinker<'_> {
             }
         };
         file.map(Module::File)
+    }
+
+    /// The script beside the declarations, or else the `main` of the package whose `types` they are.
+    fn implementation(&self, declarations: &str, probes: &mut Vec<Key>) -> Option<FileId> {
+        let (stem, ending) = declarations.rsplit_once(".d.")?;
+        let extension = ending.strip_suffix("ts")?;
+        let beside = [format!("{stem}.{extension}js"), format!("{stem}.jsx")];
+        let mains = paths::ancestors(paths::parent(declarations)).filter_map(|folder| {
+            probes.push(folder_key(folder));
+            let (types, main) = self.layout.manifests.get(folder)?.described.as_ref()?;
+            paths::join(folder, main).filter(|_| paths::join(folder, types).as_deref() == Some(declarations))
+        });
+        let candidates = Vec::from_iter(beside.into_iter().chain(mains));
+        probes.extend(candidates.iter().map(|path| stem_key(tree::stem(path))));
+        candidates.iter().find_map(|path| self.files.find(path))
     }
 }
 
@@ -94,9 +128,11 @@ struct BareLookup<'a> {
 
 impl<'a> BareLookup<'a> {
     fn bare(&mut self, specifier: &str) -> Option<FileId> {
-        self.aliased(specifier).or_else(|| {
+        self.aliased(specifier).or_else(|| self.bundled(specifier)).or_else(|| {
             if specifier.starts_with('#') {
                 self.private(specifier)
+            } else if BUILT_IN.split(' ').any(|module| module == specifier) {
+                None
             } else {
                 self.package(specifier)
             }
@@ -111,6 +147,11 @@ impl<'a> BareLookup<'a> {
                 .iter()
                 .find_map(|path| self.tree.relative("", &format!("./{path}"), self.probes))
         })
+    }
+
+    fn bundled(&mut self, specifier: &str) -> Option<FileId> {
+        let targets = self.layout.bundlers.targets(self.from, specifier);
+        targets.iter().find_map(|path| self.tree.relative("", &format!("./{path}"), self.probes))
     }
 
     /// Through the `imports` of the importer's own package.
@@ -179,6 +220,7 @@ pub(super) fn changed_keys(moved: &[&str], old: &NodeProjects, new: &NodeProject
         .chain(packages.flat_map(|folder| [folder_key(folder), stem_key(tree::stem(folder))]))
         .chain(old.packages.differing(&new.packages).map(package_key))
         .chain(old.tsconfigs.changed_keys(&new.tsconfigs))
+.chain(old.bundlers.changed_keys(&new.bundlers))
         .collect()
 }
 

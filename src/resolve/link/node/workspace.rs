@@ -29,9 +29,9 @@ impl Packages {
             if !patterns.is_empty() {
                 packages.add_members(paths::parent(path), &patterns, manifests);
             }
-            if paths::file_name(path) == manifest::FILE_NAME {
-                packages.add_path_dependencies(configs, path);
-            }
+        }
+        for path in configs.named(|name| name == manifest::FILE_NAME) {
+            packages.add_placed_dependencies(configs, path);
         }
         packages
     }
@@ -77,20 +77,22 @@ impl Packages {
         }
     }
 
-    /// Dependencies such as `"shared": "file:../shared"`.
-    fn add_path_dependencies(&mut self, configs: &mut Configs, path: &str) {
+    /// Dependencies such as `"shared": "file:../shared"` and `"shared": "workspace:common@*"`.
+    fn add_placed_dependencies(&mut self, configs: &mut Configs, path: &str) {
         let (package, scope) = (configs.json(path), paths::parent(path));
         let tables = ["dependencies", "devDependencies", "optionalDependencies"];
         for (name, version) in
             tables.iter().filter_map(|table| package[table].as_object()).flatten()
         {
-            if let Some((protocol, place)) = version.as_str().and_then(|it| it.split_once(':'))
-                && (matches!(protocol, "file" | "link" | "portal")
-                    || protocol == "workspace" && place.starts_with('.'))
-                && let Some(folder) = paths::join(scope, place)
-            {
-                self.add(name, scope, &folder);
-            }
+            let folder = match version.as_str().and_then(|it| it.split_once(':')) {
+                Some(("workspace", place)) if !place.starts_with('.') => {
+                    let member = place.rsplit_once('@').and_then(|(it, _)| self.find(path, it));
+                    member.map(str::to_owned)
+                }
+                Some(("file" | "link" | "portal" | "workspace", place)) => paths::join(scope, place),
+                _ => None,
+            };
+            folder.into_iter().for_each(|folder| self.add(name, scope, &folder));
         }
     }
 

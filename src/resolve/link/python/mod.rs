@@ -52,6 +52,19 @@ impl Linker for PythonLinker<'_> {
         }
     }
 
+    fn providers(&self, file: &str, probes: &mut Vec<Key>) -> Vec<FileId> {
+        let mut search = self.search(probes);
+        let conftests = paths::ancestors(paths::parent(file))
+            .filter_map(|folder| search.file(&paths::child(folder, "conftest"), &[".py"]));
+        conftests.filter(|&conftest| self.files.path(conftest) != file).collect()
+    }
+
+    fn implementation(&self, declarations: &str, probes: &mut Vec<Key>) -> Option<FileId> {
+        let stem = declarations.strip_suffix(".pyi")?;
+        probes.push(path_key(package_of(declarations).unwrap_or(stem)));
+        self.files.find(&format!("{stem}.py"))
+    }
+
     fn submodule(&self, package: &Module, name: &str, probes: &mut Vec<Key>) -> Option<Module> {
         match package {
             Module::File(file) => {
@@ -80,6 +93,14 @@ struct ImportLookup<'a> {
 impl ImportLookup<'_> {
     fn absolute(&mut self, from: &str, path: &str) -> Option<Module> {
         let name = top_name(path);
+        let layout = self.layout;
+        if let Some(folder) = paths::ancestors(from).find_map(|above| layout.renamed(above, name)) {
+            self.probes.extend(paths::ancestors(from).map(path_key));
+            return match path.split_once('/') {
+                Some((_, rest)) => self.module(folder, rest),
+                None => self.package(folder),
+            };
+        }
         // A `celery.py` that imports `celery` means the library.
         let roots = self.roots(from).into_iter().filter(|root| !is_module_at(from, root, name));
         let (regular, namespaces): (Vec<_>, Vec<_>) =

@@ -38,6 +38,8 @@ pub(super) struct TsConfig {
     base_url: Option<String>,
     /// A key of [`TsConfigs::aliases`].
     aliases: Option<String>,
+    /// Folders that count as one for relative imports.
+    root_dirs: Vec<String>,
     pub conditions: Vec<String>,
 }
 
@@ -79,15 +81,23 @@ impl TsConfigs {
         probes: &mut Vec<Key>,
     ) -> Vec<String> {
         let base_url = tsconfig.base_url.as_deref();
-        let mut targets = Vec::new();
         if let Some(declarer) = &tsconfig.aliases {
             probes.push(aliases_key(declarer));
             let base = base_url.unwrap_or(paths::parent(declarer));
-            let written = self.aliases[declarer].expand(specifier).unwrap_or_default();
-            targets.extend(written.iter().filter_map(|it| locate(&tsconfig.folder, base, it)));
+            // Once an alias matches, `baseUrl` is not tried.
+            if let Some(written) = self.aliases[declarer].expand(specifier) {
+                return written.iter().filter_map(|it| locate(&tsconfig.folder, base, it)).collect();
+            }
         }
-        targets.extend(base_url.and_then(|base| paths::join(base, specifier)));
-        targets
+        Vec::from_iter(base_url.and_then(|base| paths::join(base, specifier)))
+    }
+
+    /// Takes the folders of `package` that no config says anything of to be built from its `src`.
+    pub(super) fn assume_outputs(&mut self, package: &str, built: &[String]) {
+        for folder in built {
+            let sources = || vec![paths::child(package, "src")];
+            Arc::make_mut(&mut self.outputs).entry(paths::child(package, folder)).or_insert_with(sources);
+        }
     }
 
     pub(super) fn changed_keys<'a>(&'a self, new: &'a Self) -> impl Iterator<Item = Key> {
@@ -108,6 +118,7 @@ impl TsConfigs {
             excluded: globs(&chain.paths("/exclude")),
             base_url: chain.paths("/compilerOptions/baseUrl").pop(),
             aliases,
+            root_dirs: chain.paths("/compilerOptions/rootDirs"),
             conditions: conditions.iter().flat_map(|it| strings(it.1)).map(str::to_owned).collect(),
         }
     }
@@ -134,6 +145,13 @@ impl TsConfigs {
 }
 
 impl TsConfig {
+    /// What `path` would be in each of the `rootDirs`, if it lies in one.
+    pub(super) fn twins(&self, path: &str) -> Vec<String> {
+        let inside = self.root_dirs.iter().filter_map(|root| paths::inside(root, path));
+        let Some(rest) = inside.min_by_key(|rest| rest.len()) else { return Vec::new() };
+        self.root_dirs.iter().map(|root| paths::child(root, rest)).collect()
+    }
+
     fn includes(&self, file: &str) -> bool {
         self.included.is_match(file) && !self.excluded.is_match(file)
     }
