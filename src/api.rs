@@ -12,6 +12,8 @@ use crate::query::map::{self, Ranking};
 use crate::query::outline::{self, Outline};
 use crate::query::picture::{self, Framing, Picture};
 use crate::query::references::{self, Question, References};
+use crate::query::routes::{self, Routes};
+use crate::query::trace::{self, Trace};
 use crate::query::search::{self, Found, Search};
 use crate::query::slice::{Lookup, Slice};
 use crate::query::source::{self, Excerpt};
@@ -175,6 +177,16 @@ impl Index {
     /// file gets its nearest test in before any gets a second.
     pub fn tests(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
         impact::tests(Graph::of(self), subject, max_depth, limit)
+    }
+
+    /// At most `limit` of the routes whose method, pattern or handler holds each word of `text`.
+    pub fn routes(&self, text: &str, limit: usize) -> Result<Routes> {
+        routes::routes(Graph::of(self), text, limit)
+    }
+
+    /// At most `limit` of the shortest ways from one target to another.
+    pub fn trace(&self, from: &str, to: &str, limit: usize) -> Result<Trace> {
+        trace::trace(Graph::of(self), from, to, limit)
     }
 
     /// Describes `target`, with its neighbours up to `depth` steps away.

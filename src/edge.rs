@@ -113,3 +113,36 @@ pub enum Reason {
     /// Resolving it would take more work than one call is given.
     Limit,
 }
+
+/// Why something outside the project runs a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum EntryKind {
+    Main,
+    Route,
+    Page,
+    Command,
+    Task,
+    /// Anything else that a framework or a tool calls.
+    Hook,
+    /// What a published package offers.
+    Public,
+}
+
+/// How the name of an [`EdgeKind::Spells`] starts, if it is not a plain or dotted name. A pattern
+/// follows, with `*` for each part that is not known.
+pub(crate) mod spelt {
+    /// A module that is loaded by a computed name.
+    pub(crate) const IMPORT: &str = "import ";
+    /// The path of a request that no one route is known to take.
+    pub(crate) const REQUEST: &str = "request ";
+    /// The path of a request that the function's caller supplies.
+    pub(crate) const FORWARD: &str = "forward ";
+    /// The name of a route whose URL is made.
+    pub(crate) const URL: &str = "url ";
+    /// The name of a template that no one file is known to have.
+    pub(crate) const TEMPLATE: &str = "template ";
+    /// A process that is started, which may be one of the project's programs.
+    pub(crate) const PROCESS: &str = "process *";
+}

@@ -46,6 +46,7 @@ pub mod project;
 pub mod query;
 mod resolve;
 pub mod reuse;
+mod route;
 mod scan;
 pub mod semantic;
 pub mod setup;

@@ -80,3 +80,9 @@ impl Lines {
         after(lines.start().saturating_sub(1)).min(end)..end
     }
 }
+
+/// `1 call`, `2 calls`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+

@@ -17,7 +17,6 @@ pub(crate) struct FileFacts {
     /// The part that the resolver reads.
     pub model: Model,
     pub syntax_errors: Vec<SyntaxError>,
-    pub routes: Vec<Route>,
     pub elements: Vec<Element>,
 }
 
@@ -74,16 +73,6 @@ pub(crate) struct Parameter {
     pub name: String,
     pub annotation: Option<String>,
     pub default: Option<String>,
-}
-
-/// An HTTP route that is registered with a literal path.
-#[derive(Debug)]
-pub(crate) struct Route {
-    /// In capitals.
-    pub method: String,
-    pub path: String,
-    pub line: u32,
-    pub handler: Option<String>,
 }
 
 /// A raw `button`, `input`, `select`, `textarea` or `form` in JSX.

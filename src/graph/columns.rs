@@ -2,7 +2,7 @@
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use crate::edge::{Confidence, EdgeKind, Reason};
+use crate::edge::{Confidence, EdgeKind, EntryKind, Reason};
 use crate::extract::SymbolKind;
 use crate::extract::model::ImportKind;
 use crate::scan::Role;
@@ -17,4 +17,4 @@ macro_rules! parsed_from_text {
     )*};
 }
 
-parsed_from_text!(Confidence, EdgeKind, ImportKind, Reason, Role, SymbolKind);
+parsed_from_text!(Confidence, EdgeKind, EntryKind, ImportKind, Reason, Role, SymbolKind);

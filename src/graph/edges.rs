@@ -54,7 +54,8 @@ impl Graph<'_> {
         let query = "SELECT DISTINCT f.id << 32, e.target
                      FROM edges e CROSS JOIN files f ON f.id = e.source >> 32
                      WHERE e.target >> 32 <> f.id AND f.role = 'source'
-                       AND e.kind NOT IN ('overrides', 'constructs')";
+                       AND e.kind NOT IN ('overrides', 'constructs', 'triggers', 'renders')
+                       AND e.position < 1073741824";
         self.select(query, [], |row| row.try_into())
     }
 }
@@ -62,13 +63,18 @@ impl Graph<'_> {
 impl EdgeKind {
     /// The kind under which the views show a stored edge.
     pub(crate) fn shown(self) -> Self {
-        if self == Self::Aliases { Self::References } else { self }
+        if matches!(self, Self::Aliases | Self::Registers) { Self::References } else { self }
     }
 
     /// Whether an edge of this kind stands for code that names its target, or a path to it. The
     /// others follow from how types are declared.
     pub(crate) fn is_written(self) -> bool {
-        !matches!(self, Self::Overrides | Self::Constructs)
+        !matches!(self, Self::Overrides | Self::Constructs | Self::Spells)
+    }
+
+    /// Whether an edge of this kind is a call, or a framework's way of making one.
+    pub(crate) fn runs_target(self) -> bool {
+        matches!(self, Self::Calls | Self::Requests | Self::Triggers)
     }
 
     /// Whether the source of a stored edge uses its target, rather than only offering it.

@@ -19,13 +19,7 @@ pub(crate) struct File {
     pub symbol_count: u32,
 }
 
-/// A route as one file spells it, without the prefixes under which others mount it.
-pub(crate) struct WrittenRoute {
-    pub method: String,
-    pub path: String,
-    pub line: u32,
-    pub handler: Option<String>,
-}
+
 
 /// A raw form control in JSX.
 #[derive(serde::Serialize)]
@@ -81,16 +75,6 @@ impl Graph<'_> {
     pub(crate) fn broken_files(self) -> Result<Vec<String>> {
         let query = "SELECT DISTINCT path FROM diagnostics WHERE kind = 'syntax' ORDER BY path";
         self.select(query, [], |row| row.get(0))
-    }
-
-    /// Those of a file, in source order.
-    pub(crate) fn written_routes(self, file: Key) -> Result<Vec<WrittenRoute>> {
-        let query = "SELECT method, path, line, handler FROM routes
-                     WHERE file = ?1 >> 32 ORDER BY line, position";
-        self.select(query, [file], |row| {
-            let (method, path, line, handler) = row.try_into()?;
-            Ok(WrittenRoute { method, path, line, handler })
-        })
     }
 
     /// All of them, by path and line.

@@ -18,6 +18,7 @@ mod symbols;
 mod target;
 mod totals;
 mod walk;
+mod wiring;
 
 use rusqlite::{Params, Row};
 
@@ -25,7 +26,7 @@ pub(crate) use self::declarations::{Declaration, Parameter};
 pub use self::descriptions::Description;
 pub(crate) use self::descriptions::{Source, folded};
 pub(crate) use self::edges::{Link, Links};
-pub(crate) use self::files::{Element, File, WrittenRoute};
+pub(crate) use self::files::{Element, File};
 pub(crate) use self::imports::{Export, Import};
 pub(crate) use self::key::Key;
 pub(crate) use self::matches::Namesake;
@@ -33,6 +34,7 @@ pub(crate) use self::mentions::{Mention, Mentions, Sighting};
 pub use self::scope::Scope;
 pub use self::symbols::Symbol;
 pub use self::walk::{Direction, Edge};
+pub(crate) use self::wiring::{Endpoint, Entry};
 use crate::Result;
 use crate::index::Index;
 use crate::project::Project;

@@ -46,6 +46,9 @@ pub struct Symbol {
     /// What it is for, in the answers that show descriptions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<Description>,
+    /// The routes that it handles, such as `GET /items`, in outlines and maps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<String>,
     #[serde(skip)]
     pub(crate) key: Key,
     #[serde(skip)]
@@ -75,6 +78,7 @@ impl Symbol {
             exported: row.get(8)?,
             signature: row.get(9)?,
             description: None,
+routes: Vec::new(),
             key: row.get(10)?,
             parent: row.get(11)?,
             language: row.get(12)?,

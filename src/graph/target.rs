@@ -1,4 +1,4 @@
-//! Finds what a TARGET names: an id, a path, `path#name`, `path:line`, or a plain or qualified name.
+//! Finds what a TARGET names: an id, a path, `path#name`, `path:line`, a route, or a plain or qualified name.
 //!
 //! A target that fits several things is an error that lists them, never a guess.
 
@@ -73,7 +73,7 @@ impl Graph<'_> {
 
     /// What the first reading of `target` that fits anything gives.
     fn candidates(self, target: &str) -> Result<Vec<Symbol>> {
-        let readings = [Self::with_id, Self::with_path, Self::in_file, Self::at_line, Self::named];
+        let readings = [Self::with_id, Self::with_path, Self::in_file, Self::at_line, Self::at_route, Self::named];
         for reading in readings {
             let found = reading(self, target)?;
             if !found.is_empty() {
@@ -132,6 +132,10 @@ impl Graph<'_> {
             symbols.max_by_key(|it| it.start_line).ok_or(Error::NoSuchLine { path, line, last })
         };
         self.with_path(path)?.into_iter().map(innermost).collect()
+    }
+
+    fn at_route(self, route: &str) -> Result<Vec<Symbol>> {
+        self.handlers_at(route)?.into_iter().map(|handler| self.symbol(handler)).collect()
     }
 
     /// `total`, `Cart.total`, or with the module in front, `shop.cart.Cart.total`. A `::` can

@@ -24,6 +24,7 @@ pub(super) fn resolve(
     prepare: impl FnOnce(&mut Store) -> Result<()>,
     progress: &mut dyn FnMut(Event),
 ) -> Result<()> {
+    let has_manifests = queue.extract_if(.., |file| *file == FileId::MANIFESTS).count() > 0;
     // Neighbours need the same models.
     queue.sort_unstable_by_key(|&file| files.path(file));
     queue.dedup();
@@ -33,7 +34,8 @@ pub(super) fn resolve(
     let store = || store.lock().unwrap_or_else(PoisonError::into_inner);
     let failure = OnceLock::new();
     let mut prepare = Some(prepare);
-    for batch in queue.chunks(FILES_PER_RESOLVER) {
+    let alone = (has_manifests && queue.is_empty()).then_some(&[][..]);
+    for (position, batch) in queue.chunks(FILES_PER_RESOLVER).chain(alone).enumerate() {
         // These are certain to be needed, and workers should not wait for the writer to get them.
         let at_hand = batch.iter().map(|&file| Ok((file, store().model(file)?)));
         let at_hand: FxHashMap<_, _> = at_hand.collect::<Result<_>>()?;
@@ -60,6 +62,10 @@ pub(super) fn resolve(
             }
             Ok(())
         })?;
+        if has_manifests && position == 0 {
+            let (entries, keys) = resolver.resolve_manifests();
+            store().add_entries(FileId::MANIFESTS, &entries, &keys)?;
+        }
     }
     failure.into_inner().map_or(Ok(()), Err)
 }

@@ -25,9 +25,10 @@ use crate::render::conventions::{
 use crate::render::doctor::findings_text;
 use crate::render::reuse::found_text;
 use crate::render::words::left_out;
-use crate::render::{impact, map, outline, references, search, source, table};
+use crate::render::{impact, map, outline, references, search, source, table, wiring};
 
 const SEARCH_HITS: usize = 10;
+const MAX_WAYS: usize = 1000;
 const SQL_ROWS: usize = 100;
 const SQL_TIME: Duration = Duration::from_secs(5);
 
@@ -92,6 +93,23 @@ impl Server {
         })
     }
 
+    /// List HTTP routes with their handlers; or with `from` and `to`, the shortest ways between two targets.
+    #[tool(annotations(read_only_hint = true))]
+    fn trace(&self, Parameters(call): Parameters<TraceCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| match (&call.from, &call.to, &call.routes) {
+            (Some(from), Some(to), None) => {
+                let ways = limit(call.limit, wiring::DEFAULT_WAYS).min(MAX_WAYS);
+                Ok(wiring::trace_text(&index.trace(from, to, ways)?, wiring::NO_WAY, Mcp))
+            }
+            (None, None, words) => {
+                let words = words.as_deref().unwrap_or_default();
+                let routes = index.routes(words, limit(call.limit, wiring::DEFAULT_ROUTES))?;
+                Ok(wiring::routes_text(&routes, !words.is_empty(), Mcp))
+            }
+            _ => bail!("give both `from` and `to`, or else `routes`"),
+        })
+    }
+
     /// Show the project's most important files and signatures. A good first call.
     #[tool(annotations(read_only_hint = true))]
     fn map(&self, Parameters(call): Parameters<MapCall>) -> Answer {
@@ -144,7 +162,7 @@ impl Server {
         })
     }
 
-    /// Run read-only SQLite on v_files, v_symbols, v_imports, v_calls, v_edges. With no query, describe them.
+    /// Run read-only SQLite on v_files, v_symbols, v_imports, v_calls, v_edges, v_routes, v_entries. With no query, describe them.
     #[tool(annotations(read_only_hint = true))]
     fn sql(&self, Parameters(call): Parameters<SqlCall>) -> Answer {
         let Some(query) = call.query else { return Ok(table::schema_text().to_owned()) };
@@ -225,6 +243,17 @@ struct ImpactCall {
     /// Only tests
     #[serde(default)]
     tests: bool,
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TraceCall {
+    /// Words to filter routes by
+    routes: Option<String>,
+    /// A target, or a route such as GET /users/7
+    from: Option<String>,
+    to: Option<String>,
     limit: Option<usize>,
 }
 

@@ -55,7 +55,10 @@ pub(crate) fn ranking(graph: Graph, focus: Option<&str>, limit: usize) -> Result
     // Rank springs from each declaration, so that many tiny files do not outvote the large ones.
     let files: Vec<Key> = candidates.iter().map(|candidate| candidate.key.file()).collect();
 
-    let uses = graph.uses_across_files()?;
+    let mut uses = graph.uses_across_files()?;
+    // No code names a handler, but the world outside does.
+    let handlers = FxHashSet::from_iter(graph.endpoints()?.into_iter().filter_map(|it| it.handler));
+    uses.extend(handlers.into_iter().map(|handler| (handler.file(), handler)));
     let mut scores =
         if focus.is_empty() { scores(&uses, &files) } else { scores_around(graph, &focus, &uses)? };
     // Backwards, so that a class has its members' scores before it passes them on.
@@ -74,6 +77,7 @@ pub(crate) fn ranking(graph: Graph, focus: Option<&str>, limit: usize) -> Result
     let mut shown = shown.into_iter().map(|file| graph.symbol(file)).collect::<Result<Vec<_>>>()?;
     shown.sort_by(|a, b| a.path.cmp(&b.path));
     graph.add_descriptions(symbols.iter_mut().chain(&mut shown))?;
+    graph.add_routes(&mut symbols)?;
     Ok(Ranking {
         files: shown,
         symbols,

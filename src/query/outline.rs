@@ -34,6 +34,7 @@ pub(crate) fn outline(graph: Graph, target: &str, limit: usize) -> Result<Outlin
     let total = symbols.len();
     let mut shown = shallowest(with_depths(symbols), limit);
     graph.add_descriptions(shown.iter_mut().map(|(_, symbol)| symbol))?;
+    graph.add_routes(shown.iter_mut().map(|(_, symbol)| symbol))?;
     let omitted = total - shown.len();
     Ok(Outline { results: nest(&mut shown.into_iter().peekable(), 0), omitted })
 }

@@ -97,7 +97,7 @@ fn calls_in(graph: Graph, targets: &[Symbol]) -> Result<(Vec<Site>, Vec<Site>)> 
     let mut calls = Vec::new();
     for symbol in graph.with_members(targets)? {
         for mut call in graph.sightings(Mentions::By(symbol.key))? {
-            if call.mention.kind == EdgeKind::Calls {
+            if call.mention.kind.runs_target() {
                 let callee = call.mention.target.map(|callee| graph.node_id(callee)).transpose()?;
                 call.source_id = callee.flatten().unwrap_or(call.source_id);
                 calls.push(Site::from(call));
@@ -108,8 +108,8 @@ fn calls_in(graph: Graph, targets: &[Symbol]) -> Result<(Vec<Site>, Vec<Site>)> 
 }
 
 fn uses(graph: Graph, targets: &[Symbol], question: Question) -> Result<Vec<Site>> {
-    let answers = |kind| match question {
-        Question::Callers => kind == EdgeKind::Calls,
+    let answers = |kind: EdgeKind| match question {
+        Question::Callers => kind.runs_target(),
         _ => kind != EdgeKind::Constructs,
     };
     match targets {

@@ -4,7 +4,7 @@ use cairn_index::describe::Description;
 use cairn_index::query::Symbol;
 use cairn_index::query::map::{Costs, Map};
 
-use super::words::{clipped, counted, declaration, described, line, printable};
+use super::words::{clipped, counted, declaration, described, line, printable, routed};
 
 pub(crate) const DEFAULT_BUDGET: usize = 1000;
 const MAX_DECLARATION_CHARS: usize = 100;
@@ -33,7 +33,7 @@ fn heading(path: &str, description: Option<&Description>) -> String {
 
 fn row(symbol: &Symbol) -> String {
     let indent = if symbol.name == symbol.qualified_name { " " } else { "  " };
-    let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
+    let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS) + &routed(symbol);
     printable(&format!(
         "{indent}{} {declaration}{}\n",
         symbol.line,

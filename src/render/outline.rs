@@ -4,7 +4,7 @@ use cairn_index::SymbolKind;
 use cairn_index::query::outline::{Entry, Outline};
 
 use super::Surface;
-use super::words::{clipped, counted, declaration, described, line};
+use super::words::{clipped, counted, declaration, described, line, routed};
 
 pub(crate) const DEFAULT_LIMIT: usize = 120;
 const MAX_DECLARATION_CHARS: usize = 140;
@@ -18,7 +18,7 @@ pub(crate) fn text(outline: &Outline, surface: Surface) -> String {
                 format!("{path} ({length}, no symbols)")
             }
             SymbolKind::File => format!("{path} ({length})"),
-            _ => format!("{path}:{} {}", symbol.line, declaration(symbol)),
+            _ => format!("{path}:{} {}", symbol.line, declaration(symbol) + &routed(symbol)),
         };
         text += &line(heading + &described(symbol.description.as_ref()));
         push_entries(&mut text, children, 1);
@@ -32,7 +32,7 @@ pub(crate) fn text(outline: &Outline, surface: Surface) -> String {
 
 fn push_entries(text: &mut String, entries: &[Entry], depth: usize) {
     for Entry { symbol, children, .. } in entries {
-        let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS);
+        let declaration = clipped(&declaration(symbol), MAX_DECLARATION_CHARS) + &routed(symbol);
         *text += &format!(
             "{}{} {declaration}{}\n",
             "  ".repeat(depth),

@@ -52,7 +52,7 @@ fn row(site: &Site, question: Question) -> String {
     if question == Question::Callees {
         row += &format!(" -> {}", short_id(&site.node_id));
     }
-    if question == Question::Refs && site.kind != "references" {
+    if site.kind != if question == Question::Refs { "references" } else { "calls" } {
         row += &format!(" [{}]", site.kind);
     }
     if let Some(through) = &site.through {

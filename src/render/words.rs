@@ -2,7 +2,7 @@
 
 use cairn_index::SymbolKind;
 use cairn_index::describe::Description;
-use cairn_index::query::Symbol;
+use cairn_index::query::{Caveat, Symbol};
 
 use super::Surface;
 
@@ -27,6 +27,20 @@ pub(crate) fn left_out(count: usize, surface: Surface) -> String {
         String::new()
     } else {
         surface.advice(&format!("... {count} more; raise --limit\n"))
+    }
+}
+
+/// The last lines of an answer that may be incomplete, and otherwise nothing.
+pub(crate) fn caveats(caveats: &[Caveat], surface: Surface) -> String {
+    caveats.iter().map(|caveat| line(format!("caveat: {}", surface.advice(&caveat.message)))).collect()
+}
+
+/// What follows the declaration of a handler: its first routes.
+pub(crate) fn routed(symbol: &Symbol) -> String {
+    match &symbol.routes[..] {
+        [] => String::new(),
+        few @ ([_] | [_, _]) => format!(" [{}]", few.join(", ")),
+        [first, others @ ..] => format!(" [{first} and {} more]", others.len()),
     }
 }
 

@@ -22,6 +22,16 @@ impl Key {
         Self::new(path, name)
     }
 
+    /// All of a file, for those who read the code of its functions or depend on its numbering.
+    pub(super) fn whole(path: &str) -> Self {
+        Self::new("whole", path)
+    }
+
+    /// The project's own rules for frameworks.
+    pub(super) fn rules() -> Self {
+        Self::new("rules", "")
+    }
+
     /// Which modules a file reaches through `*`.
     pub(super) fn stars(path: &str) -> Self {
         Self::new("stars", path)
@@ -71,6 +81,7 @@ impl Changes {
 
     /// Notes what other files can see of an edit.
     pub(crate) fn compare_models(&mut self, path: &str, old: &Model, new: &Model) {
+        self.keys.insert(Key::whole(path));
         self.keys.extend(diff::changed_exports(old, new).map(|name| Key::export(path, name)));
         self.keys
             .extend(offered(old).symmetric_difference(&offered(new)).map(|name| Key::offer(name)));

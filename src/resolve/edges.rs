@@ -1,5 +1,7 @@
 //! The edges that leave one file: those of its sites, and those between its classes and their bases.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +24,7 @@ pub(crate) struct Edge<'r> {
     pub source: NodeKey,
     pub kind: EdgeKind,
     pub line: u32,
-    pub name: Option<&'r str>,
+    pub name: Option<Cow<'r, str>>,
     pub target: Option<(NodeKey, Confidence)>,
     /// Present if there is no target.
     pub reason: Option<Reason>,
@@ -65,7 +67,7 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
         };
         let source = NodeKey { file, key: model.symbol_keys[site.within.index()] };
         let name = site.name.map(|name| model.name(name));
-        let edge = |target, reason| Edge { source, kind, line: site.line, name, target, reason };
+        let edge = |target, reason| Edge { source, kind, line: site.line, name: name.map(Cow::from), target, reason };
         let mut targets = match site.kind {
             SiteKind::Call => inference.callees(unit, site.target),
             _ => inference.targets(unit, site.target),

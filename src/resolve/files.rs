@@ -6,8 +6,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 /// A file's id in the store. It depends on the history of updates, so nothing is ordered by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct FileId(pub u32);
+
+impl FileId {
+    /// Stands for all manifests together, which are resolved like a file. No file has this id.
+    pub(crate) const MANIFESTS: Self = Self(0);
+}
 
 /// Code and documents, and beside them the texts. Only [`Self::path`], [`Self::contains`] and the
 /// methods that are named for texts know of those, so no text is ever taken for a module.

@@ -11,6 +11,7 @@ mod infer;
 mod link;
 mod stubs;
 mod units;
+mod wiring;
 
 use std::borrow::Cow;
 
@@ -19,8 +20,10 @@ pub(crate) use self::dependencies::{ChangedKeys, Changes, Keys};
 pub(crate) use self::edges::{Edge, NodeKey};
 pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
-pub(crate) use self::link::Layout;
+pub(crate) use self::link::{Layout, Package, Packages};
+pub(crate) use self::wiring::{Contribution, Endpoint, Entry, Joined, JoinedEdge, join};
 use self::units::Units;
+use crate::edge::EdgeKind;
 use crate::extract::model::{ImportKind, Model};
 
 /// Resolves any number of files, from any number of threads.
@@ -55,18 +58,33 @@ impl<'a> Resolver<'a> {
             target: inference.imported_file(unit, import),
         });
         let imports = imports.collect();
-        let edges = edges::of(file, unit, &mut inference);
+        let mut edges = edges::of(file, unit, &mut inference);
+        let (entries, mut contribution) = wiring::wire(unit, &mut inference, &mut edges);
+        contribution.method_sets = inference.method_sets(unit);
+        if !contribution.method_sets.is_empty() {
+            let asserted = edges.iter().filter(|edge| edge.kind == EdgeKind::Implements);
+            contribution.asserted = asserted.filter_map(|it| Some((it.source, it.target?.0))).collect();
+        }
         let mut keys = inference.into_keys();
         let star_keys = self.units.star_keys(unit);
         // A barrel is resolved again when its reach changes, which renews its `star_keys`.
         keys.push(Key::stars(self.units.files.path(file)));
-        Resolved { imports, edges, keys: Keys::new(keys), star_keys: Keys::new(star_keys) }
+        let (keys, star_keys) = (Keys::new(keys), Keys::new(star_keys));
+        Resolved { imports, edges, entries, contribution, keys, star_keys }
+    }
+
+    /// The entries that manifests name, and all that was looked at.
+    pub(crate) fn resolve_manifests(&self) -> (Vec<Entry>, Keys) {
+        let mut inference = Inference::new(&self.units, 0);
+        (wiring::of_manifests(&mut inference), Keys::new(inference.into_keys()))
     }
 }
 
 pub(crate) struct Resolved<'r> {
     pub imports: Vec<ResolvedImport<'r>>,
     pub edges: Vec<Edge<'r>>,
+    pub entries: Vec<Entry>,
+    pub contribution: Contribution,
     /// All that was looked at.
     pub keys: Keys,
     /// What decides which modules the file reaches through `*`. Its importers record one key for all.

@@ -10,10 +10,10 @@ use strum::EnumCount as _;
 
 use super::dependencies::Key;
 use super::link::{Link, Linkers, Module};
-use super::stubs::Stubs;
+use super::wiring::RuleBooks;
 use super::{FileId, Files, Layout, NodeKey};
 use crate::extract::model::{Model, Space, SpecifierId};
-use crate::extract::{self, Semantics, SymbolId};
+use crate::extract::{self, Semantics, SpecifierKind, SymbolId};
 use crate::hash::stable_hash;
 use crate::language::{Family, Language};
 
@@ -26,7 +26,8 @@ const MAX_BARREL_DEPTH: u32 = 64;
 pub(super) struct Units<'a> {
     pub files: &'a Files,
     pub linker: Linkers<'a>,
-    pub stubs: Stubs<'a>,
+    pub layout: &'a Layout,
+    pub rules: RuleBooks<'a>,
     load: &'a (dyn Fn(FileId) -> Model + Sync),
     loaded: FxHashMap<FileId, OnceLock<Box<Unit>>>,
     groups: Mutex<FxHashMap<Arc<str>, GroupCell>>,
@@ -128,7 +129,8 @@ impl<'a> Units<'a> {
         Self {
             files,
             linker: Linkers::new(files, layout),
-            stubs: Stubs::new(layout),
+            layout,
+rules: RuleBooks::new(&layout.rules),
             load,
             loaded,
             groups: Mutex::default(),
@@ -146,16 +148,20 @@ impl<'a> Units<'a> {
         from.links[specifier.0 as usize].get_or_init(|| {
             let (kind, text) =
                 (from.model.specifier_kind(specifier), from.model.specifier(specifier));
-            let stub = || self.stubs.module(from.family?, text);
-            let exports = |file, name: &str| {
-                let model = &self.get(file).model;
-                Space::BOTH.iter().any(|&space| model.find(&model.exports, name, space).is_some())
-            };
-            match from.file.map(|file| self.linker.link(file, kind, text, &exports)) {
+            let stub = || self.rules.of(from.family?).stubs.module(text);
+            match from.file.map(|file| self.link_from(self.files.path(file), kind, text)) {
                 Some(link) if link.is_foreign => Link { module: stub(), ..link },
                 Some(link) => link,
                 None => Link { module: stub().or(Some(Module::Prelude)), ..Link::default() },
             }
+        })
+    }
+
+    /// Follows a specifier as if the file at `path` had it.
+    pub(super) fn link_from(&self, path: &str, kind: SpecifierKind, specifier: &str) -> Link {
+        self.linker.link(path, kind, specifier, &|file, name| {
+            let model = &self.get(file).model;
+            Space::BOTH.iter().any(|&space| model.find(&model.exports, name, space).is_some())
         })
     }
 

@@ -17,5 +17,5 @@ pub(crate) use self::role::Role;
 pub(crate) use self::rules::RULE_FILES;
 pub(crate) use self::snapshot::{Snapshot, Standing};
 pub(crate) use self::stamp::{Stamp, fingerprint, identity};
-pub(crate) use self::texts::{Texts, is_template, text_language};
+pub(crate) use self::texts::{Texts, is_template, template_names, text_language};
 pub(crate) use self::walk::walk;

@@ -72,6 +72,15 @@ pub(crate) fn is_template(path: &str) -> bool {
     }
 }
 
+/// What code may call the template at `path`: the rest of the path after each folder of templates.
+pub(crate) fn template_names(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices('/').map(|(slash, _)| path.split_at(slash));
+    ends.filter_map(|(above, name)| {
+        let folder = above.rsplit('/').next()?;
+        (folder.ends_with("templates") || matches!(folder, "template" | "jinja2")).then(|| &name[1..])
+    })
+}
+
 /// The name shown in `v_texts.language`. Code in a hidden folder is a text, and keeps its own.
 pub(crate) fn text_language(path: &str) -> &'static str {
     match extension(path).as_str() {

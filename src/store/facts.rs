@@ -78,10 +78,6 @@ impl Store {
         self.run("INSERT INTO models VALUES (?, ?)", (file.0, &record.packed_model))?;
         self.add_symbols(file, path, facts, &record.symbol_keys)?;
         self.add_chunks(file, record)?;
-        for (position, route) in (0..).zip(&facts.routes) {
-            let row = (file.0, position, &route.method, &route.path, route.line, &route.handler);
-            self.run("INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)", row)?;
-        }
         for (position, element) in (0..).zip(&facts.elements) {
             let row = (file.0, position, element.tag, element.line);
             self.run("INSERT INTO elements VALUES (?, ?, ?, ?)", row)?;
@@ -175,7 +171,6 @@ impl Store {
             "DELETE FROM files WHERE id = ?",
             "DELETE FROM texts WHERE id = ?",
             "DELETE FROM models WHERE file = ?",
-            "DELETE FROM routes WHERE file = ?",
             "DELETE FROM elements WHERE file = ?",
         ] {
             self.run(statement, [file.0])?;

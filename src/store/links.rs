@@ -6,11 +6,11 @@ use super::rows::{self, integer, optional};
 use super::{Store, node_id, node_ids};
 use crate::Result;
 use crate::extract::model::ImportKind;
-use crate::resolve::{ChangedKeys, FileId, Files, Keys, Resolved};
+use crate::resolve::{ChangedKeys, Entry, FileId, Files, Keys, Resolved};
 use crate::scan::Role;
 
 impl Store {
-    pub(crate) fn add_links(&self, files: &Files, file: FileId, links: &Resolved) -> Result<()> {
+    pub(crate) fn add_links(&mut self, files: &Files, file: FileId, links: &Resolved) -> Result<()> {
         let imports = (0_u32..).zip(&links.imports).map(|(position, import)| {
             [
                 integer(file.0),
@@ -33,7 +33,7 @@ impl Store {
                 integer(position),
                 <&str>::from(edge.kind).into(),
                 integer(edge.line),
-                edge.name.into(),
+                edge.name.as_deref().into(),
                 optional(edge.target.map(|(target, _)| node_id(target.file, target.key))),
                 edge.target.map(|(_, confidence)| <&str>::from(confidence)).into(),
                 edge.reason.map(<&str>::from).into(),
@@ -41,7 +41,8 @@ impl Store {
         });
         rows::insert(&self.db, "edges", edges)?;
 
-        self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, links.keys.as_bytes()))?;
+        self.add_entries(file, &links.entries, &links.keys)?;
+self.add_contribution(file, &links.contribution)?;
         if !links.star_keys.as_bytes().is_empty() {
             self.run("INSERT INTO barrels VALUES (?, ?)", (file.0, links.star_keys.as_bytes()))?;
         }
@@ -49,7 +50,20 @@ impl Store {
         self.run("UPDATE files SET link_count = ? WHERE id = ?", (count, file.0))
     }
 
-    pub(crate) fn remove_links(&self, file: FileId) -> Result<()> {
+    pub(crate) fn add_entries(&self, file: FileId, entries: &[Entry], keys: &Keys) -> Result<()> {
+        let mut seen = FxHashSet::default();
+        let distinct = entries.iter().filter(|it| seen.insert((it.node, it.kind, &it.reason)));
+        let rows = distinct.map(|Entry { node, kind, reason, covers_exports }| {
+            let (node, kind) = (integer(node_id(node.file, node.key)), <&str>::from(kind));
+            [integer(file.0), node, kind.into(), reason.as_str().into(), integer(*covers_exports)]
+        });
+        rows::insert(&self.db, "entries", rows)?;
+        self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, keys.as_bytes()))
+    }
+
+    pub(crate) fn remove_links(&mut self, file: FileId) -> Result<()> {
+        self.remove_contribution(file)?;
+        self.run("DELETE FROM entries WHERE file = ?", [file.0])?;
         self.run("DELETE FROM edges WHERE source BETWEEN ? AND ?", node_ids(file))?;
         self.run("DELETE FROM imports WHERE file = ?", [file.0])?;
         self.run("DELETE FROM barrels WHERE file = ?", [file.0])?;

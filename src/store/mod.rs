@@ -2,6 +2,7 @@
 
 mod blob;
 mod facts;
+mod joined;
 mod links;
 mod open;
 mod rows;
@@ -30,6 +31,8 @@ pub(crate) struct Store {
     last_chunk: i64,
     /// The first id and the packed texts of each run of chunks that `fts` has yet to forget.
     dead_chunks: Vec<(i64, Packed<Vec<Chunk>>)>,
+    /// Whether a contribution, or an edge that follows from them, has come or gone.
+    needs_joining: bool,
     /// Moves committed batches from the log into the database while later ones are written.
     checkpoint: Option<JoinHandle<()>>,
 }
@@ -97,8 +100,9 @@ impl Store {
     pub(crate) fn clear(&self) -> Result<()> {
         Ok(self.db.execute_batch(
             "DELETE FROM files; DELETE FROM models; DELETE FROM dependencies; DELETE FROM barrels;
-             DELETE FROM texts; DELETE FROM symbols;
-             DELETE FROM edges; DELETE FROM imports; DELETE FROM routes; DELETE FROM elements;
+             DELETE FROM texts; DELETE FROM contributions; DELETE FROM endpoints; DELETE FROM entries;
+             DELETE FROM symbols;
+             DELETE FROM edges; DELETE FROM imports; DELETE FROM elements;
              DELETE FROM diagnostics; DELETE FROM chunks; DELETE FROM chunk_texts;
              INSERT INTO fts (fts) VALUES ('delete-all');",
         )?)

@@ -19,6 +19,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0001_index.sql")),
     M::up(include_str!("../../migrations/0002_relations.sql")),
     M::up(include_str!("../../migrations/0003_texts.sql")),
+    M::up(include_str!("../../migrations/0004_wiring.sql")),
 ];
 
 /// Marks a database as cairn's. The first migration sets it.
@@ -95,7 +96,7 @@ impl Store {
             [],
             |row| row.try_into(),
         )?;
-        Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new(), checkpoint: None })
+        Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new(), needs_joining: false, checkpoint: None })
     }
 
     /// Empties the database in place, however damaged it is, as others may have it open.

@@ -11,7 +11,7 @@ use cairn_index::query::Scope;
 use crate::cli::Session;
 
 pub(super) const TARGET_HELP: &str =
-    "An id, a path, path#name, path:line, or a plain or qualified name";
+    "An id, a path, path#name, path:line, a route, or a plain or qualified name";
 
 /// A TARGET, or my-dev-kit's spelling of one.
 #[derive(clap::Args)]

@@ -8,6 +8,7 @@ mod outline;
 mod references;
 mod source;
 mod view;
+mod wiring;
 
 use std::process::ExitCode;
 
@@ -45,6 +46,13 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  cairn tests addTax\n  \
                             cairn tests --diff --paths | xargs -r pytest")]
     Tests(impact::TestArguments),
+    /// List the HTTP routes, each with its whole path and its handler
+    #[command(after_help = "Examples:\n  cairn routes\n  cairn routes post users")]
+    Routes(wiring::Routes),
+    /// Show the shortest ways from one symbol, file or route to another
+    #[command(after_help = "Examples:\n  cairn trace EditUser update_user\n  \
+        cairn trace 'GET /users/7' connect")]
+    Trace(wiring::Trace),
     /// Show the project's most important files and signatures, within a budget
     #[command(after_help = "Examples:\n  cairn map\n  cairn map --budget 500 --focus src/cart.ts")]
     Map(map::Arguments),
@@ -78,6 +86,8 @@ impl Command {
             Self::Refs(arguments) => arguments.run(session, Question::Refs),
             Self::Impact(arguments) => arguments.run(session),
             Self::Tests(arguments) => arguments.run(session),
+            Self::Routes(arguments) => arguments.run(session),
+            Self::Trace(arguments) => arguments.run(session),
             Self::Map(arguments) => arguments.run(session),
             Self::Slice(arguments) => arguments.run(session),
             Self::View(arguments) => arguments.run(session),

@@ -7,7 +7,9 @@ use crate::authored::descriptions::Descriptions;
 use crate::describe::method_id;
 use crate::export::{Job, declarations};
 use crate::extract::model::ImportKind;
-use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter, WrittenRoute};
+use crate::query::routes::{self, Route};
+use crate::route::ANY;
+use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter};
 use crate::hash::digest;
 use crate::{Result, SymbolKind};
 
@@ -26,7 +28,7 @@ pub(super) fn render(job: &Job, file: &File, notes: &Notes) -> Result<String> {
         symbols: declarations::of(job.graph, file)?,
         imports: job.graph.imports(file.key)?,
         exports: offered(job.graph, file)?,
-        routes: job.graph.written_routes(file.key)?,
+        routes: notes.routes.get(&file.path).map_or(&[], Vec::as_slice),
         notes,
     };
     Ok(meta.render())
@@ -36,6 +38,8 @@ pub(super) fn render(job: &Job, file: &File, notes: &Notes) -> Result<String> {
 pub(super) struct Notes {
     pub described: Described,
     recorded: Descriptions,
+    /// By the path of the file that registers them, and then by line.
+    routes: FxHashMap<String, Vec<Route>>,
     /// Syntax errors by path, as a line and a message.
     errors: FxHashMap<String, Vec<(u32, String)>>,
 }
@@ -46,8 +50,12 @@ impl Notes {
         for error in graph.diagnostics()?.into_iter().filter(|it| it.kind == "syntax") {
             errors.entry(error.path).or_default().push((error.line.unwrap_or(0), error.message));
         }
+        let mut routes = FxHashMap::<_, Vec<_>>::default();
+        let mut all = routes::all(graph)?;
+        all.sort_by_key(|route| route.line);
+        all.into_iter().for_each(|route| routes.entry(route.path.clone()).or_default().push(route));
         let recorded = Descriptions::load(graph.project())?;
-        Ok(Self { described: graph.descriptions()?, recorded, errors })
+        Ok(Self { described: graph.descriptions()?, recorded, routes, errors })
     }
 }
 
@@ -58,7 +66,7 @@ struct Meta<'a> {
     symbols: Vec<Declaration>,
     imports: Vec<Import>,
     exports: Vec<Export>,
-    routes: Vec<WrittenRoute>,
+    routes: &'a [Route],
     notes: &'a Notes,
 }
 
@@ -124,10 +132,10 @@ impl Meta<'_> {
         if self.routes.is_empty() {
             return String::new();
         }
-        let rows = self.routes.iter().map(|WrittenRoute { method, path, line, handler }| {
+        let rows = self.routes.iter().map(|Route { method, pattern, line, handler, .. }| {
             let cell = |text: &str| folded(text).replace('|', "\\|");
-            let handler = cell(handler.as_deref().unwrap_or_default());
-            format!("| {} | {} | {line} | {handler} |\n", cell(method), cell(path))
+            let method = if method == ANY { "ALL" } else { method };
+            format!("| {method} | {} | {line} | {} |\n", cell(pattern), cell(handler))
         });
         let heading = "| Method | Path | Line | Handler |\n|--------|------|------|---------|\n";
         heading.to_owned() + &capped(rows, MAX_ROUTES, "\n")

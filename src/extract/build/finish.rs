@@ -101,7 +101,6 @@ pub(in crate::extract) fn finish<'s>(
         literal_lines,
     };
     FileFacts {
-        routes: take(&mut builder.routes),
         elements: take(&mut builder.elements),
         ..builder.symbols.take_facts(model, syntax_errors)
     }

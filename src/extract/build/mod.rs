@@ -21,7 +21,7 @@ pub(super) use self::members::Members;
 pub(super) use self::scopes::{Assignment, ScopeId, ScopeKind, Scopes};
 pub(super) use self::symbols::{Declaration, Symbols, tidy};
 use super::SymbolId;
-use super::facts::{Element, Route};
+use super::facts::Element;
 use super::model::{Action, Expr, ExprId, Import, ImportKind, Site, SiteKind, Space, SpecifierId};
 use super::specifier::{Specifier, SpecifierKind};
 use crate::text::Lines;
@@ -32,7 +32,6 @@ pub(super) struct Builder<'s, M> {
     pub scopes: Scopes<'s>,
     pub symbols: Symbols<'s>,
     pub lines: &'s Lines,
-    pub routes: Vec<Route>,
     pub elements: Vec<Element>,
     specifiers: Vec<Specifier>,
     specifier_ids: FxHashMap<Specifier, SpecifierId>,
@@ -53,7 +52,6 @@ impl<'s, M: Copy + Eq> Builder<'s, M> {
             scopes: Scopes::new(nodes),
             symbols: Symbols::new(text, lines),
             lines,
-            routes: Vec::new(),
             elements: Vec::new(),
             specifiers: Vec::new(),
             specifier_ids: FxHashMap::default(),

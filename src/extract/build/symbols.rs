@@ -157,7 +157,6 @@ impl<'s> Symbols<'s> {
             extents: std::mem::take(&mut self.extents),
             model,
             syntax_errors,
-            routes: Vec::new(),
             elements: Vec::new(),
         }
     }

@@ -10,7 +10,6 @@ mod handlers;
 mod kind;
 mod locals;
 mod package;
-mod routes;
 mod shapes;
 mod sites;
 mod type_specs;

@@ -2,7 +2,6 @@
 
 use super::Extractor;
 use super::kind::{Kind, Node};
-use super::routes::route;
 use super::types::SECOND;
 use crate::extract::SymbolId;
 use crate::extract::model::{Expr, ExprId, SiteKind};
@@ -30,7 +29,6 @@ impl<'s> Extractor<'s> {
         {
             self.builder.site(SiteKind::Call, None, callee.end(), within, ExprId::UNKNOWN);
         }
-        self.builder.routes.extend(route(call, self.builder.lines));
         self.action(call, callee.core());
     }
 

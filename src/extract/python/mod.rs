@@ -18,7 +18,6 @@ mod narrowing;
 mod parse;
 mod patterns;
 mod private;
-mod routes;
 mod sites;
 mod variables;
 

@@ -4,8 +4,8 @@ use super::classes::KEYWORDS;
 use super::kind::{Kind, Node};
 use super::literals::is_dotted;
 use super::lower::{is_class_name, is_generic_class};
-use super::routes::route;
 use super::{Extractor, Frame};
+use crate::edge::spelt;
 use crate::extract::SymbolId;
 use crate::extract::model::{Expr, ExprId, SiteKind};
 use crate::extract::syntax::Field;
@@ -81,7 +81,7 @@ impl<'s> Extractor<'s> {
                 (SiteKind::Read, (is_own || spelling != "*").then_some(spelling)?)
             }
             "import_module" | "__import__" => {
-                (SiteKind::Spelling, format!("import {}", self.spelling(arguments.next()?)))
+                (SiteKind::Spelling, spelt::IMPORT.to_owned() + &self.spelling(arguments.next()?))
             }
             _ => return None,
         };
@@ -90,7 +90,6 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn decorator(&mut self, decorator: Node<'s>) {
-        self.builder.routes.extend(route(decorator, self.builder.lines));
         let Some(callee) = decorator.first_child().map(Node::bare) else { return };
         if matches!(callee.last_word(), "setter" | "getter" | "deleter") {
             // A property does not use itself by having a setter.

@@ -44,6 +44,10 @@ fn handler_name(function: Node<'_>) -> Option<(String, usize)> {
         return Some((format!("{} {path}", method.unwrap_or("all").to_uppercase()), holder.start()));
     }
     let call = Some(holder).filter(|it| it.is(Kind::Arguments))?.parent();
+    // As in `app.get("/", catchErrors(async () => …))`.
+    if call.callee()?.is(Kind::Identifier) && holder.children().count() == 1 && function.is_function() {
+        return handler_name(call);
+    }
     let callee = call.callee().filter(|it| it.is(Kind::MemberExpression))?;
     let method = callee.name().filter(|_| function.next_sibling().is_none())?;
     if PROCEDURES.contains(&method.text) && holder.first_child() == Some(function) {

@@ -1,4 +1,4 @@
-//! Calls and references, and what is declared by a call: tests and routes.
+//! Calls and references, and what is declared by a call: tests.
 
 use super::classes::base_class;
 use super::kind::Kind;
@@ -6,9 +6,9 @@ use super::literals::spelling;
 use super::modules::loaded_module;
 use super::symbols::Parent;
 use super::{Extractor, Mode, Node, Receiver, parse};
+use crate::edge::spelt;
 use crate::extract::SymbolKind;
-use crate::extract::build::tidy;
-use crate::extract::facts::{Element, Route};
+use crate::extract::facts::Element;
 use crate::extract::model::{ExprId, ImportKind, SiteKind};
 use crate::extract::syntax::Field;
 
@@ -18,7 +18,6 @@ const TEST_MODIFIERS: [&str; 18] = [
     "only", "skip", "todo", "each", "for", "concurrent", "sequential", "serial", "parallel",
     "failing", "fails", "fixme", "skipIf", "runIf", "describe", "effect", "live", "scoped",
 ];
-const HTTP_METHODS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "options", "all"];
 const FORM_CONTROLS: [&str; 5] = ["button", "input", "select", "textarea", "form"];
 
 impl<'s> Extractor<'s> {
@@ -68,7 +67,6 @@ impl<'s> Extractor<'s> {
             self.builder.action(value, at, self.frame(call).within);
         }
         self.visit_reflection(call, callee);
-        self.record_route(call, callee);
         self.declare_test(call, callee)
     }
 
@@ -79,7 +77,7 @@ impl<'s> Extractor<'s> {
         if let Some((kind, specifier)) = loaded_module(call) {
             self.builder.import(kind, specifier, None, call.start());
         } else if callee.is(Kind::Import) || callee.is_word("require") {
-            let pattern = format!("import {}", spelling(first));
+            let pattern = spelt::IMPORT.to_owned() + &spelling(first);
             self.builder.by_name(SiteKind::Spelling, pattern, first.start(), within);
         } else if callee.is_word("URL") && call.arguments().nth(1)?.text() == "import.meta.url" {
             let path = first.string().filter(|path| path.starts_with('.') && !path.ends_with('/'))?;
@@ -186,27 +184,6 @@ impl<'s> Extractor<'s> {
         arguments
             .find(|body| body.is_function() || body.is_name() || body.is(Kind::CallExpression))?;
         self.declare(call, title.as_name(), SymbolKind::Test, Parent::Here).map(drop)
-    }
-
-    fn record_route(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
-        let method = callee.name().filter(|method| HTTP_METHODS.contains(&method.text))?;
-        let owner = callee.field(Field::Object)?.name()?.text;
-        let is_router = ["app", "App", "router", "Router"].iter().any(|end| owner.ends_with(end));
-        let mut arguments = call.arguments();
-        let path = arguments.next()?.string().filter(|path| path.starts_with(['/', '*']))?;
-        let handler = arguments.last().filter(|_| is_router)?;
-        let handler = match handler.kind() {
-            Kind::MemberExpression => Some(handler.text()),
-            Kind::Identifier | Kind::FunctionExpression => handler.name().map(|name| name.text),
-            _ => None,
-        };
-        self.builder.routes.push(Route {
-            method: method.text.to_ascii_uppercase(),
-            path: path.to_owned(),
-            line: self.builder.lines.at(method.at),
-            handler: handler.map(tidy),
-        });
-        Some(())
     }
 }
 

@@ -15,7 +15,7 @@ use super::survey::{Findings, Recipe, Survey, extractor};
 use super::{Event, Stage, link};
 use crate::extract::model::Model;
 use crate::project::Lock;
-use crate::resolve::{Changes, FileId, Files, Keys, Layout};
+use crate::resolve::{self, Changes, FileId, Files, Keys, Layout};
 use crate::scan::{Snapshot, Stamp, Texts, is_template};
 use crate::store::{self, FileRecord, Meta, Packed, Store};
 use crate::{Error, Result};
@@ -294,8 +294,12 @@ impl<'a> Update<'a> {
 
         let mut queue = mem::take(&mut self.parsed);
         queue.append(&mut self.templates);
+        let has_moved = self.changes.is_none() || self.old_files.is_some() || new_layout.is_some();
+        if has_moved {
+            store.remove_links(FileId::MANIFESTS)?;
+        }
         if let Some(mut changes) = self.changes.take() {
-            if self.old_files.is_some() || new_layout.is_some() {
+            if has_moved {
                 let old_files = self.old_files.as_ref().unwrap_or(files);
                 changes.compare_trees((old_files, &old_layout), (files, layout));
             } else if queue.is_empty() {
@@ -309,9 +313,15 @@ impl<'a> Update<'a> {
             let templates = files.texts().filter(|(_, path)| is_template(path));
             queue = files.iter().chain(templates).map(|(file, _)| file).collect();
         }
+        queue.extend(has_moved.then_some(FileId::MANIFESTS));
         let commit_facts = |store: &mut Store| {
             if self.has_readers { Ok(()) } else { store.commit_batch(self.recipe.project) }
         };
-        link::resolve(store, files, layout, queue, commit_facts, progress)
+        link::resolve(store, files, layout, queue, commit_facts, progress)?;
+        if has_moved || store.needs_joining() {
+            let _span = debug_span!("join").entered();
+            store.set_joined(&resolve::join(files, store.contributions()?))?;
+        }
+        Ok(())
     }
 }

@@ -97,6 +97,7 @@ impl<'r> Inference<'r> {
                 }
                 // A base from outside the project most likely has the method that `super` asks for.
                 (_, Value::Unknown) if access.is_super => break,
+                (Value::Instance(base), _) if access.is_super && self.stub_module(base.place.unit).is_some() => break,
                 (Value::Instance(_), _) => {}
                 _ if access.is_static => {}
                 // An object type, or a type parameter such as what a smart pointer holds.

@@ -49,11 +49,15 @@ impl<'r> Inference<'r> {
 
     fn submodule(&mut self, package: &Module, name: &str) -> Option<Module> {
         if let Module::Stub(family, package) = package {
-            return self.units.stubs.module(*family, &format!("{package}.{name}"));
+            return self.units.rules.of(*family).stubs.module(&format!("{package}.{name}"));
         }
         let link = self.units.linker.submodule(package, name);
         self.keys.extend(link.probes);
         link.module
+    }
+
+    pub(super) fn stub_module(&self, unit: &Unit) -> Option<Module> {
+        self.units.rules.of(unit.family.filter(|_| unit.file.is_none())?).stubs.module_of(unit)
     }
 
     fn module_value(&self, from: &Unit, module: &Module) -> Value<'r> {
@@ -63,11 +67,11 @@ impl<'r> Inference<'r> {
         }
     }
 
-    fn project_module(&self, module: &Module) -> Value<'r> {
+    pub(super) fn project_module(&self, module: &Module) -> Value<'r> {
         match module {
             Module::File(file) => Value::Module(self.units.get(*file)),
             Module::Folder(_) | Module::Group(_) => Value::Package(module.clone()),
-            Module::Stub(family, name) => (self.units.stubs.unit(*family, name))
+            Module::Stub(family, name) => (self.units.rules.of(*family).stubs.unit(name))
                 .map_or_else(|| Value::Package(module.clone()), Value::Module),
             Module::Prelude => Value::Unknown,
         }
@@ -149,7 +153,7 @@ impl<'r> Inference<'r> {
         };
         if found.is_empty()
             && let Some(package) =
-                unit.file.map(Module::File).or_else(|| self.units.stubs.module_of(unit))
+                unit.file.map(Module::File).or_else(|| self.stub_module(unit))
         {
             found = self.find_in_package(&package, name, space);
         }

@@ -97,7 +97,7 @@ impl<'r> Inference<'r> {
 }
 
 /// The symbols that a class's entry for a member declares.
-pub(super) fn declared(model: &Model, member: ExprId) -> impl Iterator<Item = SymbolId> {
+pub(in crate::resolve) fn declared(model: &Model, member: ExprId) -> impl Iterator<Item = SymbolId> {
     let parts = match model.expr(member) {
         Expr::Either(parts) | Expr::All(parts) => &**parts,
         _ => &[],

@@ -11,7 +11,7 @@ use crate::text::{Lines, one_line};
 
 const MAX_MESSAGE_CHARS: usize = 240;
 
-pub(super) struct Configs<'a> {
+pub(in crate::resolve) struct Configs<'a> {
     candidates: &'a [&'a str],
     read: &'a mut dyn FnMut(&str) -> Result<String, String>,
     texts: FxHashMap<String, Option<Rc<str>>>,
@@ -33,11 +33,16 @@ impl<'a> Configs<'a> {
         self.candidates.iter().copied().filter(|path| wanted(paths::file_name(path))).collect()
     }
 
+    /// The paths, in order, of the files below `folder`.
+    pub(in crate::resolve) fn below(&self, folder: &str) -> Vec<&'a str> {
+        self.candidates.iter().copied().filter(|path| paths::inside(folder, path).is_some()).collect()
+    }
+
     pub(super) fn exists(&self, path: &str) -> bool {
         self.candidates.binary_search(&path).is_ok()
     }
 
-    pub(super) fn text(&mut self, path: &str) -> Option<Rc<str>> {
+    pub(in crate::resolve) fn text(&mut self, path: &str) -> Option<Rc<str>> {
         if let Some(text) = self.texts.get(path) {
             return text.clone();
         }
@@ -91,7 +96,7 @@ impl<'a> Configs<'a> {
         self.report(path, line, message);
     }
 
-    pub(super) fn report(&mut self, path: &str, line: Option<u32>, message: &str) {
+    pub(in crate::resolve) fn report(&mut self, path: &str, line: Option<u32>, message: &str) {
         self.problems.insert(LayoutProblem {
             path: path.to_owned(),
             line,

@@ -6,7 +6,8 @@
 mod configs;
 mod go;
 mod node;
-mod paths;
+mod packages;
+pub(super) mod paths;
 mod python;
 mod rust;
 #[cfg(test)]
@@ -19,8 +20,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount as _, VariantArray as _};
 
-use self::configs::Configs;
+pub(super) use self::configs::Configs;
+pub(crate) use self::packages::{Package, Packages};
 use super::dependencies::Key;
+use super::wiring::OwnRules;
 use super::{FileId, Files};
 use crate::extract::SpecifierKind;
 use crate::language::{Family, Language};
@@ -32,6 +35,8 @@ pub(crate) struct Layout {
     python: python::PythonProjects,
     go: go::GoModules,
     rust: rust::CargoPackages,
+    pub packages: Packages,
+    pub(super) rules: OwnRules,
 }
 
 /// A config, or a part of one, that could not be used.
@@ -49,6 +54,7 @@ impl Layout {
             || python::PythonProjects::may_read(file_name)
             || go::GoModules::may_read(file_name)
             || rust::CargoPackages::may_read(file_name)
+|| Packages::may_read(file_name)
     }
 
     /// `candidates` are the sorted paths of the scanned files that pass [`Self::may_read`].
@@ -62,7 +68,8 @@ impl Layout {
         let python = python::PythonProjects::read(&mut configs);
         let go = go::GoModules::read(&mut configs);
         let rust = rust::CargoPackages::read(&mut configs);
-        (Self { node, python, go, rust }, configs.into_problems())
+        let (packages, rules) = (Packages::read(&mut configs), OwnRules::read(&mut configs));
+(Self { node, python, go, rust, packages, rules }, configs.into_problems())
     }
 }
 
@@ -171,12 +178,11 @@ impl<'a> Linkers<'a> {
 
     pub(super) fn link(
         &self,
-        from: FileId,
+        from: &str,
         kind: SpecifierKind,
         specifier: &str,
         exports: Exports<'_>,
     ) -> Link {
-        let from = self.files.path(from);
         let Some(family) = family(from) else { return Link::default() };
         let linker = &self.by_family[family as usize];
         let asked = RefCell::new(Vec::new());
@@ -230,6 +236,8 @@ pub(super) fn changed_keys(old: (&Files, &Layout), new: (&Files, &Layout)) -> Ve
     keys.extend(python::changed_keys(&moved, (old.0, &old.1.python), (new.0, &new.1.python)));
     keys.extend(go::changed_keys(&moved, &old.1.go, &new.1.go));
     keys.extend(rust::changed_keys(&moved, &old.1.rust, &new.1.rust));
+    keys.extend(old.1.packages.changed_keys(&new.1.packages));
+    keys.extend((old.1.rules != new.1.rules).then(Key::rules));
     keys
 }
 

@@ -89,10 +89,10 @@ class Leaf extends Base { #step() {} }
 #[test]
 fn a_member_is_sought_in_128_base_types() {
     let project = Fixture::new("");
-    let chain = (1..=128).map(|n| format!("class C{n} extends C{} {{}}\n", n - 1));
+    let chain = (1..=130).map(|n| format!("class C{n} extends C{} {{}}\n", n - 1));
     let ends = "class C0 { m() {} run() { this.m(); } }
         class Near extends C100 { m() {} }
-        class Far extends C128 { m() {} }";
+        class Far extends C130 { m() {} }";
     project.write("a.ts", String::from_iter(chain) + ends);
     assert!(project.run(&["callers", "Near.m"]).starts_with("1 call "));
     assert!(project.run(&["callers", "Far.m"]).starts_with("no call "));

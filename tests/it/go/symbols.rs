@@ -118,7 +118,7 @@ fn broken_and_deeply_nested_code_yields_what_can_be_read() {
     let project = Fixture::new("--- broken.go\npackage a\nfunc Before() {}\nfunc Broken( {");
     let (open, close) = ("x := func() { ".repeat(5000), "}; ".repeat(5000));
     project.write("deep.go", format!("package a\nfunc deep() {{ {open}Before(); {close} }}\n"));
-    assert_eq!(project.rows("SELECT path, kind FROM v_diagnostics"), "broken.go syntax\n");
+    assert_eq!(project.rows("SELECT DISTINCT path, kind FROM v_diagnostics"), "broken.go syntax\n");
     assert_eq!(project.rows("SELECT target_id FROM v_calls"), "symbol:broken.go#Before\n");
 }
 

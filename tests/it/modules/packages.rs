@@ -129,7 +129,7 @@ import "a/view"; // -> a/code/view.tsx
 import "./a/dist/esm/view"; // -> a/code/view.tsx
 import "b"; // -> b/lib/index.ts
 import "c"; // -> c/src/entry.ts
-import "d"; // -> none
+import "d"; // -> d/src/index.ts
 --- a/package.json
 { "name": "a", "exports": { ".": { "types": "./dist/esm/index.d.ts" }, "./*": "./dist/esm/*.mjs" } }
 --- a/tsconfig.build.json

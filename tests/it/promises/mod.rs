@@ -55,7 +55,7 @@ fn settings_decisions_and_descriptions_are_read() {
     ");
     assert!(project.run(&["reuse", "find", "formatPrice"]).contains("canonical shared-symbol"));
     let why = project.run(&["conventions", "why", "src/money.py"]);
-    assert!(why.contains("Rates belong here") && why.contains("Billing is in Python"), "{why}");
+    assert!(why.contains("Rates belong here") && why.contains("match `src/*.py`"), "{why}");
 }
 
 #[cfg(feature = "embeddings")]

@@ -19,8 +19,10 @@ pub(super) fn rejected(text: &str, errors: &[Range<usize>]) -> Vec<Range<usize>>
                 .filter(|around| overlaps(errors, around))
                 .map(|_| start..near[2].start),
             ["{" | ",", "#", "["] => {
-                let closing = tokens[position..].iter().take(MAX_TOKENS).find(|it| it.text == "]")?;
-                Some(start..closing.start + 1).filter(|attribute| overlaps(errors, attribute))
+                let mut onward = tokens[position..].iter().take(MAX_TOKENS);
+                let closing = onward.find(|it| it.text == "]")?;
+                let field = near[0].start..onward.find(|it| matches!(it.text, "," | "}"))?.start;
+                overlaps(errors, &field).then_some(start..closing.start + 1)
             }
             _ => None,
         }
@@ -28,5 +30,5 @@ pub(super) fn rejected(text: &str, errors: &[Range<usize>]) -> Vec<Range<usize>>
     stretches.collect()
 }
 
-/// Of an attribute.
+/// Of an attribute and its field.
 const MAX_TOKENS: usize = 64;

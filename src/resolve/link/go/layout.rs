@@ -74,7 +74,7 @@ impl Manifest {
 }
 
 /// The words of each directive, with its line. One in a block starts with the block's verb.
-fn directives(text: &str) -> Vec<(u32, Vec<&str>)> {
+pub(in crate::resolve::link) fn directives(text: &str) -> Vec<(u32, Vec<&str>)> {
     let mut directives = Vec::new();
     let mut block = None;
     for (number, line) in (1..).zip(text.lines()) {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::layout::GoModules;
+pub(super) use self::layout::{GoModules, directives};
 use self::layout::Manifest;
 use super::{
     Exports, Family, FileId, Files, Key, Linker, Module, Request, SpecifierKind, family, paths,

@@ -16,10 +16,13 @@ pub(super) fn settings(text: &str) -> Value {
     let model = declarations(Family::Node, text).model;
     let mut reader = Reader { model: &model, steps: 0 };
     let mut settings = Map::new();
-    for expr in &model.exprs {
-        let Expr::Object(object) = expr else { continue };
+    let objects = model.exprs.iter().filter_map(|expr| match expr {
+        Expr::Object(object) => Some(&object.members),
+        _ => None,
+    });
+    for members in objects.chain([&model.exports]) {
         for name in SETTINGS {
-            if let Some(value) = model.find(&object.members, name, Space::Value) {
+            if let Some(value) = model.find(members, name, Space::Value) {
                 settings.entry(name).or_insert_with(|| reader.json(value, 0));
             }
         }
