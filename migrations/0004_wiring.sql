@@ -31,22 +31,25 @@ CREATE TABLE entries (
     kind           TEXT NOT NULL,
     reason         TEXT NOT NULL,
     covers_exports INTEGER NOT NULL, -- a file that stands for all that it exports
+    is_ambient     INTEGER NOT NULL, -- loaded for every test of its package
     PRIMARY KEY (file, node, kind, reason)
 ) WITHOUT ROWID;
 
+CREATE INDEX entries_by_node ON entries (node);
+
 CREATE VIEW all_entries AS
-SELECT node, kind, reason FROM entries
+SELECT node, kind, reason, is_ambient FROM entries
 UNION
-SELECT s.id, e.kind, e.reason
+SELECT s.id, e.kind, e.reason, false
 FROM entries e
 CROSS JOIN symbols s ON s.id > e.node AND s.id <= e.node + 0xFFFFFFFF
 WHERE e.covers_exports AND s.exported AND s.kind <> 'test' AND s.signature NOT GLOB 'pub(*'
   AND s.name = s.qualified_name
 UNION
-SELECT handler, 'route', framework FROM endpoints WHERE handler IS NOT NULL;
+SELECT handler, 'route', framework, false FROM endpoints WHERE handler IS NOT NULL;
 
 CREATE VIEW v_entries AS
-SELECT s.node_id, e.kind, e.reason
+SELECT DISTINCT s.node_id, e.kind, e.reason
 FROM all_entries e
 CROSS JOIN symbols s ON s.id = e.node
 WHERE EXISTS (SELECT 1 FROM meta WHERE key = 'complete');

@@ -1,19 +1,21 @@
 //! The questions that an [`Index`] answers. Each only hands its arguments to the module that has
 //! the answer, so nothing below may call these.
 
+use std::path::PathBuf;
 use std::slice;
 
 use crate::describe::{self, Request, Selection, Task};
 use crate::graph::{self, Direction, Edge, Graph, Scope, Symbol};
 use crate::index::{Event, Index, Options, Status, Summary, facts_of};
 use crate::project::Project;
-use crate::query::impact::{self, Impact, Subject};
+use crate::query::impact::{self, Impact, Learnt, Subject};
 use crate::query::map::{self, Ranking};
 use crate::query::outline::{self, Outline};
 use crate::query::picture::{self, Framing, Picture};
 use crate::query::references::{self, Question, References};
 use crate::query::routes::{self, Routes};
 use crate::query::trace::{self, Trace};
+use crate::query::unused::{self, Unused};
 use crate::query::search::{self, Found, Search};
 use crate::query::slice::{Lookup, Slice};
 use crate::query::source::{self, Excerpt};
@@ -173,10 +175,31 @@ impl Index {
         impact::impact(Graph::of(self), subject, max_depth, limit)
     }
 
-    /// At most `limit` of the tests within `max_depth` steps of `subject`. Where not all fit, each
-    /// file gets its nearest test in before any gets a second.
+    /// At most `limit` of the tests within `max_depth` steps of `subject`: the certain ones, and then
+    /// those that may reach it. Where not all fit, each file gets a test in before any gets a second.
     pub fn tests(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
         impact::tests(Graph::of(self), subject, max_depth, limit)
+    }
+
+    /// Like [`Self::tests`], but only those that the edges of the index lead to.
+    pub fn direct_tests(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+        impact::direct_tests(Graph::of(self), subject, max_depth, limit)
+    }
+
+    /// Records from the `coverage` of a real run which test files ran which functions, for
+    /// [`Self::tests`] to go by. It replaces any earlier record.
+    pub fn learn(&self, coverage: &[PathBuf]) -> Result<Learnt> {
+        impact::learn(Graph::of(self), coverage)
+    }
+
+    /// The files and symbols that no entry reaches.
+    pub fn unused(&self, wanted: &unused::Wanted) -> Result<Unused> {
+        unused::unused(Graph::of(self), wanted)
+    }
+
+    /// The shortest way to `target` from an entry, or else from a test.
+    pub fn why_used(&self, target: &str) -> Result<Trace> {
+        unused::why(Graph::of(self), target)
     }
 
     /// At most `limit` of the routes whose method, pattern or handler holds each word of `text`.

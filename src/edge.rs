@@ -143,6 +143,8 @@ pub(crate) mod spelt {
     pub(crate) const URL: &str = "url ";
     /// The name of a template that no one file is known to have.
     pub(crate) const TEMPLATE: &str = "template ";
+    /// A browser that is driven, which may open any page and send any request.
+    pub(crate) const BROWSER: &str = "browser *";
     /// A process that is started, which may be one of the project's programs.
     pub(crate) const PROCESS: &str = "process *";
 }

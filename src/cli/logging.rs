@@ -3,7 +3,7 @@
 use std::{env, io};
 
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::fmt::time::uptime;
 use tracing_subscriber::prelude::*;
@@ -22,6 +22,7 @@ pub(super) fn start(session: &Session) {
             .log_internal_errors(false)
             .finish()
             .with(targets)
+.with(filter_fn(|span| span.target().starts_with("cairn")))
             .init(),
         Err(error) => session.warn(format_args!(
             "CAIRN_LOG is ignored: {error}; set it to `debug` or `cairn_index::resolve=trace`"

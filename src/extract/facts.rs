@@ -1,6 +1,6 @@
 //! What extraction learns about one file.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub(crate) struct FileFacts {
     pub model: Model,
     pub syntax_errors: Vec<SyntaxError>,
     pub elements: Vec<Element>,
+    /// Where the comments are, if the language has been parsed in full.
+    pub comments: Vec<Range<usize>>,
 }
 
 impl FileFacts {

@@ -18,6 +18,7 @@ mod symbols;
 mod target;
 mod totals;
 mod walk;
+mod whole;
 mod wiring;
 
 use rusqlite::{Params, Row};
@@ -34,6 +35,7 @@ pub(crate) use self::mentions::{Mention, Mentions, Sighting};
 pub use self::scope::Scope;
 pub use self::symbols::Symbol;
 pub use self::walk::{Direction, Edge};
+pub(crate) use self::whole::{EdgeRow, NodeRow};
 pub(crate) use self::wiring::{Endpoint, Entry};
 use crate::Result;
 use crate::index::Index;

@@ -29,6 +29,8 @@ pub(crate) struct Entry {
     pub node: Key,
     pub kind: EntryKind,
     pub reason: String,
+    /// Whether it is loaded for every test of its package.
+    pub is_ambient: bool,
 }
 
 impl Graph<'_> {
@@ -40,6 +42,10 @@ impl Graph<'_> {
             let (method, template, pattern, file, line, handler, names, framework) = row.try_into()?;
             Ok(Endpoint { method, template, pattern, file, line, handler, names, framework })
         })
+    }
+
+    pub(crate) fn is_handler(self, key: Key) -> Result<bool> {
+        self.select_one("SELECT EXISTS (SELECT 1 FROM endpoints WHERE handler = ?1)", [key], |row| row.get(0))
     }
 
     /// Fills in the routes of each of `symbols` that handles any.
@@ -54,10 +60,19 @@ impl Graph<'_> {
 
     /// In any order.
     pub(crate) fn entries(self) -> Result<Vec<Entry>> {
-        self.select("SELECT node, kind, reason FROM all_entries", [], |row| {
-            let (node, kind, reason) = row.try_into()?;
-            Ok(Entry { node, kind, reason })
+        self.select("SELECT node, kind, reason, is_ambient FROM all_entries", [], |row| {
+            let (node, kind, reason, is_ambient) = row.try_into()?;
+            Ok(Entry { node, kind, reason, is_ambient })
         })
+    }
+
+    /// Why something outside runs a node, other than for being public.
+    pub(crate) fn entry_at(self, node: Key) -> Result<Option<Entry>> {
+        let query = "SELECT kind, reason FROM entries WHERE node = ?1 AND kind <> 'public'
+                     UNION ALL SELECT 'route', framework FROM endpoints WHERE handler = ?1
+                     ORDER BY 1 DESC, 2 LIMIT 1";
+        let read = |row: &rusqlite::Row| Ok(Entry { node, kind: row.get(0)?, reason: row.get(1)?, is_ambient: false });
+        Ok(self.select(query, [node], read)?.pop())
     }
 
     pub(crate) fn packages(self) -> Result<Packages> {

@@ -11,6 +11,7 @@ use cairn_index::query::map::Map;
 use cairn_index::query::references::Question;
 use cairn_index::query::search::{Kind, Search};
 use cairn_index::query::sql::Limits;
+use cairn_index::query::unused::Wanted;
 use cairn_index::reuse;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
@@ -25,7 +26,7 @@ use crate::render::conventions::{
 use crate::render::doctor::findings_text;
 use crate::render::reuse::found_text;
 use crate::render::words::left_out;
-use crate::render::{impact, map, outline, references, search, source, table, wiring};
+use crate::render::{impact, map, outline, references, search, source, table, unused, wiring};
 
 const SEARCH_HITS: usize = 10;
 const MAX_WAYS: usize = 1000;
@@ -75,7 +76,7 @@ impl Server {
         })
     }
 
-    /// List what depends on a target or a git diff, or the tests that reach it, nearest first.
+    /// List what depends on a target or a git diff, or the tests that it may affect, nearest first.
     #[tool(annotations(read_only_hint = true))]
     fn impact(&self, Parameters(call): Parameters<ImpactCall>) -> Answer {
         self.answer(call.limit.is_some(), |index| {
@@ -107,6 +108,20 @@ impl Server {
                 Ok(wiring::routes_text(&routes, !words.is_empty(), Mcp))
             }
             _ => bail!("give both `from` and `to`, or else `routes`"),
+        })
+    }
+
+    /// List the code that no entry reaches; or with `why`, the way from an entry to a target.
+    #[tool(annotations(read_only_hint = true))]
+    fn unused(&self, Parameters(call): Parameters<UnusedCall>) -> Answer {
+        self.answer(call.limit.is_some(), |index| {
+            if let Some(target) = &call.why {
+                return Ok(wiring::trace_text(&index.why_used(target)?, unused::NOT_USED, Mcp));
+            }
+            let mut wanted = Wanted::default();
+            wanted.path = call.path.unwrap_or(wanted.path);
+            wanted.limit = limit(call.limit, unused::DEFAULT_LIMIT);
+            Ok(unused::text(&index.unused(&wanted)?, false, Mcp))
         })
     }
 
@@ -254,6 +269,14 @@ struct TraceCall {
     /// A target, or a route such as GET /users/7
     from: Option<String>,
     to: Option<String>,
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct UnusedCall {
+    path: Option<String>,
+    why: Option<String>,
     limit: Option<usize>,
 }
 

@@ -24,7 +24,7 @@ pub(crate) const STATE_FOLDER: &str = ".cairn";
 pub(crate) const FRAMEWORKS_FOLDER: &str = ".cairn/frameworks";
 
 /// Keeps `git status` clean: only what people write in the state folder is committed.
-const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/graph.*\n/.gitignore\n";
+const IGNORE_RULES: &str = "/*.db\n/*.db-*\n/*.lock\n/graph.*\n/test-runs.json\n/.gitignore\n";
 
 /// A source tree and its settings.
 #[derive(Clone, Debug)]

@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     pub scope: Scope,
     pub limits: Limits,
     pub describe: Describe,
+    pub entries: Entries,
+    pub doctor: Doctor,
     pub systems: BTreeMap<String, System>,
     #[serde(rename = "export")]
     pub exports: Vec<Export>,
@@ -64,6 +66,23 @@ impl Default for Describe {
     fn default() -> Self {
         Self { min_lines: 5 }
     }
+}
+
+/// What counts as used, beyond the entries that cairn finds.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Entries {
+    /// Patterns in gitignore syntax.
+    pub paths: Vec<String>,
+    /// Targets.
+    pub symbols: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Doctor {
+    /// Whether to warn of unused code.
+    pub unused: bool,
 }
 
 #[derive(Debug, Deserialize)]

@@ -2,18 +2,20 @@
 //!
 //! A `target` is an id, a path, `path#name`, `path:line`, or a plain or qualified name.
 
-mod caveat;
+pub(crate) mod caveat;
 pub mod graph;
 pub mod impact;
 pub mod map;
 pub mod outline;
 pub mod picture;
+mod reach;
 pub mod references;
 pub mod routes;
 pub mod search;
 pub mod slice;
 pub mod source;
 pub mod trace;
+pub mod unused;
 
 /// Read-only SQL.
 pub mod sql {

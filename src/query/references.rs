@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::caveat::{self, Caveat, CaveatKind};
 use crate::edge::{Confidence, EdgeKind};
 use crate::graph::{Graph, Key, Mention, Mentions, Sighting, Symbol};
 use crate::language::Language;
-use crate::text::one_line;
+use crate::text::{counted, one_line};
 use crate::{Result, SymbolKind};
 
 const MAX_TEXT_CHARS: usize = 120;
@@ -41,6 +42,8 @@ pub struct References {
     /// The target's language, if it is only outlined, so that none of its calls has a known target.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outlined_language: Option<String>,
+    /// Why there may be more.
+    pub caveats: Vec<Caveat>,
 }
 
 /// A place where code names something.
@@ -77,12 +80,25 @@ pub(crate) fn references(
     list_possible: bool,
 ) -> Result<References> {
     let mut targets = graph.resolve_target(target)?;
-    let (results, possible) = match question {
-        Question::Callees => calls_in(graph, &targets)?,
-        _ => (uses(graph, &targets, question)?, unresolved_namesakes(graph, &targets[0])?),
+    let mut caveats = Vec::new();
+    let (results, possible) = if question == Question::Callees {
+        calls_in(graph, &targets)?
+    } else {
+        let mut namesakes = caveat::namesakes(graph, &targets[0])?;
+        if question == Question::Callers {
+            namesakes.retain(|it| it.mention.kind != EdgeKind::References);
+        }
+        caveats = caveat::of_users(graph, &targets[0], &namesakes)?;
+        namesakes.retain(|it| it.mention.kind == EdgeKind::Calls);
+        if !namesakes.is_empty() {
+            let message = format!("{} of the name {}", counted(namesakes.len(), "unresolved call"), targets[0].name);
+            caveats.insert(0, Caveat::new(CaveatKind::Unresolved, message));
+        }
+        (uses(graph, &targets, question)?, namesakes.into_iter().map(Site::from).collect())
     };
     let is_outlined = Language::is_outlined(&targets[0].path);
     Ok(References {
+        caveats,
         outlined_language: is_outlined.then(|| targets[0].language.clone()),
         target: targets.swap_remove(0),
         omitted: results.len().saturating_sub(limit),
@@ -197,17 +213,6 @@ fn uses_of_symbols(
         pending.extend(unseen.map(|(key, stand_in)| (key, Some(stand_in))));
     }
     Ok(sites)
-}
-
-/// The calls of the target's name that have no known target, and may stay in the project.
-fn unresolved_namesakes(graph: Graph, target: &Symbol) -> Result<Vec<Site>> {
-    let callee = Language::of(&target.path);
-    let may_run_it = |call: &Sighting| {
-        call.mention.kind == EdgeKind::Calls
-            && Language::of(&call.path).zip(callee).is_some_and(|(it, callee)| it.can_call(callee))
-    };
-    let calls = graph.sightings(Mentions::Unresolved(&target.name))?;
-    Ok(calls.into_iter().filter(may_run_it).map(Site::from).collect())
 }
 
 /// Only the sites that are shown cost a read of their file.

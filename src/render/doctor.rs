@@ -7,7 +7,7 @@ use cairn_index::reuse::{Finding, Occurrence, Review, Severity, Verdict};
 use serde_json::{Value, json};
 
 use super::Surface;
-use super::words::{counted, sample};
+use super::words::{caveats, counted, sample};
 
 /// Places that text shows for each finding. JSON has them all.
 const MAX_PLACES: usize = 8;
@@ -48,6 +48,7 @@ impl<'a> Report<'a> {
             "findings": self.review.findings,
             "waived": self.review.waived,
             "staleExports": self.stale,
+            "caveats": self.review.caveats,
         })
     }
 
@@ -64,7 +65,7 @@ impl<'a> Report<'a> {
             text += "to accept a finding: cairn reuse waive CODE PATH --reason TEXT\n";
         }
         text.extend(self.stale.iter().map(|message| format!("stale: {message}\n")));
-        text + &self.verdict()
+        text + &self.verdict() + &caveats(&self.review.caveats, Surface::Cli)
     }
 
     fn verdict(&self) -> String {

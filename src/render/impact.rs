@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use cairn_index::query::impact::{Dependant, Impact};
+use cairn_index::query::impact::{Dependant, Impact, Learnt};
 
 use super::Surface;
-use super::words::{counted, left_out, line, name_in, short_id};
+use super::words::{caveats, counted, left_out, line, name_in, short_id};
 
 pub(crate) const DEFAULT_LIMIT: usize = 40;
 /// Longer lists of subjects and longer chains are abridged.
 const MAX_LISTED: usize = 4;
 
 pub(crate) fn impact_text(impact: &Impact, surface: Surface) -> String {
-    let mut text = heading(impact, "dependant", surface);
+    let mut text = heading(impact, "dependant");
     let mut depth = 0;
     for dependant in &impact.results {
         if dependant.depth != depth {
@@ -21,11 +21,11 @@ pub(crate) fn impact_text(impact: &Impact, surface: Surface) -> String {
         }
         text += &row(dependant);
     }
-    text + &left_out(impact.omitted, surface) + &unindexed(impact)
+    text + &left_out(impact.omitted, surface) + &caveats(&impact.caveats, surface)
 }
 
 pub(crate) fn tests_text(tests: &Impact, surface: Surface) -> String {
-    let mut text = heading(tests, "test", surface);
+    let mut text = heading(tests, "test");
     text.extend(tests.results.iter().map(row));
     if tests.omitted > 0 {
         let shown: HashSet<_> = tests.results.iter().map(|test| &test.path).collect();
@@ -36,30 +36,28 @@ pub(crate) fn tests_text(tests: &Impact, surface: Surface) -> String {
         text += surface
             .either("; raise --limit, or list every file with --paths\n", "; raise `limit`\n");
     }
-    text + &unindexed(tests)
+    if tests.changes.len() > 1 {
+        text += "test files for each change:\n";
+        let shown = tests.changes.iter().take(DEFAULT_LIMIT);
+        text.extend(shown.map(|it| line(format!("  {} {}", it.test_files, short_id(&it.node_id)))));
+        if let more @ 1.. = tests.changes.len().saturating_sub(DEFAULT_LIMIT) {
+            text += &format!("  ... {more} more\n");
+        }
+    }
+    text + &caveats(&tests.caveats, surface)
 }
 
-fn heading(impact: &Impact, noun: &str, surface: Surface) -> String {
-    let subjects = abridged(impact.subjects.iter().map(|id| short_id(id)));
+fn heading(impact: &Impact, noun: &str) -> String {
+    let changed = if impact.subjects.is_empty() { &impact.unindexed } else { &impact.subjects };
+    let subjects = abridged(changed.iter().map(|it| if impact.subjects.is_empty() { it } else { short_id(it) }));
     line(match impact.results.len() + impact.omitted {
-        _ if impact.subjects.is_empty() => "the diff changes no indexed code".to_owned(),
-        0 => {
-            let advice = surface.advice("`callers` counts unresolved calls");
-            format!("no {noun} is known to reach {subjects}; {advice}")
-        }
+        0 if impact.subjects.is_empty() => "the diff changes no indexed code".to_owned(),
+        0 => format!("no {noun} is known to reach {subjects}"),
         count => {
             let files = counted(impact.paths.len(), "file");
             format!("{} in {files} for {subjects}", counted(count, noun))
         }
     })
-}
-
-pub(crate) fn unindexed(impact: &Impact) -> String {
-    if impact.unindexed.is_empty() {
-        return String::new();
-    }
-    let paths = abridged(impact.unindexed.iter().map(String::as_str));
-    line(format!("changed, but not indexed: {paths}"))
 }
 
 fn abridged<'a>(items: impl ExactSizeIterator<Item = &'a str>) -> String {
@@ -69,7 +67,8 @@ fn abridged<'a>(items: impl ExactSizeIterator<Item = &'a str>) -> String {
 }
 
 fn row(dependant: &Dependant) -> String {
-    line(place(dependant) + &chain(dependant))
+    let doubt = dependant.doubt.as_ref().map(|doubt| format!(" [possible: {doubt}]"));
+line(place(dependant) + &chain(dependant) + &doubt.unwrap_or_default())
 }
 
 fn place(dependant: &Dependant) -> String {
@@ -88,4 +87,13 @@ fn chain(dependant: &Dependant) -> String {
         names.splice(2..names.len() - 1, ["..."]);
     }
     names.iter().map(|name| format!(" > {name}")).collect()
+}
+
+pub(crate) fn learnt_text(learnt: &Learnt) -> String {
+    let (tests, functions) = (counted(learnt.test_files, "test file"), counted(learnt.functions, "function"));
+    let mut text = line(format!("recorded in {} which of {functions} {tests} ran", learnt.path));
+    if !learnt.unmatched.is_empty() {
+        text += &line(format!("no one test file fits {}", abridged(learnt.unmatched.iter().map(String::as_str))));
+    }
+    text
 }

@@ -20,6 +20,7 @@ pub(crate) mod source;
 pub(crate) mod status;
 mod surface;
 pub(crate) mod table;
+pub(crate) mod unused;
 pub(crate) mod wiring;
 pub(crate) mod words;
 

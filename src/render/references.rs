@@ -3,7 +3,7 @@
 use cairn_index::query::references::{Question, References, Site};
 
 use super::Surface;
-use super::words::{counted, left_out, line, name_in, short_id};
+use super::words::{caveats, counted, left_out, line, name_in, short_id};
 
 pub(crate) const DEFAULT_LIMIT: usize = 50;
 
@@ -27,21 +27,20 @@ pub(crate) fn text(answer: &References, question: Question, surface: Surface) ->
     text.extend(results.iter().map(|site| row(site, question)));
     text += &left_out(*omitted, surface);
 
-    if *unresolved > 0 {
+    let mut doubts = answer.caveats.clone();
+    if *unresolved > 0 && (question == Question::Callees || !possible.is_empty()) {
         text += &counted(*unresolved, "unresolved call");
         text += &match question {
             Question::Callees => " (to libraries, or of unknown target)".to_owned(),
             _ => format!(" of the name {}", target.name),
         };
-        if possible.is_empty() {
-            text += &surface.advice("; --possible lists them\n");
-        } else {
-            text += ":\n";
-            text.extend(possible.iter().map(|site| row(site, Question::Callers)));
-            text += &left_out(unresolved - possible.len(), surface);
-        }
+        text += &if possible.is_empty() { surface.advice("; --possible lists them\n") } else { ":\n".to_owned() };
+        text.extend(possible.iter().map(|site| row(site, Question::Callers)));
+        text += &left_out(if possible.is_empty() { 0 } else { unresolved - possible.len() }, surface);
+    } else if *unresolved > 0 {
+        doubts[0].message += "; --possible lists them";
     }
-    text
+    text + &caveats(&doubts, surface)
 }
 
 fn row(site: &Site, question: Question) -> String {

@@ -20,7 +20,7 @@ pub(crate) use self::dependencies::{ChangedKeys, Changes, Keys};
 pub(crate) use self::edges::{Edge, NodeKey};
 pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
-pub(crate) use self::link::{Layout, Package, Packages};
+pub(crate) use self::link::{Layout, Package, Packages, is_built_in};
 pub(crate) use self::wiring::{Contribution, Endpoint, Entry, Joined, JoinedEdge, join};
 use self::units::Units;
 use crate::edge::EdgeKind;

@@ -10,6 +10,8 @@ use super::owners::Collision;
 use super::{Canonical, Code, Declaration, Finding, Occurrence, Severity, near};
 use crate::authored::decisions::{Decisions, Waiver};
 use crate::graph::Graph;
+use crate::query::caveat::{self, Caveat};
+use crate::query::unused::{self, Item, Wanted};
 use crate::{Index, Result};
 
 /// From this many files, a raw form control wants a shared component.
@@ -25,6 +27,8 @@ pub struct Review {
     pub waived: usize,
     /// Totals.
     pub summary: Summary,
+    /// What was not checked.
+    pub caveats: Vec<Caveat>,
 }
 
 /// What the gate looked at and found. The keys are those of `project-index.json`.
@@ -56,7 +60,17 @@ pub fn review(index: &Index) -> Result<Review> {
     let inventory = Inventory::load(graph)?;
     let mut found = findings(&inventory, &decisions);
     found.extend(near::findings(graph, &inventory)?);
-    Ok(Review::new(&inventory, &decisions, found))
+    if index.project().settings().doctor.unused {
+        found.extend(unused::unused(graph, &Wanted::default())?.results.into_iter().map(unused_finding));
+    }
+    let caveats = caveat::of_outlined(graph, "checked")?.into_iter().chain(caveat::of_unreadable(graph)?);
+    Ok(Review { caveats: caveats.collect(), ..Review::new(&inventory, &decisions, found) })
+}
+
+fn unused_finding(Item { path, line, node_id, kind, .. }: Item) -> Finding {
+    let symbol = node_id.strip_prefix(&format!("symbol:{path}#")).map(str::to_owned);
+    let place = Occurrence { line: symbol.as_ref().map(|_| line), symbol, path };
+    Finding::new(Code::PI007, Severity::Warning, format!("no entry reaches this {kind}"), vec![place])
 }
 
 /// Every finding but near copies, waived or not.
@@ -94,7 +108,7 @@ impl Review {
             errors,
             warnings: findings.len() - errors,
         };
-        Self { waived: found - findings.len(), findings, summary }
+        Self { waived: found - findings.len(), findings, summary, caveats: Vec::new() }
     }
 }
 

@@ -53,9 +53,9 @@ self.add_contribution(file, &links.contribution)?;
     pub(crate) fn add_entries(&self, file: FileId, entries: &[Entry], keys: &Keys) -> Result<()> {
         let mut seen = FxHashSet::default();
         let distinct = entries.iter().filter(|it| seen.insert((it.node, it.kind, &it.reason)));
-        let rows = distinct.map(|Entry { node, kind, reason, covers_exports }| {
+        let rows = distinct.map(|Entry { node, kind, reason, covers_exports, is_ambient }| {
             let (node, kind) = (integer(node_id(node.file, node.key)), <&str>::from(kind));
-            [integer(file.0), node, kind.into(), reason.as_str().into(), integer(*covers_exports)]
+            [integer(file.0), node, kind.into(), reason.as_str().into(), integer(*covers_exports), integer(*is_ambient)]
         });
         rows::insert(&self.db, "entries", rows)?;
         self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, keys.as_bytes()))

@@ -1,6 +1,7 @@
 //! Opens the database, and keeps what the pipeline needs from one run to the next.
 
 mod blob;
+mod coverage;
 mod facts;
 mod joined;
 mod links;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::blob::Packed;
+pub(crate) use self::coverage::{CoveredLines, read_coverage};
 pub(crate) use self::facts::{Chunk, FileRecord, TextRecord};
 pub(crate) use self::open::{read_complete, upgrade};
 pub(crate) use self::seal::{is_sealed, seal};

@@ -1,11 +1,14 @@
 //! `cairn impact` and `cairn tests`.
 
+use std::path::PathBuf;
+
+use cairn_index::Index;
 use cairn_index::query::impact::Subject;
 
 use super::arguments::{self, TARGET_HELP};
 use crate::cli::{Session, output};
 use crate::render::Surface::Cli;
-use crate::render::impact::{DEFAULT_LIMIT, impact_text, tests_text, unindexed};
+use crate::render::impact::{DEFAULT_LIMIT, impact_text, learnt_text, tests_text};
 use crate::render::words::line;
 
 #[derive(clap::Args)]
@@ -26,12 +29,20 @@ pub(crate) struct Arguments {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("target", |target| target.required_unless_present("learn")))]
 pub(crate) struct TestArguments {
     #[command(flatten)]
     shared: Arguments,
     /// Print only the test files, all of them, one a line
     #[arg(long, conflicts_with = "limit")]
     paths: bool,
+    /// Follow only the edges of the index, and so leave out the tests that only may be affected
+    #[arg(long)]
+    direct: bool,
+    /// Record which test files ran which functions, from coverage.py's data, or V8 or LCOV coverage
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["target", "diff", "depth", "limit", "paths", "direct"])]
+    learn: Vec<PathBuf>,
 }
 
 impl Arguments {
@@ -51,20 +62,24 @@ impl Arguments {
 
 impl TestArguments {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<()> {
-        let Self { shared, paths } = self;
+        let Self { shared, paths, direct, learn } = self;
         let index = session.open()?;
-        let tests =
-            index.tests(shared.subject(), shared.depth.unwrap_or(u32::MAX), shared.limit)?;
+        if !learn.is_empty() {
+            return super::print(session, &index, &index.learn(&learn)?, learnt_text);
+        }
+        let select = if direct { Index::direct_tests } else { Index::tests };
+        let limit = if paths { 0 } else { shared.limit };
+        let tests = select(&index, shared.subject(), shared.depth.unwrap_or(u32::MAX), limit)?;
         if !paths {
             return super::print(session, &index, &tests, |tests| tests_text(tests, Cli));
         }
         if tests.paths.is_empty() {
             session.warn(tests_text(&tests, Cli).trim_end());
-        } else if !tests.unindexed.is_empty() {
-            session.warn(unindexed(&tests).trim_end());
+        } else {
+            tests.caveats.iter().for_each(|caveat| session.warn(&caveat.message));
         }
         if session.json {
-            return Ok(output::json_answer(&index, &serde_json::json!({ "paths": tests.paths }))?);
+            return Ok(output::json_answer(&index, &serde_json::json!({ "paths": tests.paths, "caveats": tests.caveats }))?);
         }
         // A runner would take a path that starts with a dash for an option.
         let argument = |path: &String| match path.starts_with('-') {

@@ -7,11 +7,14 @@ mod neighborhood;
 mod outline;
 mod references;
 mod source;
+mod unused;
 mod view;
 mod wiring;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Context as _;
 use cairn_index::query::references::Question;
 use clap::CommandFactory;
 
@@ -42,10 +45,13 @@ pub(super) enum Command {
     /// List what depends on a symbol, a file or a git diff, nearest first
     #[command(after_help = "Examples:\n  cairn impact addTax\n  cairn impact --diff main...HEAD")]
     Impact(impact::Arguments),
-    /// List the tests that reach a symbol, a file or a git diff, nearest first
+    /// List the tests that a symbol, a file or a git diff may affect, the certain ones first
     #[command(after_help = "Examples:\n  cairn tests addTax\n  \
-                            cairn tests --diff --paths | xargs -r pytest")]
+                            cairn tests --diff main...HEAD --paths\n  cairn tests --learn .coverage")]
     Tests(impact::TestArguments),
+    /// List the files and symbols that no entry reaches
+    #[command(after_help = "Examples:\n  cairn unused src\n  cairn unused --why addTax")]
+    Unused(unused::Arguments),
     /// List the HTTP routes, each with its whole path and its handler
     #[command(after_help = "Examples:\n  cairn routes\n  cairn routes post users")]
     Routes(wiring::Routes),
@@ -66,6 +72,12 @@ pub(super) enum Command {
     /// Serve the index to a coding agent, by the Model Context Protocol on stdin and stdout
     #[command(after_help = "Example:\n  cairn mcp --root ~/shop")]
     Mcp,
+    /// Print what extraction makes of one file, for those who work on cairn
+    #[command(hide = true)]
+    Dump {
+        /// A file of code
+        file: PathBuf,
+    },
     /// Print the script that completes cairn's commands in a shell
     #[command(after_help = "Example:\n  \
                             cairn completions fish > ~/.config/fish/completions/cairn.fish")]
@@ -86,11 +98,13 @@ impl Command {
             Self::Refs(arguments) => arguments.run(session, Question::Refs),
             Self::Impact(arguments) => arguments.run(session),
             Self::Tests(arguments) => arguments.run(session),
+            Self::Unused(arguments) => return arguments.run(session),
             Self::Routes(arguments) => arguments.run(session),
             Self::Trace(arguments) => arguments.run(session),
             Self::Map(arguments) => arguments.run(session),
             Self::Slice(arguments) => arguments.run(session),
             Self::View(arguments) => arguments.run(session),
+            Self::Dump { file } => dump(&file),
             Self::Mcp => serve(session),
             Self::Completions { shell } => print_completions(shell),
         }?;
@@ -101,6 +115,11 @@ impl Command {
 fn serve(session: &Session) -> anyhow::Result<()> {
     let session = Session { quiet: true, ..session.clone() };
     crate::mcp::serve(Box::new(move || session.open()))
+}
+
+fn dump(file: &Path) -> anyhow::Result<()> {
+    let content = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    Ok(output::text(&cairn_index::dump(&file.to_string_lossy(), &content)?)?)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

@@ -158,6 +158,7 @@ impl<'s> Symbols<'s> {
             model,
             syntax_errors,
             elements: Vec::new(),
+            comments: Vec::new(),
         }
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     }
     extractor.list_implementations();
     let exports = extractor.exports();
-    Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
+    let facts = finish(extractor, exports, tree.syntax_errors(&lines));
+Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// The grammar wants a line break after a final type or import, which Go does not. It also wants

@@ -63,7 +63,8 @@ pub(super) fn extract_component(dialect: Dialect, text: &str, component: Option<
     extractor.refer_to_documented_types();
     extractor.export_component();
     let exports = extractor.module_exports();
-    Ok(finish(extractor, exports, tree.syntax_errors(&lines)))
+    let facts = finish(extractor, exports, tree.syntax_errors(&lines));
+Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// The questions that can be asked about a node.

@@ -1,58 +1,55 @@
-//! Starts a walk at what a git diff changes.
+//! What a git diff changes.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path};
 
-use super::changes;
-use super::walk::{Walk, dependants};
+use super::walk::{Purpose, dependants};
+use super::{Origin, changes};
 use crate::git::Git;
-use crate::graph::{Graph, Mentions};
+use crate::graph::{Graph, Key, Mentions, Symbol};
 use crate::index::is_relevant;
 use crate::language::Language;
-use crate::project::Project;
+use crate::project::{Project, SETTINGS_FILE, STATE_FOLDER};
 use crate::text::decode;
 use crate::{Error, Index, Result};
 
 /// The texts of a changed file, before and after. `None` where there is no such file.
 type Versions = [Option<String>; 2];
 
-/// Returns the ids of what changed, and the changed paths that are not indexed.
-pub(super) fn start(
-    graph: Graph,
-    revisions: &str,
-    walk: &mut Walk<'_>,
-) -> Result<(Vec<String>, Vec<String>)> {
+pub(super) fn origin(graph: Graph, revisions: &str) -> Result<Origin> {
     let git = Git::open(graph.project().root())?;
     let (base, head) = commits(&git, revisions)?;
-    let (mut changed, mut deleted, mut unindexed) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut origin, mut deleted) = (Origin::default(), Vec::new());
     for (path, [old, new]) in changed_files(graph, &git, &base, head.as_deref())? {
-        let file = graph.file_at(&path)?;
+        let file = graph.file_at(&path)?.filter(|file| file.language != "text");
         let is_skipped = file.is_none() && graph.project().root().join(&path).exists();
         if is_skipped || Language::of(&path).is_none() {
-            unindexed.push(path);
+            origin.unindexed.push(path.clone());
+            origin.paths.push(path);
             continue;
         }
         let changes = changes::between(&path, old.as_deref(), new.as_deref());
         for id in &changes.ids {
             match graph.symbol_by_id(id)? {
-                Some(symbol) => walk.start_at(symbol),
+                Some(symbol) => origin.symbols.push(symbol),
                 None => deleted.push(id.clone()),
             }
         }
-        changed.extend(changes.ids);
+        origin.paths.extend((!changes.ids.is_empty()).then_some(path));
+        origin.subjects.extend(changes.ids);
         let mentions = file.map(|file| graph.mentions(Mentions::InFile(file.key))).transpose()?;
         for mention in mentions.into_iter().flatten().filter(|it| it.kind.is_written()) {
             let is_affected = mention.name.is_some_and(|it| changes.top_level_words.contains(&it));
             if is_affected && !mention.source.is_file() {
-                walk.start_at(graph.symbol(mention.source)?);
+                origin.symbols.push(graph.symbol(mention.source)?);
             }
         }
     }
     if !deleted.is_empty() {
-        start_at_deleted(graph, &git, &base, &deleted, walk)?;
+        origin.deleted = with_dependants(graph, &git, &base, &deleted)?;
     }
-    Ok((changed, unindexed))
+    Ok(origin)
 }
 
 /// The two commits to compare, of which the second is `None` for the working tree.
@@ -105,39 +102,38 @@ fn changed_files(
     })?;
     if head.is_none() {
         let untracked = git.list(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-        for path in untracked.into_iter().filter(|path| is_relevant(path)) {
+        for path in untracked {
             files.entry(path).or_default();
         }
         for (path, [_, new]) in &mut files {
             *new = graph.project().read_text(path).ok();
         }
     }
-    files.retain(|_, [old, new]| old != new);
+    let own = graph.project().database_paths();
+    let is_own = |path: &String| {
+        own.contains(path) || Path::new(path).starts_with(STATE_FOLDER) && path != SETTINGS_FILE
+    };
+    files.retain(|path, [old, new]| old != new && !is_own(path));
     Ok(files)
 }
 
 /// The current index has no edge to what is gone, so the base revision is indexed to find them.
-fn start_at_deleted(
-    graph: Graph,
-    git: &Git<'_>,
-    base: &str,
-    ids: &[String],
-    walk: &mut Walk<'_>,
-) -> Result<()> {
+fn with_dependants(graph: Graph, git: &Git<'_>, base: &str, ids: &[String]) -> Result<Vec<(Symbol, Vec<Key>)>> {
     let folder =
         tempfile::tempdir().map_err(Error::io("make a folder in", std::env::temp_dir()))?;
     check_out(git, base, folder.path())?;
     let before = Index::open(&Project::open(folder.path())?)?;
     let before = Graph::of(&before);
+    let mut deleted = Vec::new();
     for id in ids {
         let Some(symbol) = before.symbol_by_id(id)? else { continue };
         let mut current = Vec::new();
-        for key in dependants(before, &symbol)? {
+        for key in dependants(before, &symbol, Purpose::Impact)? {
             current.extend(graph.symbol_by_id(&before.symbol(key)?.node_id)?.map(|s| s.key));
         }
-        walk.start_at_deleted(symbol, current);
+        deleted.push((symbol, current));
     }
-    Ok(())
+    Ok(deleted)
 }
 
 /// Writes the files of `commit` that indexing reads.

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Dependant;
 use super::walk::Walk;
 use crate::graph::{Graph, Symbol};
 use crate::{Result, SymbolKind};
 
 /// The test cases that were reached. A test file that was reached only elsewhere, as in a set-up
 /// function or an import, is represented by the nearest such place.
-pub(super) fn among(graph: Graph, walk: &Walk<'_>) -> Result<Vec<usize>> {
+pub(super) fn among(graph: Graph, walk: &Walk<'_>) -> Result<Vec<Dependant>> {
     let cases = walk.reached().map(|step| walk.symbol(step)).filter(|symbol| is_case(symbol));
     let mut represented: FxHashSet<_> = cases.map(|case| case.key.file()).collect();
     let mut found = Vec::new();
@@ -16,25 +17,25 @@ pub(super) fn among(graph: Graph, walk: &Walk<'_>) -> Result<Vec<usize>> {
         let symbol = walk.symbol(step);
         let is_first_in_file = symbol.in_test_file && represented.insert(symbol.key.file());
         if is_case(symbol) || is_first_in_file && is_runnable(graph, symbol)? {
-            found.push(step);
+            found.push(walk.dependant(step));
         }
     }
     Ok(found)
 }
 
 /// At most `limit` of `tests`, in their order, from as many files as can be.
-pub(super) fn spread(walk: &Walk<'_>, tests: &[usize], limit: usize) -> Vec<usize> {
+pub(super) fn spread<'t, T>(tests: &'t [T], limit: usize, path: impl Fn(&'t T) -> &'t str) -> Vec<&'t T> {
     let mut counts = FxHashMap::<_, usize>::default();
-    let turn = |&step: &usize| {
-        let count = counts.entry(walk.symbol(step).key.file()).or_default();
+    let turn = |(position, test)| {
+        let count = counts.entry(path(test)).or_default();
         *count += 1;
-        (*count, step)
+        (*count, position)
     };
-    let mut turns: Vec<_> = tests.iter().map(turn).collect();
+    let mut turns: Vec<_> = tests.iter().enumerate().map(turn).collect();
     turns.sort_unstable();
-    let mut shown: Vec<_> = turns.into_iter().take(limit).map(|(_, step)| step).collect();
+    let mut shown: Vec<_> = turns.into_iter().take(limit).map(|(_, position)| position).collect();
     shown.sort_unstable();
-    shown
+    shown.into_iter().map(|position| &tests[position]).collect()
 }
 
 fn is_case(symbol: &Symbol) -> bool {

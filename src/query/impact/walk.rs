@@ -7,17 +7,26 @@ use std::iter::successors;
 
 use rustc_hash::FxHashSet;
 
+use super::{Dependant, Origin};
 use crate::edge::{Confidence, EdgeKind};
 use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
 use crate::{Result, SymbolKind};
 
 pub(super) struct Walk<'i> {
     graph: Graph<'i>,
+    purpose: Purpose,
     /// By depth. A step is known by its position here.
     steps: Vec<Step>,
     seen: FxHashSet<(Key, Part)>,
     /// Steps of depth 1 that the index cannot find by itself.
     grafts: Vec<(usize, Key)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Impact,
+    /// To register a handler is not to run it.
+    Tests,
 }
 
 struct Step {
@@ -37,23 +46,30 @@ enum Part {
 }
 
 impl<'i> Walk<'i> {
-    pub(super) fn new(graph: Graph<'i>) -> Self {
+    pub(super) fn new(graph: Graph<'i>, origin: &Origin, purpose: Purpose, max_depth: u32) -> Result<Self> {
+        let _span = tracing::debug_span!("walk").entered();
         let (steps, seen, grafts) = Default::default();
-        Self { graph, steps, seen, grafts }
+        let mut walk = Self { graph, purpose, steps, seen, grafts };
+        origin.symbols.iter().for_each(|symbol| walk.start_at(symbol.clone()));
+        for (symbol, dependants) in &origin.deleted {
+            walk.start_at_deleted(symbol.clone(), dependants);
+        }
+        walk.run(max_depth)?;
+        Ok(walk)
     }
 
-    pub(super) fn start_at(&mut self, symbol: Symbol) {
+    fn start_at(&mut self, symbol: Symbol) {
         if self.seen.insert((symbol.key, Part::Affected)) {
             self.steps.push(Step { symbol, part: Part::Affected, depth: 0, previous: None });
         }
     }
 
-    pub(super) fn start_at_deleted(&mut self, symbol: Symbol, dependants: Vec<Key>) {
-        self.grafts.extend(dependants.into_iter().map(|key| (self.steps.len(), key)));
+    fn start_at_deleted(&mut self, symbol: Symbol, dependants: &[Key]) {
+        self.grafts.extend(dependants.iter().map(|&key| (self.steps.len(), key)));
         self.steps.push(Step { symbol, part: Part::Deleted, depth: 0, previous: None });
     }
 
-    pub(super) fn run(&mut self, max_depth: u32) -> Result<()> {
+    fn run(&mut self, max_depth: u32) -> Result<()> {
         let mut level = 0..self.steps.len();
         for depth in 1..=max_depth {
             let grafts = self.grafts.drain(..);
@@ -89,7 +105,13 @@ impl<'i> Walk<'i> {
         self.steps[step].depth
     }
 
-    pub(super) fn way_to(&self, step: usize) -> Vec<String> {
+    pub(super) fn dependant(&self, step: usize) -> Dependant {
+        let Symbol { path, line, node_id, .. } = self.symbol(step);
+        let (path, node_id, via) = (path.clone(), node_id.clone(), self.way_to(step));
+        Dependant { path, line: *line, node_id, depth: self.depth(step), via, certain: true, doubt: None }
+    }
+
+    fn way_to(&self, step: usize) -> Vec<String> {
         let back = successors(self.steps[step].previous, |&step| self.steps[step].previous);
         let mut way: Vec<_> = back.map(|step| self.symbol(step).node_id.clone()).collect();
         way.reverse();
@@ -101,9 +123,10 @@ impl<'i> Walk<'i> {
         let graph = self.graph;
         let users = match part {
             Part::Deleted => return Ok(Vec::new()),
-            _ if symbol.key.is_file() && *depth > 0 => return Ok(Vec::new()),
+            // A template, and the declarations of a script, pass on all that happens to them.
+            _ if symbol.key.is_file() && *depth > 0 && !is_go_between(symbol) => return Ok(Vec::new()),
             Part::Overridden => virtual_users(graph, symbol.key)?,
-            Part::Affected => dependants(graph, symbol)?,
+            Part::Affected => dependants(graph, symbol, self.purpose)?,
         };
         let bases = graph
             .targets(symbol.key, EdgeKind::Overrides)?
@@ -120,14 +143,25 @@ impl Step {
     }
 }
 
+fn is_go_between(file: &Symbol) -> bool {
+    matches!(&*file.language, "html" | "text") || file.path.contains(".d.")
+}
+
 /// What can run `symbol` in one step: by naming it, by importing its file, or as a part of itself.
-pub(super) fn dependants(graph: Graph, symbol: &Symbol) -> Result<Vec<Key>> {
+pub(super) fn dependants(graph: Graph, symbol: &Symbol, purpose: Purpose) -> Result<Vec<Key>> {
+    let mentions = graph.mentions(Mentions::Of(symbol.key))?.into_iter();
     if symbol.kind == SymbolKind::File {
-        return Ok(graph.importers(symbol.key)?.iter().map(|importer| importer.file).collect());
+        let importers = graph.importers(symbol.key)?.into_iter().map(|importer| importer.file);
+        return Ok(importers.chain(mentions.map(|mention| mention.source)).collect());
     }
+    let is_only_registered = |it: &Mention| purpose == Purpose::Tests && it.kind == EdgeKind::Registers;
     let runs_it = |it: &Mention| it.kind.is_use() || it.kind == EdgeKind::Constructs;
-    let users = graph.mentions(Mentions::Of(symbol.key))?.into_iter().filter(runs_it);
-    Ok(users.map(|mention| mention.source).chain(dependent_owner(graph, symbol)?).collect())
+    let users = mentions.filter(|it| runs_it(it) && !is_only_registered(it));
+    let mut owner = dependent_owner(graph, symbol)?;
+    if owner.is_some() && purpose == Purpose::Tests && graph.is_handler(symbol.key)? {
+        owner = None;
+    }
+    Ok(users.map(|mention| mention.source).chain(owner).collect())
 }
 
 /// What names a member through a receiver, whose class may be a derived one.

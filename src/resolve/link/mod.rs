@@ -249,6 +249,15 @@ fn differing<'a, K: Ord, V: PartialEq>(
     old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key))
 }
 
+/// Whether the language's own library has a module of this name.
+pub(crate) fn is_built_in(family: Family, name: &str) -> bool {
+    match family {
+        Family::Node => node::BUILT_IN.split(' ').any(|module| module == name),
+        Family::Python => python::is_standard(name),
+        Family::Go | Family::Rust => false,
+    }
+}
+
 fn family(path: &str) -> Option<Family> {
     Language::of(path)?.family()
 }

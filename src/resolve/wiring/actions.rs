@@ -59,7 +59,8 @@ impl<'r> Wiring<'_, 'r> {
         let name = last_name(callee.place);
         let unknown = Rc::new(Foreign::named(&format!("any/{name}")));
         if !self.apply_rules(at, &unknown, subject, spot) {
-            for callee in self.callees(&callee).options() {
+            let callees = self.callees(&callee);
+            for callee in callees.options() {
                 if let Held::Function(function) = callee {
                     self.follow(function, Arguments::OfCall(at.clone()), spot);
                 }
@@ -76,7 +77,7 @@ impl<'r> Wiring<'_, 'r> {
         for clause in clauses {
             let (callee, subject) = (Some(Rc::clone(callee)), subject.cloned());
             let found = Match { callee, subject, ..Match::new(clause, at.clone(), spot.source, spot.line) };
-            is_applied |= self.applies(&found);
+            is_applied |= clause.rule.may_request.is_none() && self.applies(&found);
             self.apply(&found);
         }
         is_applied
@@ -197,7 +198,7 @@ fn looks_like_path(place: Place<'_>, glance: u32) -> bool {
             let text = place.unit.model.name(text);
             text.contains('/') && !text.contains([' ', '<'])
         }
-        Expr::Typed { value, .. } | Expr::Local(value) | Expr::Declared { value, .. } => inner(value),
+        Expr::Typed { value, .. } | Expr::Local(value) | Expr::Declared { value, .. } | Expr::MemberOr { otherwise: value, .. } => inner(value),
         Expr::Joined(ref parts) | Expr::Either(ref parts) => parts.iter().copied().any(inner),
         Expr::Object(ref object) => {
             let field = |name| place.unit.model.find(&object.members, name, Space::Value);

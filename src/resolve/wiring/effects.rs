@@ -2,7 +2,7 @@
 
 use super::contribution::{Address, Id, Request, Spot};
 use super::held::{GIVEN, Held, URL_OF, is_whole, starred};
-use super::rules::{self, Root, Selector};
+use super::rules::{self, Clause, Root, Selector};
 use super::select::Match;
 use super::{Entry, Wiring};
 use crate::edge::{EdgeKind, EntryKind, spelt};
@@ -36,6 +36,11 @@ impl<'r> Wiring<'_, 'r> {
         rule.route.as_ref().map(|route| self.route(found, route));
         rule.mount.as_ref().map(|mount| self.mount(found, mount));
         rule.request.as_ref().map(|request| self.request(found, request));
+        for url in self.select(found, rule.may_request.as_ref()).iter().flat_map(Held::texts) {
+            let spot = self.caller.unwrap_or(Spot { source: found.source, line: found.line });
+            let path = route::path_of(&starred(&url)).filter(|_| !url.contains(URL_OF));
+            self.found.spellings.extend(path.map(|path| (spot, spelt::REQUEST.to_owned() + &path)));
+        }
         if let Some(function) = self.select(found, rule.enter.as_ref()) {
             self.enter(found, &function);
         }
@@ -76,6 +81,9 @@ impl<'r> Wiring<'_, 'r> {
         }
         if let Some(name) = self.text(found, rule.url.as_ref()) {
             self.found.spellings.push((spot, spelt::URL.to_owned() + &name.replace('.', ":")));
+        }
+        if rule.drives_browser {
+            self.found.spellings.push((spot, spelt::BROWSER.to_owned()));
         }
         if rule.starts_process {
             self.found.spellings.push((spot, spelt::PROCESS.to_owned()));
@@ -122,13 +130,19 @@ impl<'r> Wiring<'_, 'r> {
         }
         let callers = rule.by.as_ref().map(|by| self.nodes(found, Some(by))).unwrap_or_default();
         for node in nodes {
-            self.add_entry(node, rule.kind, &found.clause.framework.name);
+            self.add_ruled_entry(node, found.clause);
             self.found.contribution.dispatches.extend(callers.iter().map(|&caller| (caller, node)));
         }
     }
 
+    pub(super) fn add_ruled_entry(&mut self, node: NodeKey, Clause { framework, rule }: Clause<'r>) {
+        if let Some(&rules::Entry { kind, is_ambient, .. }) = rule.entry.as_ref() {
+            self.found.entries.push(Entry { is_ambient, ..Entry::new(node, kind, &framework.name) });
+        }
+    }
+
     pub(super) fn add_entry(&mut self, node: NodeKey, kind: EntryKind, reason: &str) {
-        self.found.entries.push(Entry { node, kind, reason: reason.to_owned(), covers_exports: false });
+        self.found.entries.push(Entry::new(node, kind, reason));
     }
 
     fn signals(&mut self, found: &Match<'r>, event: &rules::Event) -> Vec<Id> {

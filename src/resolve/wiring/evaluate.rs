@@ -107,7 +107,8 @@ impl<'r> Wiring<'_, 'r> {
             }
             Expr::MemberOr { object, name, otherwise, .. } => match (object == otherwise, operand(object)) {
                 (_, list @ (Held::List(_) | Held::Record(_))) if object != otherwise => {
-                    self.member(&list, model.name(name), Space::Value).unwrap_or(Held::Unknown)
+                    let member = self.member(&list, model.name(name), Space::Value).filter(Held::is_known);
+                    member.unwrap_or_else(|| self.hold(&at.with(otherwise)))
                 }
                 (true, whole) => whole,
                 _ => self.named(at).unwrap_or_else(|| self.hold(&at.with(otherwise))),

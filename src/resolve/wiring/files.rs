@@ -31,13 +31,12 @@ impl<'r> Wiring<'_, 'r> {
         let is_depended_on = |name| self.inference.units().layout.packages.around(path).any(|it| it.depends_on(name));
         let mut specifiers = (0..model.specifiers.len() as u32).map(|it| model.specifier(SpecifierId(it)));
         (rule.dependency.is_empty() || rule.dependency.iter().any(is_depended_on))
-            && rule.imports.as_ref().is_none_or(|name| specifiers.any(|it| it.split(['.', '/']).next() == Some(name)))
+            && (rule.imports.is_empty() || specifiers.any(|it| rule.imports.matches(it.split(['.', '/']).next().unwrap_or(it))))
     }
 
     /// `below` is the file's path from its package's folder.
     fn apply_to_file(&mut self, clause: Clause<'r>, file: Place<'r>, node: NodeKey, below: &str) {
         let (rule, model) = (clause.rule, &file.unit.model);
-        let kind = rule.entry.as_ref().map(|entry| entry.kind);
         let place = rule.under.iter().find_map(|folder| paths::inside(folder, below)).map(Location::of);
         for export in model.exports.0.iter().filter(|it| it.space == Space::Value) {
             let name = model.name(export.name);
@@ -54,11 +53,10 @@ impl<'r> Wiring<'_, 'r> {
             };
             self.start();
             self.apply(&found);
-            if let Some(kind) = kind.filter(|_| own == SymbolId::FILE) {
-                self.add_entry(node, kind, &clause.framework.name);
+            if own == SymbolId::FILE && self.applies(&found) {
+                self.add_ruled_entry(node, clause);
             }
         }
-        let Some(kind) = kind else { return };
         for (symbol, outline) in (0..).map(SymbolId).zip(&model.outline).skip(1) {
             let name = model.name(outline.name);
             let is_named = match outline.kind {
@@ -66,11 +64,13 @@ impl<'r> Wiring<'_, 'r> {
                 _ => outline.parent == SymbolId::FILE && rule.symbol.matches(name),
             };
             if is_named {
-                file.unit.node(symbol).into_iter().for_each(|it| self.add_entry(it, kind, &clause.framework.name));
+                file.unit.node(symbol).into_iter().for_each(|it| self.add_ruled_entry(it, clause));
             }
         }
         if rule.export.is_empty() && rule.symbol.is_empty() && rule.method.is_empty() {
-            self.add_entry(node, kind, &clause.framework.name);
+            self.add_ruled_entry(node, clause);
+            self.start();
+            self.apply(&Match::new(clause, file.into(), node, 1));
         }
     }
 
@@ -95,7 +95,7 @@ impl<'r> Wiring<'_, 'r> {
                 }
             }
         }
-        self.found.entries.push(Entry { node, kind: EntryKind::Public, reason, covers_exports: true });
+        self.found.entries.push(Entry { covers_exports: true, ..Entry::new(node, EntryKind::Public, &reason) });
     }
 
     fn is_offered(&self, package: &Package, path: &str) -> bool {

@@ -54,6 +54,14 @@ pub(crate) struct Entry {
     pub reason: String,
     /// Whether the node is a file that stands for all that it exports.
     pub covers_exports: bool,
+    /// Whether it is loaded for every test of its package.
+    pub is_ambient: bool,
+}
+
+impl Entry {
+    fn new(node: NodeKey, kind: EntryKind, reason: &str) -> Self {
+        Self { node, kind, reason: reason.to_owned(), covers_exports: false, is_ambient: false }
+    }
 }
 
 #[derive(Default)]

@@ -141,7 +141,7 @@ impl<'r> Wiring<'_, 'r> {
     fn class_around(&mut self, member: Place<'r>) -> Option<Place<'r>> {
         let model = &member.unit.model;
         let class = model.outline[declared(model, member.id).next()?.index()].parent;
-        let is_class = |expr: &Expr| matches!(*expr, Expr::Declared { symbol, .. } if symbol == Some(class));
+        let is_class = |expr: &Expr| matches!(*expr, Expr::Declared { symbol, value } if symbol == Some(class) && value != ExprId::UNKNOWN);
         let id = *self.declarations.entry((member.unit.file?, class)).or_insert_with(|| {
             ExprId(model.exprs.iter().position(is_class).unwrap_or_default() as u32)
         });

@@ -27,7 +27,7 @@ use super::{FileId, Files, Key, Linker, Module, Request, SpecifierKind, differin
 const MAX_PATH_BYTES: usize = 1024;
 
 /// The modules that Node has without the prefix `node:`. No package can take their place.
-pub(crate) const BUILT_IN: &str = "\
+pub(super) const BUILT_IN: &str = "\
 assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram \
 diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector \
 module net os path path/posix path/win32 perf_hooks process punycode querystring readline \

@@ -9,6 +9,7 @@ mod standard;
 
 use self::folders::Folders;
 pub(super) use self::layout::PythonProjects;
+pub(super) use self::standard::is_standard;
 use super::{Family, FileId, Files, Key, Linker, Module, Request, differing, family, paths};
 
 /// Separates the folders of a [`Module::Folder`].

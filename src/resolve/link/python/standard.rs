@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 /// Whether a top-level name belongs to the standard library.
-pub(super) fn is_standard(name: &str) -> bool {
+pub(in crate::resolve::link) fn is_standard(name: &str) -> bool {
     static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| NAMES.split(' ').collect());
     SET.contains(name)
 }

@@ -78,7 +78,7 @@ pub(in crate::resolve::wiring) struct Rule {
     pub method: Globs,
     // When it applies.
     pub dependency: Globs,
-    pub imports: Option<String>,
+    pub imports: Globs,
     pub when: Option<Selector>,
     pub unless: Option<Selector>,
     /// The folders whose layout gives `$path`.
@@ -102,7 +102,11 @@ pub(in crate::resolve::wiring) struct Rule {
     pub listen: Option<Event>,
     pub fire: Option<Event>,
     pub trigger: Option<Selector>,
+    /// The path of what may be a request, which only the choice of tests goes by.
+    pub may_request: Option<Selector>,
     pub starts_process: bool,
+    /// Whether it may open any page and send any request.
+    pub drives_browser: bool,
     /// Of a base: it calls none of the methods that a class adds.
     pub is_plain: bool,
 }
@@ -176,6 +180,9 @@ pub(in crate::resolve::wiring) struct Entry {
     pub of: Option<Selector>,
     /// What calls it, such as the group of a command.
     pub by: Option<Selector>,
+    /// Whether it is loaded for every test of its package, as settings are.
+    #[serde(default)]
+    pub is_ambient: bool,
 }
 
 #[derive(Default, Deserialize)]
