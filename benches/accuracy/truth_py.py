@@ -339,6 +339,16 @@ class Project:
         is_import = isinstance(self.foreign_import(path, node), ast.Import)
         return is_import or any(place.line == 0 for place in self.locate(path, *token[1:]))
 
+    def is_alias(self, local: Definition) -> bool:
+        """Whether this local is bound by a plain `name = other` or `name = other.member`."""
+        return any(
+            isinstance(node, ast.Assign)
+            and node.lineno == local.line
+            and [ast.unparse(target) for target in node.targets] == [local.name]
+            and isinstance(node.value, ast.Name | ast.Attribute)
+            for node in ast.walk(self.trees[local.path])
+        )
+
     def call(self, path: str, callee: ast.expr, enclosing: Definition | None) -> Json | None:
         if not (token := name_token(callee)):
             return None
@@ -346,7 +356,9 @@ class Project:
         found, outside = self.resolve(path, line, column)
         receiver = callee.value if isinstance(callee, ast.Attribute) else None
         # For a local or field that holds a function, the engine also names the function held.
-        indirect = any(d.kind is None and d.name == name for d in found)
+        holders = [d for d in found if d.kind is None and d.name == name]
+        is_alias = receiver is None and len(found) == 2 and any(map(self.is_alias, holders))
+        indirect = bool(holders) and not is_alias
         accepted = [
             d for d in found if d.kind and not (indirect and (receiver is None or d.name != name))
         ]

@@ -30,7 +30,6 @@ pub(crate) struct EdgeRow<'a> {
 pub(crate) struct ImportRow<'a> {
     pub file: Key,
     pub kind: ImportKind,
-    pub line: u32,
     pub specifier: &'a str,
     pub is_namespace: bool,
     pub target: Option<Key>,
@@ -73,15 +72,14 @@ impl Graph<'_> {
     }
 
     pub(crate) fn each_import(self, mut visit: impl FnMut(ImportRow<'_>)) -> Result<()> {
-        let query = "SELECT file << 32, kind, line, specifier, is_namespace, target << 32 FROM imports";
+        let query = "SELECT file << 32, kind, specifier, is_namespace, target << 32 FROM imports";
         self.each_row(query, [], |row| {
             visit(ImportRow {
                 file: row.get(0)?,
                 kind: row.get(1)?,
-                line: row.get(2)?,
-                specifier: row.get_ref(3)?.as_str().unwrap_or_default(),
-                is_namespace: row.get(4)?,
-                target: row.get(5)?,
+                specifier: row.get_ref(2)?.as_str().unwrap_or_default(),
+                is_namespace: row.get(3)?,
+                target: row.get(4)?,
             });
             Ok(())
         })

@@ -39,6 +39,8 @@ pub(crate) mod hook {
     /// The export of a file that is meant to be run as a program.
     pub(crate) const MAIN: &str = "main()";
 
+    /// The name of a read whose name is wholly computed, on another object than the receiver.
+    pub(crate) const ANY_MEMBER: &str = "**";
     /// What a macro spells if the code that it makes is a test.
     pub(crate) const DECLARES_TESTS: &str = "#[test]";
 

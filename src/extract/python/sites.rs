@@ -7,7 +7,7 @@ use super::lower::{is_class_name, is_generic_class};
 use super::{Extractor, Frame};
 use crate::edge::spelt;
 use crate::extract::SymbolId;
-use crate::extract::model::{Expr, ExprId, SiteKind};
+use crate::extract::model::{Expr, ExprId, SiteKind, hook};
 use crate::extract::syntax::Field;
 use crate::extract::type_text::TypeText;
 
@@ -78,7 +78,8 @@ impl<'s> Extractor<'s> {
             "getattr" => {
                 let is_own = frame.receiver.is_some_and(|it| Some(it.name()) == call.arguments().next().map(Node::text));
                 let spelling = self.spelling(arguments.nth(1)?);
-                (SiteKind::Read, (is_own || spelling != "*").then_some(spelling)?)
+                let is_told = is_own || spelling != "*";
+(SiteKind::Read, if is_told { spelling } else { hook::ANY_MEMBER.to_owned() })
             }
             "import_module" | "__import__" => {
                 (SiteKind::Spelling, spelt::IMPORT.to_owned() + &self.spelling(arguments.next()?))

@@ -15,7 +15,7 @@ const GOVERNING: [&str; 7] = [
     "{*.lock,*-lock.*,go.{mod,sum,work},Pipfile,requirements*.txt,constraints*.txt}",
     "{pyproject.toml,Cargo.toml,setup.{py,cfg},tox.ini,pytest.ini,build.rs,pnpm-workspace.yaml}",
     "*.{config,conf}.*",
-    "{settings,settings_*,*_settings}.py",
+    "{settings,settings_*,{local,test}_settings}.py",
     "{Dockerfile*,Makefile}",
     ".*",
 ];

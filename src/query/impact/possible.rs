@@ -1,8 +1,10 @@
 //! The tests that the web of all that may run leads to.
 
+use rustc_hash::FxHashSet;
+
 use super::Dependant;
 use crate::Result;
-use crate::graph::Graph;
+use crate::graph::{Graph, Key};
 use crate::query::reach::{Arc, Id, Reach, SourceFile, Ways, Web};
 
 /// A test, or a test file as a whole, that is selected although no edges lead to it.
@@ -37,6 +39,15 @@ impl<'w> Possible<'w> {
 
     pub(super) fn reaches(&self, file: usize, ends: &[Id]) -> bool {
         ends.iter().any(|&end| self.reach.has(end, file))
+    }
+
+    /// The symbols from which one step may lead to an end.
+    pub(super) fn next_to_ends(&mut self) -> Vec<Key> {
+        let is_junction = |id| self.web.junction_at(id).is_some();
+        let ends = FxHashSet::from_iter(&self.ends);
+        self.ways.search(&self.ends, |arc| is_junction(arc.to) || ends.contains(&arc.to), |_| false);
+        let near = self.ways.found.iter().filter(|id| !is_junction(**id) && !ends.contains(id));
+        near.map(|&id| self.web.nodes[id].key).collect()
     }
 
     /// The tests of the files that are `wanted`, the nearest first. A file in which none is singled out

@@ -40,7 +40,10 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
     let walk = Walk::new(graph, &origin, Purpose::Tests, max_depth)?;
     let (goals, sweeps) = goals(graph, &web, &origin)?;
     let mut possible = Possible::new(&web, goals.iter().flat_map(|goal| &goal.ends).copied().collect());
-    let mut record = Record::load(graph, &walk)?;
+    let mut record = Record::load(graph, || {
+        let certain = walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.symbol(step).key);
+        certain.chain(possible.next_to_ends()).collect()
+    })?;
 
     let files = possible.files.clone();
     let (mut wanted, mut stated) = (vec![false; files.len()], vec![None; files.len()]);
@@ -129,8 +132,9 @@ fn goals<'a>(graph: Graph, web: &'a Web, origin: &'a Origin) -> Result<(Vec<Goal
         let ends = dependants.iter().filter_map(|&key| nodes.id(key)).chain(by_name).chain(holder);
         goals.push(Goal { symbol: None, ends: ends.collect() });
     }
+    let is_whole = |path: &&String| origin.subjects.contains(&format!("file:{path}"));
     let broken = graph.broken_files()?;
-    for path in &origin.paths {
+    for path in origin.paths.iter().filter(|path| origin.is_diff || is_whole(path) || Language::is_outlined(path)) {
         let mut ends = Vec::from_iter(nodes.file_at(path).filter(|it| it.family.is_none()).map(SourceFile::id));
         match data::effect(graph, web, path, &broken)? {
             Effect::None => {}

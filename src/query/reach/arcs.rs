@@ -7,7 +7,7 @@ use crate::edge::{EdgeKind, Reason, spelt};
 use crate::extract::model::{ImportKind, hook};
 use crate::graph::{EdgeRow, Graph};
 use crate::language::Family;
-use crate::route::ANY;
+use crate::route::{ANY, METHODS};
 use crate::scan::Role;
 use crate::{Result, SymbolKind};
 
@@ -16,6 +16,8 @@ use crate::{Result, SymbolKind};
 struct Pending {
     /// Each call into a function of the project, with its line.
     calls: Vec<(Id, u32, Id)>,
+    /// The same for the calls in tests that have no target.
+    unresolved: Vec<(Id, u32, Junction)>,
     /// The lines with a request, known or not.
     requests: FxHashSet<(Id, u32)>,
     /// The functions that send a request to a path that they are given.
@@ -106,15 +108,23 @@ impl Web {
             }
             EdgeKind::Extends if name == "Protocol" => return pending.protocols.insert(source).then_some(()),
             EdgeKind::Implements if family == Family::Go => return pending.adapters.insert(source).then_some(()),
+            // A test tends to list the names that it then asks an object for.
+            _ if name == hook::ANY_MEMBER => Junction::Name(family, Some(ANY).filter(|_| is_test)?.to_owned()),
             _ if name == ANY => {
                 pending.reflective.push(source);
                 return None;
             }
             _ if name.is_empty() || file.family.is_none() => return None,
+            // A local of JavaScript may have been taken out of any object.
+            _ if reason == Reason::Value && family != Family::Node => return None,
             _ if reason == Reason::External && family != Family::Rust => return None,
             _ => Junction::Name(family, name.to_owned()),
         };
-        self.add_to_junction(source, junction.clone());
+        if edge.kind == EdgeKind::Calls && is_test {
+            pending.unresolved.push((source, edge.line, junction.clone()));
+        } else {
+            self.add_to_junction(source, junction.clone());
+        }
         if edge.kind == EdgeKind::Calls && self.runs_on_loading(source) {
             self.add_to_junction(self.nodes.file(source).id(), junction);
         }
@@ -122,10 +132,15 @@ impl Web {
     }
 
     fn settle(&mut self, pending: Pending) {
-        let mut is_forwarded = FxHashSet::default();
+        for (caller, line, junction) in pending.unresolved {
+            // The `get` of a client is none of the project's.
+            let is_verb = matches!(&junction, Junction::Name(_, name) if METHODS.iter().any(|it| it.eq_ignore_ascii_case(name)));
+            if !is_verb || !pending.requests.contains(&(caller, line)) {
+                self.add_to_junction(caller, junction);
+            }
+        }
         for &(caller, line, callee) in &pending.calls {
             if let Some(path) = pending.forwarders.get(&callee) {
-                is_forwarded.insert(callee);
                 if !pending.requests.contains(&(caller, line)) {
                     let family = self.nodes.file(caller).family.unwrap_or(Family::Python);
                     self.add_to_junction(caller, Junction::Spelt(family, [spelt::REQUEST, path].concat()));

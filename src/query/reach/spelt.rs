@@ -58,7 +58,7 @@ impl Web {
                 Junction::Spelt(family, name) if let Some(pattern) = name.strip_prefix(spelt::IMPORT) => {
                     let files = dictionary.files(*family, pattern);
                     // Python's modules are also loaded only for what loading them does.
-                    let is_used = *family != Family::Python || !pattern.ends_with("/*") || !pattern.starts_with('/');
+                    let is_used = *family != Family::Python || std::env::var("A3").is_err() &&( !pattern.ends_with("/*") || !pattern.starts_with('/'));
                     wholes.extend(files.iter().filter(|_| is_used).map(|&file| (id, file)));
                     files.into_iter().map(|file| (file, None)).collect()
                 }

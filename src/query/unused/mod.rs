@@ -145,7 +145,9 @@ fn is_listable(web: &Web, id: Id) -> bool {
         _ => {
             let is_declared_only = node.owner.is_some_and(|it| matches!(web.nodes[it].kind, SymbolKind::Interface | SymbolKind::Trait));
             let is_nested = node.owner.is_none() && !matches!(web.nodes[node.parent].kind, SymbolKind::File | SymbolKind::Namespace);
-            !is_declared_only && !is_nested && !web.is_in_test_module(id) && !web.overrides(id)
+            // As in `declare global { interface Window … }`.
+            let is_augmentation = node.kind == SymbolKind::Interface && web.nodes[node.parent].kind == SymbolKind::Namespace;
+            !is_augmentation && !is_declared_only && !is_nested && !web.is_in_test_module(id) && !web.overrides(id)
         }
     }
 }

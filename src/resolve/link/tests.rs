@@ -130,8 +130,7 @@ impl Project {
         let mut links = Vec::new();
         for (from, specifiers) in IMPORTS {
             for specifier in specifiers {
-                let file = files.find(from).unwrap();
-                let link = linker.link(file, SpecifierKind::Written, specifier, &|_, _| false);
+                let link = linker.link(from, SpecifierKind::Written, specifier, &|_, _| false);
                 let sub =
                     link.module.as_ref().map(|it| linker.submodule(it, "a")).unwrap_or_default();
                 let targets = format!("{} {}", describe(&link), describe(&sub));

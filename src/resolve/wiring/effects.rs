@@ -60,6 +60,13 @@ impl<'r> Wiring<'_, 'r> {
                 self.each_leaf(&names, "", &mut |this, _, name| _ = this.refer(found, name, needs_dot));
             }
         }
+        if let Some(specifier) = self.text(found, rule.loads.as_ref()) {
+            let module = self.inference.module_named(self.path_of(found.source.file), &specifier);
+            let file = module.and_then(|module| module.unit()?.file);
+            let path = file.map(|file| format!("{}/{}", spelt::IMPORT, self.path_of(file)));
+            self.found.spellings.extend(path.map(|path| (spot, path)));
+            self.found.links.extend(file.map(|file| (spot, EdgeKind::References, NodeKey { file, key: 0 })));
+        }
         if let Some(names) = self.select(found, rule.render.as_ref()) {
             let names = names.items().flat_map(Held::texts);
             self.found.contribution.templates.extend(names.map(|name| (starred(&name), spot)));

@@ -111,7 +111,7 @@ impl<'r> Wiring<'_, 'r> {
                     member.unwrap_or_else(|| self.hold(&at.with(otherwise)))
                 }
                 (true, whole) => whole,
-                _ => self.named(at).unwrap_or_else(|| self.hold(&at.with(otherwise))),
+                _ => self.named(at).filter(Held::is_known).unwrap_or_else(|| self.hold(&at.with(otherwise))),
             },
             Expr::Global { name, .. } => self.named(at).unwrap_or_else(|| {
                 Foreign::named(&format!("global/{}", model.name(name))).into()

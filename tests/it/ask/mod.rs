@@ -31,7 +31,7 @@ impl Fixture {
         stderr
     }
 
-    fn commit_all(&self) {
+    pub fn commit_all(&self) {
         self.git(&["init", "--quiet"]);
         self.git(&["add", "--all"]);
         self.git(&["commit", "--quiet", "--message", "state"]);

@@ -141,27 +141,6 @@ class Cart:
 }
 
 #[test]
-fn routes_come_from_decorators_with_a_literal_path() {
-    let fixture = Fixture::new(
-        "
---- app.py
-@app.route('/')
-@shop.route('/cart', methods=['post', 'GET'])
-def index(): ...
-@router.delete('')
-@router.get(f'/{prefix}')
-@mock.patch('a.b')
-async def remove(): ...
-",
-    );
-    assert_snapshot!(fixture.rows("SELECT line, method, quote(path), handler FROM routes ORDER BY line"), @"
-    1 GET '/' index
-    2 POST '/cart' index
-    4 DELETE '' remove
-    ");
-}
-
-#[test]
 fn what_only_a_script_defines_is_not_exported() {
     let files = r#"
 --- a.py

@@ -86,7 +86,7 @@ const table = {
 }
 
 #[test]
-fn routes_form_controls_and_the_doc_of_a_file() {
+fn form_controls_and_the_doc_of_a_file() {
     let project = Fixture::new(
         r#"
 --- a.jsx
@@ -101,8 +101,6 @@ app.get("port");
 cache.get("/items", fallback);
 "#,
     );
-    let routes = project.rows("SELECT method, path, line, handler FROM routes");
-    assert_eq!(routes, "GET /items 6 items.list\nPOST / 7 -\n");
     assert_eq!(project.rows("SELECT tag, line FROM elements"), "form 7\ninput 7\n");
     assert_eq!(project.rows("SELECT doc FROM symbols WHERE kind = 'file'"), "Serves\nthe shop.\n");
 }

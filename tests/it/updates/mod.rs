@@ -2,13 +2,14 @@
 
 mod barrels;
 mod variants;
+mod wiring;
 
 use std::collections::BTreeMap;
 
 use crate::fixture::Fixture;
 
-const VIEWS: [&str; 6] =
-    ["v_files", "v_symbols", "v_imports", "v_calls", "v_edges", "v_diagnostics"];
+const VIEWS: [&str; 9] =
+    ["v_routes", "v_entries", "v_texts", "v_files", "v_symbols", "v_imports", "v_calls", "v_edges", "v_diagnostics"];
 const QUERIES: [&str; 2] = ["run", "make shape area"];
 
 /// Set this to try more seeds than the few that keep the suite quick.
@@ -23,6 +24,16 @@ fn typescript() {
 #[test]
 fn python() {
     check_random_edits(variants::PYTHON);
+}
+
+#[test]
+fn an_application() {
+    check_random_edits(wiring::APPLICATION);
+}
+
+#[test]
+fn interfaces_and_routers_of_go() {
+    check_random_edits(wiring::GO);
 }
 
 #[test]

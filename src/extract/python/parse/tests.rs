@@ -2,7 +2,7 @@ use super::assemble::assemble;
 use super::parse_whole;
 use crate::extract::python::kind::{Kind, Node};
 use crate::extract::syntax::Tree;
-use crate::extract::syntax::testing::{Patterns, assert_same};
+use crate::extract::syntax::testing::{Patterns, assert_same, corpus};
 
 #[rustfmt::skip]
 const PATTERNS: Patterns = Patterns {
@@ -46,5 +46,16 @@ fn what_is_not_valid_is_left_to_the_whole_parse() {
     ];
     for text in texts {
         assert!(assemble(text).is_none(), "{text:?}");
+    }
+}
+
+#[test]
+#[ignore = "a benchmark, which needs a corpus"]
+fn shapes_agree_on_a_corpus() {
+    let texts = corpus(&["py", "pyi"]);
+    let shaped = Vec::from_iter(texts.iter().filter_map(|text| Some((text, assemble(text)?))));
+    println!("{} of {} Python files are shaped", shaped.len(), texts.len());
+    for (text, tree) in shaped {
+        assert_same(Some(tree), &parse_whole(text).unwrap());
     }
 }

@@ -1,6 +1,6 @@
 use super::assemble::assemble;
 use super::{Dialect, Tree, parse, parse_whole, tokenize};
-use crate::extract::syntax::testing::{Patterns, assert_same};
+use crate::extract::syntax::testing::{Patterns, assert_same, corpus};
 
 #[rustfmt::skip]
 const PATTERNS: Patterns = Patterns {
@@ -64,5 +64,17 @@ fn a_wrong_guess_at_a_tag_or_a_regular_expression_drops_no_code() {
     ] {
         let tree = parse(Dialect::JavaScript, text).unwrap();
         assert!(tree.nodes().any(|node| node.text() == "f"), "{text:?}");
+    }
+}
+
+#[test]
+#[ignore = "a benchmark, which needs a corpus"]
+fn shapes_agree_on_a_corpus() {
+    let dialects = [("ts", Dialect::TypeScript), ("tsx", Dialect::Tsx), ("js", Dialect::JavaScript)];
+    for (extension, dialect) in dialects {
+        let texts = corpus(&[extension]);
+        let shaped = Vec::from_iter(texts.iter().filter(|text| in_pieces(dialect, text).is_some()));
+        println!("{} of {} .{extension} files are shaped", shaped.len(), texts.len());
+        shaped.into_iter().for_each(|text| check(dialect, text));
     }
 }

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::learn::Learnt;
 pub(crate) use self::learn::learn;
-use super::walk::Walk;
-use crate::graph::{Graph, Source, Symbol};
+use crate::graph::{Graph, Key, Source, Symbol};
 use crate::hash::stable_hash;
 use crate::query::caveat::{Caveat, CaveatKind};
 use crate::query::reach::SourceFile;
@@ -51,8 +50,8 @@ pub(super) struct Record {
 }
 
 impl Record {
-    /// `walk` has what certainly leads to the subject.
-    pub(super) fn load(graph: Graph, walk: &Walk<'_>) -> Result<Option<Self>> {
+    /// `near` is the code that leads to the subject with few steps in doubt.
+    pub(super) fn load(graph: Graph, near: impl FnOnce() -> Vec<Key>) -> Result<Option<Self>> {
         let Some(text) = graph.project().read_optional_text(PATH)? else { return Ok(None) };
         let refuse = |why: String| Error::invalid(format!("{PATH} cannot be read: {why}"), "delete it, or run `cairn tests --learn` again");
         let stored: Stored = serde_json::from_str(&text).map_err(|why| refuse(why.to_string()))?;
@@ -65,9 +64,10 @@ impl Record {
         let unchanged = unchanged.map(|(test, position)| (test.path.clone(), position)).collect();
 
         let (mut diverted, mut sources) = (BTreeSet::new(), FxHashMap::default());
-        for symbol in walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.symbol(step)) {
+        for key in near() {
+            let symbol = &graph.symbol(key)?;
             let Some(RecordedSymbol(hash, tests)) = stored.symbols.get(&symbol.node_id) else { continue };
-            let source = sources.entry(&symbol.path).or_insert_with(|| Source::read(graph.project(), &symbol.path).ok());
+            let source = sources.entry(key.file()).or_insert_with(|| Source::read(graph.project(), &symbol.path).ok());
             if source.as_ref().is_none_or(|source| code_hash(source, symbol) != *hash) {
                 diverted.extend(tests);
             }

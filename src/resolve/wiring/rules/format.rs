@@ -98,6 +98,8 @@ pub(in crate::resolve::wiring) struct Rule {
     pub names: Option<Selector>,
     /// Like `names`, for only the strings with a dot.
     pub dotted_names: Option<Selector>,
+    /// Like `names`, for a specifier.
+    pub loads: Option<Selector>,
     pub render: Option<Selector>,
     pub listen: Option<Event>,
     pub fire: Option<Event>,
