@@ -14,12 +14,12 @@ use crate::query::outline::{self, Outline};
 use crate::query::picture::{self, Framing, Picture};
 use crate::query::references::{self, Question, References};
 use crate::query::routes::{self, Routes};
-use crate::query::trace::{self, Trace};
-use crate::query::unused::{self, Unused};
 use crate::query::search::{self, Found, Search};
 use crate::query::slice::{Lookup, Slice};
 use crate::query::source::{self, Excerpt};
 use crate::query::sql::{Limits, Table};
+use crate::query::trace::{self, Trace};
+use crate::query::unused::{self, Unused};
 use crate::{Error, Result, SymbolKind, query, text};
 
 impl Index {
@@ -182,7 +182,12 @@ impl Index {
     }
 
     /// Like [`Self::tests`], but only those that the edges of the index lead to.
-    pub fn direct_tests(&self, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+    pub fn direct_tests(
+        &self,
+        subject: Subject<'_>,
+        max_depth: u32,
+        limit: usize,
+    ) -> Result<Impact> {
         impact::direct_tests(Graph::of(self), subject, max_depth, limit)
     }
 

@@ -44,7 +44,9 @@ pub(crate) fn template(written: &str) -> String {
         let (name, kind, after) = match first {
             '<' | '{' if let Some((inside, after)) = enclosed(rest) => {
                 let (name, kind) = match (first, inside.split_once(':')) {
-                    ('<', _) => inside.rsplit_once(':').map_or((inside, ""), |(kind, it)| (it, kind)),
+                    ('<', _) => {
+                        inside.rsplit_once(':').map_or((inside, ""), |(kind, it)| (it, kind))
+                    }
                     (_, Some(parts)) => parts,
                     _ if inside.starts_with('*') || inside.ends_with("...") => (inside, "path"),
                     _ => (inside, ""),
@@ -52,7 +54,8 @@ pub(crate) fn template(written: &str) -> String {
                 (name.trim_matches(['*', '.']), kind, after)
             }
             ':' | '*' if starts_part => {
-                let after = rest[1..].trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+                let after =
+                    rest[1..].trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
                 let name = &rest[1..rest.len() - after.len()];
                 let (kind, after) = enclosed(after).unwrap_or(("", after));
                 let is_rest = first == '*' || after.starts_with(['*', '+']);
@@ -187,7 +190,8 @@ pub(crate) fn fit(template: &str, path: &str) -> Option<Closeness> {
 }
 
 fn taker(wanted: &str, given: &str) -> Option<Taker> {
-    let Some(((before, _), (_, after))) = wanted.split_once('{').zip(wanted.rsplit_once('}')) else {
+    let Some(((before, _), (_, after))) = wanted.split_once('{').zip(wanted.rsplit_once('}'))
+    else {
         return (wanted == given && !given.contains('*')).then_some(Taker::Literal);
     };
     let value = given.strip_prefix(before)?.strip_suffix(after).filter(|it| !it.is_empty())?;
@@ -243,7 +247,10 @@ mod tests {
         ] {
             assert_eq!(template(written), expected);
         }
-        assert_eq!(template_of_regex(r"^key/(?P<id>\d+)-(?P<key>.+)\.txt/?$"), "key/{id:int}-{key:rest}.txt/");
+        assert_eq!(
+            template_of_regex(r"^key/(?P<id>\d+)-(?P<key>.+)\.txt/?$"),
+            "key/{id:int}-{key:rest}.txt/"
+        );
         assert_eq!(template_of_folders("(shop)/a/[id]/[[...all]]"), "/a/{id}/{all:rest}");
     }
 

@@ -22,7 +22,7 @@ pub(super) fn start(session: &Session) {
             .log_internal_errors(false)
             .finish()
             .with(targets)
-.with(filter_fn(|span| span.target().starts_with("cairn")))
+            .with(filter_fn(|span| span.target().starts_with("cairn")))
             .init(),
         Err(error) => session.warn(format_args!(
             "CAIRN_LOG is ignored: {error}; set it to `debug` or `cairn_index::resolve=trace`"

@@ -78,12 +78,15 @@ fn extract_as_is(language: Language, path: &str, text: &str) -> Result<FileFacts
 
 /// The built-in types of a family of languages, as far as they carry a project's own types.
 pub(crate) fn prelude(family: Family) -> model::Model {
-    let facts = declarations(family, match family {
-        Family::Node => include_str!("typescript/prelude.d.ts"),
-        Family::Python => include_str!("python/prelude.pyi"),
-        Family::Go => include_str!("go/prelude.go"),
-        Family::Rust => include_str!("rust/prelude.rsi"),
-    });
+    let facts = declarations(
+        family,
+        match family {
+            Family::Node => include_str!("typescript/prelude.d.ts"),
+            Family::Python => include_str!("python/prelude.pyi"),
+            Family::Go => include_str!("go/prelude.go"),
+            Family::Rust => include_str!("rust/prelude.rsi"),
+        },
+    );
     debug_assert!(facts.syntax_errors.is_empty(), "{:?}", facts.syntax_errors);
     facts.model
 }

@@ -79,6 +79,12 @@ const PYTHON: Semantics = Semantics {
     ..PLAIN
 };
 
-const GO: Semantics = Semantics { is_package_private: |name| !name.starts_with(char::is_uppercase), member_order: MemberOrder::ShallowestFirst, implements_implicitly: true, ambient: include_str!("go/ambient.txt"), ..PLAIN };
+const GO: Semantics = Semantics {
+    is_package_private: |name| !name.starts_with(char::is_uppercase),
+    member_order: MemberOrder::ShallowestFirst,
+    implements_implicitly: true,
+    ambient: include_str!("go/ambient.txt"),
+    ..PLAIN
+};
 
 const RUST: Semantics = Semantics { ambient: include_str!("rust/ambient.txt"), ..PLAIN };

@@ -28,11 +28,14 @@ pub(super) fn extract(text: &str) -> FileFacts {
         let tag = tag.trim_matches(['-', '+']).trim();
         let (word, rest) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
         match (awaited, word) {
-            (Some(opening), _) => awaited = awaited.filter(|_| word.strip_prefix("end") != Some(opening)),
+            (Some(opening), _) => {
+                awaited = awaited.filter(|_| word.strip_prefix("end") != Some(opening))
+            }
             (None, "comment" | "raw" | "verbatim") => awaited = Some(word),
             (None, "extends" | "include" | "import" | "from") => {
                 let rest = rest.trim_start().trim_start_matches('[');
-                let quoted = rest.strip_prefix(['"', '\'']).and_then(|it| it.split_once(['"', '\'']));
+                let quoted =
+                    rest.strip_prefix(['"', '\'']).and_then(|it| it.split_once(['"', '\'']));
                 let name = quoted.map_or("*", |(name, _)| name);
                 builder.by_name(SiteKind::Template, name, at, SymbolId::FILE);
             }

@@ -19,8 +19,6 @@ pub(crate) struct File {
     pub symbol_count: u32,
 }
 
-
-
 /// A raw form control in JSX.
 #[derive(serde::Serialize)]
 pub(crate) struct Element {

@@ -78,7 +78,7 @@ impl Symbol {
             exported: row.get(8)?,
             signature: row.get(9)?,
             description: None,
-routes: Vec::new(),
+            routes: Vec::new(),
             key: row.get(10)?,
             parent: row.get(11)?,
             language: row.get(12)?,

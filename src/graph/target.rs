@@ -73,7 +73,14 @@ impl Graph<'_> {
 
     /// What the first reading of `target` that fits anything gives.
     fn candidates(self, target: &str) -> Result<Vec<Symbol>> {
-        let readings = [Self::with_id, Self::with_path, Self::in_file, Self::at_line, Self::at_route, Self::named];
+        let readings = [
+            Self::with_id,
+            Self::with_path,
+            Self::in_file,
+            Self::at_line,
+            Self::at_route,
+            Self::named,
+        ];
         for reading in readings {
             let found = reading(self, target)?;
             if !found.is_empty() {

@@ -38,7 +38,8 @@ impl Graph<'_> {
                     count(DISTINCT path) FILTER (WHERE kind <> 'skipped')
              FROM diagnostics",
         )?;
-        let [joined] = self.counts("SELECT count(target) FROM edges WHERE position >= 1073741824")?;
+        let [joined] =
+            self.counts("SELECT count(target) FROM edges WHERE position >= 1073741824")?;
         let links = links + joined;
         // Each symbol has the edge that defines it.
         Ok(Summary { files, symbols, edges: symbols + links, parsed, removed, skipped, problems })

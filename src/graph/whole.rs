@@ -58,7 +58,11 @@ impl Graph<'_> {
     }
 
     /// Calls that are known to leave the project are left out, unless `with_external` is set.
-    pub(crate) fn each_edge(self, with_external: bool, mut visit: impl FnMut(EdgeRow<'_>)) -> Result<()> {
+    pub(crate) fn each_edge(
+        self,
+        with_external: bool,
+        mut visit: impl FnMut(EdgeRow<'_>),
+    ) -> Result<()> {
         let query = "SELECT source, kind, line, target, name, reason FROM edges
                      WHERE ?1 OR target IS NOT NULL OR reason <> 'external' OR kind <> 'calls'";
         self.each_row(query, [with_external], |row| {

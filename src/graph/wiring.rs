@@ -39,17 +39,25 @@ impl Graph<'_> {
         let query = "SELECT method, template, pattern, file << 32, line, handler, names, framework
                      FROM endpoints ORDER BY position";
         self.select(query, [], |row| {
-            let (method, template, pattern, file, line, handler, names, framework) = row.try_into()?;
+            let (method, template, pattern, file, line, handler, names, framework) =
+                row.try_into()?;
             Ok(Endpoint { method, template, pattern, file, line, handler, names, framework })
         })
     }
 
     pub(crate) fn is_handler(self, key: Key) -> Result<bool> {
-        self.select_one("SELECT EXISTS (SELECT 1 FROM endpoints WHERE handler = ?1)", [key], |row| row.get(0))
+        self.select_one(
+            "SELECT EXISTS (SELECT 1 FROM endpoints WHERE handler = ?1)",
+            [key],
+            |row| row.get(0),
+        )
     }
 
     /// Fills in the routes of each of `symbols` that handles any.
-    pub(crate) fn add_routes<'s>(self, symbols: impl IntoIterator<Item = &'s mut Symbol>) -> Result<()> {
+    pub(crate) fn add_routes<'s>(
+        self,
+        symbols: impl IntoIterator<Item = &'s mut Symbol>,
+    ) -> Result<()> {
         let query = "SELECT DISTINCT method || ' ' || pattern FROM endpoints
                      WHERE handler = ?1 AND pattern IS NOT NULL ORDER BY pattern, method";
         for symbol in symbols {
@@ -71,7 +79,9 @@ impl Graph<'_> {
         let query = "SELECT kind, reason FROM entries WHERE node = ?1 AND kind <> 'public'
                      UNION ALL SELECT 'route', framework FROM endpoints WHERE handler = ?1
                      ORDER BY 1 DESC, 2 LIMIT 1";
-        let read = |row: &rusqlite::Row| Ok(Entry { node, kind: row.get(0)?, reason: row.get(1)?, is_ambient: false });
+        let read = |row: &rusqlite::Row| {
+            Ok(Entry { node, kind: row.get(0)?, reason: row.get(1)?, is_ambient: false })
+        };
         Ok(self.select(query, [node], read)?.pop())
     }
 
@@ -85,9 +95,12 @@ impl Graph<'_> {
         let (method, path) = target.split_once(' ').unwrap_or((ANY, target));
         let method = METHODS.into_iter().chain([ANY]).find(|it| it.eq_ignore_ascii_case(method));
         let written = Some(path.trim()).filter(|path| path.starts_with('/'));
-        let Some((method, path)) = method.zip(written.and_then(route::path_of)) else { return Ok(Vec::new()) };
+        let Some((method, path)) = method.zip(written.and_then(route::path_of)) else {
+            return Ok(Vec::new());
+        };
         let fitting = self.endpoints()?.into_iter().filter_map(|endpoint| {
-            let is_listed = endpoint.pattern.is_some() && route::takes_method(&endpoint.method, method);
+            let is_listed =
+                endpoint.pattern.is_some() && route::takes_method(&endpoint.method, method);
             Some((route::fit(&endpoint.template, &path).filter(|_| is_listed)?, endpoint.handler?))
         });
         let fitting = Vec::from_iter(fitting);

@@ -1,7 +1,7 @@
 //! Compares the index with the tree, and writes nothing.
 
-use rayon::prelude::*;
 use crate::store::Connection;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::survey::{Findings, Recipe, Survey, extractor};

@@ -85,7 +85,8 @@ pub(super) fn parse_text<'a>(
         return Outcome::Unchanged;
     }
     // The tags of a template are the same in a page and in a mail.
-    let facts = is_template(path).then(|| extract_safely(Language::Html, path, &text).ok()).flatten();
+    let facts =
+        is_template(path).then(|| extract_safely(Language::Html, path, &text).ok()).flatten();
     let mut facts = facts.unwrap_or_else(|| FileFacts::plain(&text));
     let model = std::mem::take(&mut facts.model);
     Outcome::Parsed(Box::new(TextRecord {

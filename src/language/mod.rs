@@ -23,7 +23,18 @@ pub(crate) enum Language {
 
 /// Languages that can import each other. No edge leaves its family.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, strum::EnumCount, strum::VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::EnumCount,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Family {

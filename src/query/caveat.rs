@@ -70,27 +70,38 @@ pub(crate) fn namesakes(graph: Graph, target: &Symbol) -> Result<Vec<Sighting>> 
     let is_member = target.name != target.qualified_name;
     let mut sightings = graph.sightings(Mentions::Unresolved(&target.name))?;
     sightings.retain(|it| {
-        let can_name = Language::of(&it.path).zip(language).is_some_and(|(it, own)| it.can_call(own));
+        let can_name =
+            Language::of(&it.path).zip(language).is_some_and(|(it, own)| it.can_call(own));
         can_name && (it.mention.kind != EdgeKind::References || is_member)
     });
     Ok(sightings)
 }
 
 /// What hides the users of `target`, apart from the unresolved calls of its name.
-pub(crate) fn of_users(graph: Graph, target: &Symbol, namesakes: &[Sighting]) -> Result<Vec<Caveat>> {
+pub(crate) fn of_users(
+    graph: Graph,
+    target: &Symbol,
+    namesakes: &[Sighting],
+) -> Result<Vec<Caveat>> {
     let count = |kind| namesakes.iter().filter(|it| it.mention.kind == kind).count();
     let mut caveats = Vec::from_iter(of_language(&[target]));
     if let reads @ 1.. = count(EdgeKind::References) {
         let verb = if reads == 1 { "has" } else { "have" };
-        let message = format!("{} of `.{}` {verb} no known type", counted(reads, "read"), target.name);
+        let message =
+            format!("{} of `.{}` {verb} no known type", counted(reads, "read"), target.name);
         caveats.push(Caveat::new(CaveatKind::Unresolved, message));
     }
     if let tokens @ 1.. = count(EdgeKind::Spells) {
-        let message = format!("the name {} stands in the body of {}", target.name, counted(tokens, "macro"));
+        let message =
+            format!("the name {} stands in the body of {}", target.name, counted(tokens, "macro"));
         caveats.push(Caveat::new(CaveatKind::Unresolved, message));
     }
     if let Some(Entry { kind, reason, .. }) = graph.entry_at(target.key)? {
-        let message = format!("{} is also run from outside, as a {} ({reason})", target.label(), <&str>::from(kind));
+        let message = format!(
+            "{} is also run from outside, as a {} ({reason})",
+            target.label(),
+            <&str>::from(kind)
+        );
         caveats.push(Caveat::new(CaveatKind::Entry, message));
     }
     let mut broken = graph.broken_files()?;
@@ -102,15 +113,22 @@ pub(crate) fn of_users(graph: Graph, target: &Symbol, namesakes: &[Sighting]) ->
 /// What hides dependants, given those that were `reached`, the nearest first.
 pub(crate) fn of_dependants(graph: Graph, reached: &[&Symbol]) -> Result<Vec<Caveat>> {
     let (mut names, mut places) = (Vec::new(), 0);
-    for symbol in reached.iter().filter(|it| !it.in_test_file && !it.key.is_file()).take(MAX_ASKED) {
+    for symbol in reached.iter().filter(|it| !it.in_test_file && !it.key.is_file()).take(MAX_ASKED)
+    {
         let name = format!("`{}`", symbol.name);
-        if !names.contains(&name) && let found @ 1.. = namesakes(graph, symbol)?.len() {
+        if !names.contains(&name)
+            && let found @ 1.. = namesakes(graph, symbol)?.len()
+        {
             places += found;
             names.push(name);
         }
     }
     let unresolved = (places > 0).then(|| {
-        let message = format!("{} with no known target may mean {}", counted(places, "place"), some_of(&names));
+        let message = format!(
+            "{} with no known target may mean {}",
+            counted(places, "place"),
+            some_of(&names)
+        );
         Caveat::new(CaveatKind::Unresolved, message)
     });
     Ok(of_language(reached).into_iter().chain(unresolved).chain(of_unreadable(graph)?).collect())
@@ -118,7 +136,9 @@ pub(crate) fn of_dependants(graph: Graph, reached: &[&Symbol]) -> Result<Vec<Cav
 
 /// The files of code that could not be read in full.
 pub(crate) fn of_unreadable(graph: Graph) -> Result<Option<Caveat>> {
-    let mut paths = Vec::from_iter(graph.diagnostics()?.into_iter().filter(|it| it.kind == "syntax").map(|it| it.path));
+    let mut paths = Vec::from_iter(
+        graph.diagnostics()?.into_iter().filter(|it| it.kind == "syntax").map(|it| it.path),
+    );
     paths.dedup();
     Ok(with_syntax_errors(&paths))
 }
@@ -135,8 +155,12 @@ pub(crate) fn of_language(symbols: &[&Symbol]) -> Option<Caveat> {
 
 /// Says which files of code were not `checked`, since their languages are only outlined.
 pub(crate) fn of_outlined(graph: Graph, checked: &str) -> Result<Option<Caveat>> {
-    let files = Vec::from_iter(graph.files_in_any_order()?.into_iter().filter(|it| Language::is_outlined(&it.path)));
-    let languages = Vec::from_iter(BTreeSet::from_iter(files.iter().map(|file| file.language.clone())));
-    let message = format!("{} in {} cannot be {checked}", counted(files.len(), "file"), some_of(&languages));
+    let files = Vec::from_iter(
+        graph.files_in_any_order()?.into_iter().filter(|it| Language::is_outlined(&it.path)),
+    );
+    let languages =
+        Vec::from_iter(BTreeSet::from_iter(files.iter().map(|file| file.language.clone())));
+    let message =
+        format!("{} in {} cannot be {checked}", counted(files.len(), "file"), some_of(&languages));
     Ok((!files.is_empty()).then(|| Caveat::new(CaveatKind::Language, message)))
 }

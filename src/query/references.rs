@@ -91,7 +91,11 @@ pub(crate) fn references(
         caveats = caveat::of_users(graph, &targets[0], &namesakes)?;
         namesakes.retain(|it| it.mention.kind == EdgeKind::Calls);
         if !namesakes.is_empty() {
-            let message = format!("{} of the name {}", counted(namesakes.len(), "unresolved call"), targets[0].name);
+            let message = format!(
+                "{} of the name {}",
+                counted(namesakes.len(), "unresolved call"),
+                targets[0].name
+            );
             caveats.insert(0, Caveat::new(CaveatKind::Unresolved, message));
         }
         (uses(graph, &targets, question)?, namesakes.into_iter().map(Site::from).collect())

@@ -67,10 +67,15 @@ pub(crate) fn all(graph: Graph) -> Result<Vec<Route>> {
 
 fn unlisted(graph: Graph) -> Result<Option<Caveat>> {
     let endpoints = graph.endpoints()?;
-    let mut unknown = Vec::from_iter(endpoints.iter().filter(|it| it.template.contains('*') && it.handler.is_some()));
+    let mut unknown = Vec::from_iter(
+        endpoints.iter().filter(|it| it.template.contains('*') && it.handler.is_some()),
+    );
     unknown.dedup_by_key(|endpoint| (endpoint.file, endpoint.line));
     let Some(first) = unknown.first() else { return Ok(None) };
     let (count, path) = (counted(unknown.len(), "route"), graph.symbol(first.file)?.path);
-    let message = format!("{count} left out, whose path or prefix is not in the source, as at {path}:{}", first.line);
+    let message = format!(
+        "{count} left out, whose path or prefix is not in the source, as at {path}:{}",
+        first.line
+    );
     Ok(Some(Caveat::new(CaveatKind::UnknownPath, message)))
 }

@@ -66,7 +66,8 @@ pub(crate) fn trace(graph: Graph, from: &str, to: &str, limit: usize) -> Result<
         Ok(graph.with_members(&graph.resolve_target(target)?)?.iter().map(|it| it.key).collect())
     };
     let (mut level, goals) = (keys(from)?, keys(to)?);
-    let mut arrivals: FxHashMap<Key, Vec<Arrival>> = level.iter().map(|&key| (key, Vec::new())).collect();
+    let mut arrivals: FxHashMap<Key, Vec<Arrival>> =
+        level.iter().map(|&key| (key, Vec::new())).collect();
     let mut unresolved = 0;
     while !level.is_empty() && !goals.iter().any(|goal| arrivals.contains_key(goal)) {
         let (mut next, mut is_next) = (Vec::new(), FxHashSet::default());
@@ -98,36 +99,51 @@ fn onward(graph: Graph, from: Key, unresolved: &mut usize) -> Result<Vec<(Key, A
     mentions.sort_by_key(|mention| mention.kind.shown() == EdgeKind::References);
     let mut found = Vec::new();
     for mention in mentions.into_iter().filter(|it| it.kind != EdgeKind::Overrides) {
-        let is_open = mention.kind == EdgeKind::Calls && mention.reason.is_some_and(|it| it != Reason::External);
+        let is_open = mention.kind == EdgeKind::Calls
+            && mention.reason.is_some_and(|it| it != Reason::External);
         *unresolved += usize::from(is_open);
         let route = mention.name.filter(|_| mention.kind == EdgeKind::Requests);
         found.extend(mention.target.map(|key| (key, arrival(mention.kind.shown().into(), route))));
     }
-    let overriding = graph.mentions(Mentions::Of(from))?.into_iter().filter(|it| it.kind == EdgeKind::Overrides);
+    let overriding =
+        graph.mentions(Mentions::Of(from))?.into_iter().filter(|it| it.kind == EdgeKind::Overrides);
     let mut others = Vec::from_iter(overriding.map(|it| (it.source, "overridden-by")));
     if from.is_file() {
         let links = graph.links(Links::From(from))?.into_iter();
-        let implied = links.filter(|it| matches!(it.kind, EdgeKind::Defines | EdgeKind::Imports | EdgeKind::DependsOn));
+        let implied = links.filter(|it| {
+            matches!(it.kind, EdgeKind::Defines | EdgeKind::Imports | EdgeKind::DependsOn)
+        });
         others.extend(implied.map(|it| (it.target, it.kind.into())));
     } else if matches!(graph.kind_of(from)?, SymbolKind::Const | SymbolKind::Variable) {
         // What a variable's value declares inline is a part of it.
         let inside = graph.stubs_in(from)?.into_iter().filter(|it| it.parent == from);
         others.extend(inside.map(|it| (it.key, EdgeKind::Defines.into())));
     }
-    let mut named = others.into_iter().map(|(key, kind)| Ok((graph.node_id(key)?, kind, key))).collect::<Result<Vec<_>>>()?;
+    let mut named = others
+        .into_iter()
+        .map(|(key, kind)| Ok((graph.node_id(key)?, kind, key)))
+        .collect::<Result<Vec<_>>>()?;
     named.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
     found.extend(named.into_iter().map(|(_, kind, key)| (key, arrival(kind, None))));
     Ok(found)
 }
 
 /// At most `limit` ways back from the `goals` that were reached.
-fn ways(graph: Graph, arrivals: &FxHashMap<Key, Vec<Arrival>>, goals: &[Key], limit: usize) -> Result<Vec<Way>> {
+fn ways(
+    graph: Graph,
+    arrivals: &FxHashMap<Key, Vec<Arrival>>,
+    goals: &[Key],
+    limit: usize,
+) -> Result<Vec<Way>> {
     let reached = goals.iter().rev().filter(|goal| arrivals.contains_key(goal));
     let mut pending = Vec::from_iter(reached.map(|&goal| (goal, Vec::new())));
     let mut ways = Vec::new();
     while let Some((key, later)) = pending.pop().filter(|_| ways.len() < limit) {
         let with_step = |kind, detail| -> Result<Vec<Step>> {
-            Ok([Step::new(graph.symbol(key)?, kind, detail)].into_iter().chain(later.clone()).collect())
+            Ok([Step::new(graph.symbol(key)?, kind, detail)]
+                .into_iter()
+                .chain(later.clone())
+                .collect())
         };
         if arrivals[&key].is_empty() {
             ways.push(Way { steps: with_step("start", None)? });

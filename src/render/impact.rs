@@ -49,7 +49,9 @@ pub(crate) fn tests_text(tests: &Impact, surface: Surface) -> String {
 
 fn heading(impact: &Impact, noun: &str) -> String {
     let changed = if impact.subjects.is_empty() { &impact.unindexed } else { &impact.subjects };
-    let subjects = abridged(changed.iter().map(|it| if impact.subjects.is_empty() { it } else { short_id(it) }));
+    let subjects = abridged(
+        changed.iter().map(|it| if impact.subjects.is_empty() { it } else { short_id(it) }),
+    );
     line(match impact.results.len() + impact.omitted {
         0 if impact.subjects.is_empty() => "the diff changes no indexed code".to_owned(),
         0 => format!("no {noun} is known to reach {subjects}"),
@@ -68,7 +70,7 @@ fn abridged<'a>(items: impl ExactSizeIterator<Item = &'a str>) -> String {
 
 fn row(dependant: &Dependant) -> String {
     let doubt = dependant.doubt.as_ref().map(|doubt| format!(" [possible: {doubt}]"));
-line(place(dependant) + &chain(dependant) + &doubt.unwrap_or_default())
+    line(place(dependant) + &chain(dependant) + &doubt.unwrap_or_default())
 }
 
 fn place(dependant: &Dependant) -> String {
@@ -90,10 +92,14 @@ fn chain(dependant: &Dependant) -> String {
 }
 
 pub(crate) fn learnt_text(learnt: &Learnt) -> String {
-    let (tests, functions) = (counted(learnt.test_files, "test file"), counted(learnt.functions, "function"));
+    let (tests, functions) =
+        (counted(learnt.test_files, "test file"), counted(learnt.functions, "function"));
     let mut text = line(format!("recorded in {} which of {functions} {tests} ran", learnt.path));
     if !learnt.unmatched.is_empty() {
-        text += &line(format!("no one test file fits {}", abridged(learnt.unmatched.iter().map(String::as_str))));
+        text += &line(format!(
+            "no one test file fits {}",
+            abridged(learnt.unmatched.iter().map(String::as_str))
+        ));
     }
     text
 }

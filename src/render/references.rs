@@ -34,9 +34,14 @@ pub(crate) fn text(answer: &References, question: Question, surface: Surface) ->
             Question::Callees => " (to libraries, or of unknown target)".to_owned(),
             _ => format!(" of the name {}", target.name),
         };
-        text += &if possible.is_empty() { surface.advice("; --possible lists them\n") } else { ":\n".to_owned() };
+        text += &if possible.is_empty() {
+            surface.advice("; --possible lists them\n")
+        } else {
+            ":\n".to_owned()
+        };
         text.extend(possible.iter().map(|site| row(site, Question::Callers)));
-        text += &left_out(if possible.is_empty() { 0 } else { unresolved - possible.len() }, surface);
+        text +=
+            &left_out(if possible.is_empty() { 0 } else { unresolved - possible.len() }, surface);
     } else if *unresolved > 0 {
         doubts[0].message += "; --possible lists them";
     }

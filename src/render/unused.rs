@@ -25,7 +25,10 @@ pub(crate) fn text(unused: &Unused, with_test_only: bool, surface: Surface) -> S
         text.extend(exports.iter().map(row));
     }
     if let Some(mismatches) = &unused.dependencies {
-        text += &line(format!("{} where manifests and code disagree", counted(mismatches.len(), "place")));
+        text += &line(format!(
+            "{} where manifests and code disagree",
+            counted(mismatches.len(), "place")
+        ));
         text.extend(mismatches.iter().map(|Mismatch { listed, path, name, .. }| match listed {
             true => line(format!("{path} lists {name}, which nothing names")),
             false => line(format!("{path} imports {name}, which no manifest lists")),

@@ -32,7 +32,10 @@ pub(crate) fn left_out(count: usize, surface: Surface) -> String {
 
 /// The last lines of an answer that may be incomplete, and otherwise nothing.
 pub(crate) fn caveats(caveats: &[Caveat], surface: Surface) -> String {
-    caveats.iter().map(|caveat| line(format!("caveat: {}", surface.advice(&caveat.message)))).collect()
+    caveats
+        .iter()
+        .map(|caveat| line(format!("caveat: {}", surface.advice(&caveat.message))))
+        .collect()
 }
 
 /// What follows the declaration of a handler: its first routes.

@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::extract::{SpecifierKind, SymbolKind};
 use crate::extract::model::{Expr, ExprId, Model, Part};
+use crate::extract::{SpecifierKind, SymbolKind};
 
 /// The names may repeat.
 pub(super) fn changed_exports<'m>(old: &'m Model, new: &'m Model) -> impl Iterator<Item = &'m str> {
@@ -107,7 +107,9 @@ impl<'m> Label<'m> {
                 specifier_kind = Some(model.specifier_kind(*specifier));
                 texts.push(model.specifier(take(specifier)));
             }
-            Part::Symbol(id) => symbol = Some((model.symbol_keys[id.index()], model.kind(take(id)))),
+            Part::Symbol(id) => {
+                symbol = Some((model.symbol_keys[id.index()], model.kind(take(id))))
+            }
         });
         (Self { shape, texts, specifier_kind, symbol }, operands)
     }

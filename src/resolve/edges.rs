@@ -67,7 +67,14 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
         };
         let source = NodeKey { file, key: model.symbol_keys[site.within.index()] };
         let name = site.name.map(|name| model.name(name));
-        let edge = |target, reason| Edge { source, kind, line: site.line, name: name.map(Cow::from), target, reason };
+        let edge = |target, reason| Edge {
+            source,
+            kind,
+            line: site.line,
+            name: name.map(Cow::from),
+            target,
+            reason,
+        };
         let mut targets = match site.kind {
             SiteKind::Call => inference.callees(unit, site.target),
             _ => inference.targets(unit, site.target),

@@ -21,8 +21,8 @@ pub(crate) use self::edges::{Edge, NodeKey};
 pub(crate) use self::files::{FileId, Files};
 use self::infer::Inference;
 pub(crate) use self::link::{Layout, Package, Packages, is_built_in};
-pub(crate) use self::wiring::{Contribution, Endpoint, Entry, Joined, JoinedEdge, join};
 use self::units::Units;
+pub(crate) use self::wiring::{Contribution, Endpoint, Entry, Joined, JoinedEdge, join};
 use crate::edge::EdgeKind;
 use crate::extract::model::{ImportKind, Model};
 
@@ -63,7 +63,8 @@ impl<'a> Resolver<'a> {
         contribution.method_sets = inference.method_sets(unit);
         if !contribution.method_sets.is_empty() {
             let asserted = edges.iter().filter(|edge| edge.kind == EdgeKind::Implements);
-            contribution.asserted = asserted.filter_map(|it| Some((it.source, it.target?.0))).collect();
+            contribution.asserted =
+                asserted.filter_map(|it| Some((it.source, it.target?.0))).collect();
         }
         let mut keys = inference.into_keys();
         let star_keys = self.units.star_keys(unit);

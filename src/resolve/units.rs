@@ -82,7 +82,7 @@ impl Unit {
     pub(super) fn new(file: Option<FileId>, family: Option<Family>, model: Model) -> Self {
         let links = model.specifiers.iter().map(|_| OnceLock::new()).collect();
         let (stars, offer, providers) = Default::default();
-Self { file, family, model, links, stars, offer, providers }
+        Self { file, family, model, links, stars, offer, providers }
     }
 
     pub(super) fn node(&self, symbol: SymbolId) -> Option<NodeKey> {
@@ -130,7 +130,7 @@ impl<'a> Units<'a> {
             files,
             linker: Linkers::new(files, layout),
             layout,
-rules: RuleBooks::new(&layout.rules),
+            rules: RuleBooks::new(&layout.rules),
             load,
             loaded,
             groups: Mutex::default(),
@@ -205,7 +205,8 @@ rules: RuleBooks::new(&layout.rules),
 
     /// The files whose providers the tests in `unit` see without an import, and what decides them.
     pub(super) fn providers<'u>(&self, unit: &'u Unit) -> &'u (Vec<FileId>, Vec<Key>) {
-        unit.providers.get_or_init(|| unit.file.map(|it| self.linker.providers(it)).unwrap_or_default())
+        unit.providers
+            .get_or_init(|| unit.file.map(|it| self.linker.providers(it)).unwrap_or_default())
     }
 
     /// What decides which modules the stars of `barrel` reach, one step deep.

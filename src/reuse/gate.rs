@@ -61,16 +61,24 @@ pub fn review(index: &Index) -> Result<Review> {
     let mut found = findings(&inventory, &decisions);
     found.extend(near::findings(graph, &inventory)?);
     if index.project().settings().doctor.unused {
-        found.extend(unused::unused(graph, &Wanted::default())?.results.into_iter().map(unused_finding));
+        found.extend(
+            unused::unused(graph, &Wanted::default())?.results.into_iter().map(unused_finding),
+        );
     }
-    let caveats = caveat::of_outlined(graph, "checked")?.into_iter().chain(caveat::of_unreadable(graph)?);
+    let caveats =
+        caveat::of_outlined(graph, "checked")?.into_iter().chain(caveat::of_unreadable(graph)?);
     Ok(Review { caveats: caveats.collect(), ..Review::new(&inventory, &decisions, found) })
 }
 
 fn unused_finding(Item { path, line, node_id, kind, .. }: Item) -> Finding {
     let symbol = node_id.strip_prefix(&format!("symbol:{path}#")).map(str::to_owned);
     let place = Occurrence { line: symbol.as_ref().map(|_| line), symbol, path };
-    Finding::new(Code::PI007, Severity::Warning, format!("no entry reaches this {kind}"), vec![place])
+    Finding::new(
+        Code::PI007,
+        Severity::Warning,
+        format!("no entry reaches this {kind}"),
+        vec![place],
+    )
 }
 
 /// Every finding but near copies, waived or not.

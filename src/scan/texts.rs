@@ -77,7 +77,8 @@ pub(crate) fn template_names(path: &str) -> impl Iterator<Item = &str> {
     let ends = path.match_indices('/').map(|(slash, _)| path.split_at(slash));
     ends.filter_map(|(above, name)| {
         let folder = above.rsplit('/').next()?;
-        (folder.ends_with("templates") || matches!(folder, "template" | "jinja2")).then(|| &name[1..])
+        (folder.ends_with("templates") || matches!(folder, "template" | "jinja2"))
+            .then(|| &name[1..])
     })
 }
 

@@ -20,7 +20,11 @@ impl Store {
         self.needs_joining
     }
 
-    pub(super) fn add_contribution(&mut self, file: FileId, contribution: &Contribution) -> Result<()> {
+    pub(super) fn add_contribution(
+        &mut self,
+        file: FileId,
+        contribution: &Contribution,
+    ) -> Result<()> {
         if contribution.is_empty() {
             return Ok(());
         }
@@ -30,9 +34,13 @@ impl Store {
 
     /// For a file whose edges are about to go, the joined ones included.
     pub(super) fn remove_contribution(&mut self, file: FileId) -> Result<()> {
-        let removed = self.db.prepare_cached("DELETE FROM contributions WHERE file = ?")?.execute([file.0])?;
+        let removed = self
+            .db
+            .prepare_cached("DELETE FROM contributions WHERE file = ?")?
+            .execute([file.0])?;
         let query = "SELECT 1 FROM edges WHERE source BETWEEN ? AND ? AND +position >= 1073741824";
-        self.needs_joining |= removed > 0 || self.db.prepare_cached(query)?.exists(node_ids(file))?;
+        self.needs_joining |=
+            removed > 0 || self.db.prepare_cached(query)?.exists(node_ids(file))?;
         Ok(())
     }
 
@@ -53,7 +61,8 @@ impl Store {
     fn set_joined_edges(&self, edges: &[JoinedEdge]) -> Result<()> {
         let query = "SELECT source, position, kind, line, name, target FROM edges WHERE position >= 1073741824";
         let mut select = self.db.prepare(query)?;
-        let mut stale: FxHashSet<EdgeRow> = select.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let mut stale: FxHashSet<EdgeRow> =
+            select.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
         let mut line_of = self.db.prepare("SELECT line FROM symbols WHERE id = ?")?;
         let (mut counts, mut new) = (FxHashMap::<_, i64>::default(), Vec::new());
         for JoinedEdge { source, kind, line, name, target } in edges {
@@ -61,7 +70,8 @@ impl Store {
             let count = counts.entry(source).or_default();
             let line = line.map_or_else(|| line_of.query_row([source], |row| row.get(0)), Ok)?;
             let target = target.map(|target| node_id(target.file, target.key));
-            let row = (source, FIRST_POSITION + *count, kind.to_string(), line, name.clone(), target);
+            let row =
+                (source, FIRST_POSITION + *count, kind.to_string(), line, name.clone(), target);
             *count += 1;
             if !stale.remove(&row) {
                 new.push(row);
@@ -84,7 +94,8 @@ impl Store {
         let stored = select.query_map([], |row| (0..9).map(|column| row.get(column)).collect())?;
         let stored: Vec<Vec<Value>> = stored.collect::<Result<_, _>>()?;
         for (position, endpoint) in endpoints.iter().enumerate() {
-            let is_listed = endpoint.is_whole() && !endpoint.is_fallback && endpoint.handler.is_some();
+            let is_listed =
+                endpoint.is_whole() && !endpoint.is_fallback && endpoint.handler.is_some();
             let row: [Value; 9] = [
                 (position as i64).into(),
                 endpoint.method.clone().into(),
@@ -97,7 +108,10 @@ impl Store {
                 endpoint.framework.clone().into(),
             ];
             if stored.get(position).is_none_or(|stored| *stored != row) {
-                self.run("REPLACE INTO endpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rusqlite::params_from_iter(row))?;
+                self.run(
+                    "REPLACE INTO endpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    rusqlite::params_from_iter(row),
+                )?;
             }
         }
         self.run("DELETE FROM endpoints WHERE position >= ?", [endpoints.len() as i64])

@@ -10,7 +10,12 @@ use crate::resolve::{ChangedKeys, Entry, FileId, Files, Keys, Resolved};
 use crate::scan::Role;
 
 impl Store {
-    pub(crate) fn add_links(&mut self, files: &Files, file: FileId, links: &Resolved) -> Result<()> {
+    pub(crate) fn add_links(
+        &mut self,
+        files: &Files,
+        file: FileId,
+        links: &Resolved,
+    ) -> Result<()> {
         let imports = (0_u32..).zip(&links.imports).map(|(position, import)| {
             [
                 integer(file.0),
@@ -42,7 +47,7 @@ impl Store {
         rows::insert(&self.db, "edges", edges)?;
 
         self.add_entries(file, &links.entries, &links.keys)?;
-self.add_contribution(file, &links.contribution)?;
+        self.add_contribution(file, &links.contribution)?;
         if !links.star_keys.as_bytes().is_empty() {
             self.run("INSERT INTO barrels VALUES (?, ?)", (file.0, links.star_keys.as_bytes()))?;
         }
@@ -55,7 +60,14 @@ self.add_contribution(file, &links.contribution)?;
         let distinct = entries.iter().filter(|it| seen.insert((it.node, it.kind, &it.reason)));
         let rows = distinct.map(|Entry { node, kind, reason, covers_exports, is_ambient }| {
             let (node, kind) = (integer(node_id(node.file, node.key)), <&str>::from(kind));
-            [integer(file.0), node, kind.into(), reason.as_str().into(), integer(*covers_exports), integer(*is_ambient)]
+            [
+                integer(file.0),
+                node,
+                kind.into(),
+                reason.as_str().into(),
+                integer(*covers_exports),
+                integer(*is_ambient),
+            ]
         });
         rows::insert(&self.db, "entries", rows)?;
         self.run("INSERT INTO dependencies VALUES (?, ?)", (file.0, keys.as_bytes()))

@@ -96,7 +96,14 @@ impl Store {
             [],
             |row| row.try_into(),
         )?;
-        Ok(Self { db, last_file, last_chunk, dead_chunks: Vec::new(), needs_joining: false, checkpoint: None })
+        Ok(Self {
+            db,
+            last_file,
+            last_chunk,
+            dead_chunks: Vec::new(),
+            needs_joining: false,
+            checkpoint: None,
+        })
     }
 
     /// Empties the database in place, however damaged it is, as others may have it open.

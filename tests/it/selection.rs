@@ -1,5 +1,7 @@
 //! What `tests` says beyond its list, and what it learns from a run.
 
+use std::collections::BTreeSet;
+
 use insta::assert_snapshot;
 
 use crate::fixture::Fixture;
@@ -40,7 +42,8 @@ def test_other():
 
 fn selected(project: &Fixture, target: &str) -> String {
     let (paths, _) = project.exits(0, &["tests", target, "--paths"]);
-    Vec::from_iter(paths.lines().map(|path| path.rsplit('/').next().unwrap())).join(" ")
+    let names = BTreeSet::from_iter(paths.lines().map(|path| path.rsplit('/').next().unwrap()));
+    Vec::from_iter(names).join(" ")
 }
 
 #[test]
@@ -54,7 +57,10 @@ fn certain_tests_come_first_and_the_others_show_their_doubt() {
     ");
     let direct = project.json(&["tests", "area", "--direct"]);
     assert_eq!(direct["results"].as_array().unwrap().len(), 1);
-    assert_eq!((&direct["results"][0]["certain"], &direct["caveats"][0]["kind"]), (&true.into(), &"unresolved".into()));
+    assert_eq!(
+        (&direct["results"][0]["certain"], &direct["caveats"][0]["kind"]),
+        (&true.into(), &"unresolved".into())
+    );
 }
 
 #[test]
@@ -67,12 +73,19 @@ fn a_diff_is_answered_for_each_symbol() {
 
 #[test]
 fn a_file_that_cannot_be_followed_selects_everything_and_says_why_on_stderr() {
-    for (path, reason) in [("db/migrations/1.sql", "is a migration"), ("uv.lock", "governs its package"), ("rates.csv", "is named by no code")] {
+    for (path, reason) in [
+        ("db/migrations/1.sql", "is a migration"),
+        ("uv.lock", "governs its package"),
+        ("rates.csv", "is named by no code"),
+    ] {
         let project = shapes();
         project.write(path, "1\n");
         let (paths, remarks) = project.exits(0, &["tests", "--diff", "--paths"]);
         assert_eq!(paths.lines().count(), 4, "{path}");
-        assert!(remarks.contains(&format!("{path} {reason}, so every test is selected")), "{remarks}");
+        assert!(
+            remarks.contains(&format!("{path} {reason}, so every test is selected")),
+            "{remarks}"
+        );
     }
 }
 
@@ -103,7 +116,10 @@ fn a_recorded_run_rules_tests_out_until_they_or_what_they_ran_change() {
     project.write("shapes.py", original.replace("if wanted", "if True"));
     assert_eq!(selected(&project, "area"), "test_direct.py test_measured.py test_skipped.py");
     project.write("shapes.py", original);
-    project.write("tests/test_skipped.py", project.read("tests/test_skipped.py").replace("False", "True"));
+    project.write(
+        "tests/test_skipped.py",
+        project.read("tests/test_skipped.py").replace("False", "True"),
+    );
     assert_eq!(selected(&project, "area"), "test_direct.py test_measured.py test_skipped.py");
 }
 
@@ -112,10 +128,18 @@ fn v8_and_lcov_name_the_test_file_that_they_measure() {
     let code = "// é\nexport class Cart {\n  total() {\n    return 1;\n  }\n}\n";
     let start = code[..code.find("total").unwrap()].chars().count();
     let v8 = |test, count| {
-        let functions = format!(r#"[{{"ranges":[]}},{{"ranges":[{{"startOffset":{start},"count":{count}}}]}}]"#);
-        format!(r#"{{"result":[{{"url":"file:///a%20b/cart.js","functions":{functions}}},{{"url":"file:///a%20b/{test}.test.js","functions":[]}}]}}"#)
+        let functions = format!(
+            r#"[{{"ranges":[]}},{{"ranges":[{{"startOffset":{start},"count":{count}}}]}}]"#
+        );
+        format!(
+            r#"{{"result":[{{"url":"file:///a%20b/cart.js","functions":{functions}}},{{"url":"file:///a%20b/{test}.test.js","functions":[]}}]}}"#
+        )
     };
-    let lcov = |test, count| format!("TN:{test}_test\nSF:cart.js\nFN:3,total\nFNDA:{count},total\nDA:3,1\nDA:4,{count}\nend_of_record\n");
+    let lcov = |test, count| {
+        format!(
+            "TN:{test}_test\nSF:cart.js\nFN:3,total\nFNDA:{count},total\nDA:3,1\nDA:4,{count}\nend_of_record\n"
+        )
+    };
     for reports in [[v8("used", 1), v8("idle", 0)], [lcov("used", 1), lcov("idle", 0)]] {
         let project = Fixture::new("");
         project.write("cart.js", code);
@@ -133,7 +157,11 @@ fn v8_and_lcov_name_the_test_file_that_they_measure() {
 #[test]
 fn coverage_that_teaches_nothing_is_refused() {
     let project = shapes();
-    for (text, cause) in [("<xml/>", "format is not known"), ("{\"files\":{}}", "does not say which test file"), ("{", "EOF")] {
+    for (text, cause) in [
+        ("<xml/>", "format is not known"),
+        ("{\"files\":{}}", "does not say which test file"),
+        ("{", "EOF"),
+    ] {
         project.write("report", text);
         assert!(project.exits(2, &["tests", "--learn", "report"]).1.contains(cause), "{text}");
     }

@@ -57,7 +57,8 @@ def spare(): ...
 "#,
     );
     assert!(project.run(&["unused"]).contains("caveat: the Python code has no known entry"));
-    let settings = "[entries]\npaths = ['plugins/']\nsymbols = ['by_name']\n[doctor]\nunused = true";
+    let settings =
+        "[entries]\npaths = ['plugins/']\nsymbols = ['by_name']\n[doctor]\nunused = true";
     project.write(".cairn/config.toml", settings);
     assert_snapshot!(project.run(&["unused"]), @r"
     1 unused
@@ -106,11 +107,14 @@ class Cart:
 def show(cart): return cart.total
 "#,
     );
-    assert!(project.run(&["refs", "Cart.total"]).ends_with("caveat: 1 read of `.total` has no known type\n"));
+    assert!(
+        project
+            .run(&["refs", "Cart.total"])
+            .ends_with("caveat: 1 read of `.total` has no known type\n")
+    );
     assert_eq!(project.json(&["refs", "Cart.count"])["caveats"], serde_json::json!([]));
     if cfg!(feature = "outlines") {
         project.write("Shop.java", "class Shop {}");
         assert!(project.run(&["doctor"]).ends_with("caveat: 1 file in java cannot be checked\n"));
     }
 }
-

@@ -79,7 +79,10 @@ impl TestArguments {
             tests.caveats.iter().for_each(|caveat| session.warn(&caveat.message));
         }
         if session.json {
-            return Ok(output::json_answer(&index, &serde_json::json!({ "paths": tests.paths, "caveats": tests.caveats }))?);
+            return Ok(output::json_answer(
+                &index,
+                &serde_json::json!({ "paths": tests.paths, "caveats": tests.caveats }),
+            )?);
         }
         // A runner would take a path that starts with a dash for an option.
         let argument = |path: &String| match path.starts_with('-') {

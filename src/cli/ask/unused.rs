@@ -41,7 +41,9 @@ impl Arguments {
     pub(super) fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
         let index = session.open()?;
         if let Some(target) = &self.why {
-            super::print(session, &index, &index.why_used(target)?, |it| trace_text(it, NOT_USED, Cli))?;
+            super::print(session, &index, &index.why_used(target)?, |it| {
+                trace_text(it, NOT_USED, Cli)
+            })?;
             return Ok(ExitCode::SUCCESS);
         }
         let mut wanted = Wanted::default();

@@ -7,10 +7,10 @@ use crate::authored::descriptions::Descriptions;
 use crate::describe::method_id;
 use crate::export::{Job, declarations};
 use crate::extract::model::ImportKind;
-use crate::query::routes::{self, Route};
-use crate::route::ANY;
 use crate::graph::{Declaration, Export, File, Graph, Import, Key, Parameter};
 use crate::hash::digest;
+use crate::query::routes::{self, Route};
+use crate::route::ANY;
 use crate::{Result, SymbolKind};
 
 const MAX_IMPORTS: usize = 60;

@@ -136,7 +136,11 @@ impl<'s, M: Copy + Eq> Exprs<'s, M> {
         spreads: Vec<ExprId>,
     ) -> ExprId {
         let members = self.keywords(members);
-        self.add(Expr::Object(Box::new(Object { members, spreads: spreads.into(), is_namespace: false })))
+        self.add(Expr::Object(Box::new(Object {
+            members,
+            spreads: spreads.into(),
+            is_namespace: false,
+        })))
     }
 
     pub(in crate::extract) fn keywords(&mut self, members: Vec<(&'s str, ExprId)>) -> Table {
@@ -146,7 +150,11 @@ impl<'s, M: Copy + Eq> Exprs<'s, M> {
     }
 
     pub(in crate::extract) fn call(&mut self, callee: ExprId, arguments: Vec<ExprId>) -> ExprId {
-        self.add(Expr::Call(Box::new(Call { callee, arguments: arguments.into(), ..Call::default() })))
+        self.add(Expr::Call(Box::new(Call {
+            callee,
+            arguments: arguments.into(),
+            ..Call::default()
+        })))
     }
 
     pub(in crate::extract) fn items(&mut self, items: Vec<ExprId>) -> ExprId {

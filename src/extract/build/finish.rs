@@ -56,8 +56,10 @@ pub(in crate::extract) fn finish<'s>(
         site.obstacle = kept.obstacle(site.kind, site.target);
         if site.obstacle.is_none() {
             site.target = kept.keep(site.target);
-        } else if matches!(site.kind, SiteKind::Call | SiteKind::Export | SiteKind::Spelling | SiteKind::Template)
-            || (site.kind, site.obstacle) == (SiteKind::Read, Some(Reason::Untyped))
+        } else if matches!(
+            site.kind,
+            SiteKind::Call | SiteKind::Export | SiteKind::Spelling | SiteKind::Template
+        ) || (site.kind, site.obstacle) == (SiteKind::Read, Some(Reason::Untyped))
         {
             site.target = ExprId::UNKNOWN;
         } else {

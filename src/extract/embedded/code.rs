@@ -12,7 +12,8 @@ const VOID_ELEMENTS: [&str; 13] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
     "wbr",
 ];
-const ENTITIES: [(&str, &str); 4] = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
+const ENTITIES: [(&str, &str); 4] =
+    [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
 
 /// Texts that its methods take as code must be parts of `source`.
 pub(super) struct Code<'s> {
@@ -65,7 +66,12 @@ impl<'s> Code<'s> {
     }
 
     /// Writes an element's `attributes`, in a scope of its own if it `binds` names.
-    pub(super) fn element(&mut self, tag: &Tag<'s>, binds: bool, attributes: impl FnOnce(&mut Self)) {
+    pub(super) fn element(
+        &mut self,
+        tag: &Tag<'s>,
+        binds: bool,
+        attributes: impl FnOnce(&mut Self),
+    ) {
         self.open.push((tag.name, binds));
         if binds {
             self.write("{");
@@ -194,7 +200,8 @@ impl<'s> Code<'s> {
         self.skip_to(start);
         let mut copied = without_comments(code);
         if copied.contains('&') {
-            copied = ENTITIES.iter().fold(copied, |text, (entity, sign)| text.replace(entity, sign));
+            copied =
+                ENTITIES.iter().fold(copied, |text, (entity, sign)| text.replace(entity, sign));
         }
         if start < self.reached {
             copied = copied.replace('\n', " ");

@@ -117,7 +117,10 @@ impl<'s> Scanner<'s> {
             self.rest = self.rest.trim_start();
             let is_self_closing = self.eat("/>");
             // A `<` starts the next tag, where this one is half written.
-            if is_self_closing || self.eat(">") || self.rest.is_empty() || self.rest.starts_with('<')
+            if is_self_closing
+                || self.eat(">")
+                || self.rest.is_empty()
+                || self.rest.starts_with('<')
             {
                 return Tag { name, attributes, is_self_closing };
             }
@@ -131,7 +134,11 @@ impl<'s> Scanner<'s> {
     fn attribute(&mut self) -> Attribute<'s> {
         let is_svelte = self.syntax == Syntax::Svelte;
         if is_svelte && self.eat("{") {
-            return Attribute { name: self.take(0), value: None, braced: Vec::from_iter(self.braced()) };
+            return Attribute {
+                name: self.take(0),
+                value: None,
+                braced: Vec::from_iter(self.braced()),
+            };
         }
         let name = self.take_until(|c| c.is_whitespace() || matches!(c, '=' | '<' | '>' | '/'));
         let mut attribute = Attribute { name, value: None, braced: Vec::new() };

@@ -26,7 +26,9 @@ pub(super) fn spans(code: &str) -> impl Iterator<Item = Span> {
         let rest = &code.as_bytes()[at..];
         let (kind, length) = match *rest {
             [] => return None,
-            [b'/', b'/', ..] => (SpanKind::Comment, memchr::memchr(b'\n', rest).or(Some(rest.len()))),
+            [b'/', b'/', ..] => {
+                (SpanKind::Comment, memchr::memchr(b'\n', rest).or(Some(rest.len())))
+            }
             [b'/', b'*', ..] => {
                 (SpanKind::Comment, memchr::memmem::find(&rest[2..], b"*/").map(|end| end + 4))
             }

@@ -76,10 +76,11 @@ impl<'s> Extractor<'s> {
     }
 
     pub(super) fn enter_function(&mut self, function: Node<'s>, within: SymbolId) {
-        self.frames.set(function.index, Frame { scope: function, within, function: Some(function) });
+        self.frames
+            .set(function.index, Frame { scope: function, within, function: Some(function) });
         let Some(body) = function.field(Field::Body) else { return };
-        let [definition, returned] =
-            [Mode::Definition, Mode::Returned].map(|it| self.builder.exprs.later(function.index, it));
+        let [definition, returned] = [Mode::Definition, Mode::Returned]
+            .map(|it| self.builder.exprs.later(function.index, it));
         self.builder.body(definition, body.range(), returned);
         let others = slots(function, Field::Receiver).chain(slots(function, Field::Result));
         let parameters = (0..).map(Some).zip(slots(function, Field::Parameters));

@@ -40,7 +40,9 @@ fn handler_name(function: Node<'_>) -> Option<String> {
         match method.as_str() {
             "HANDLE" | "HANDLEFUNC" if pattern.starts_with('/') => Some(format!("ALL {pattern}")),
             "HANDLE" | "HANDLEFUNC" if pattern.contains(" /") => Some(pattern.to_owned()),
-            verb if VERBS.contains(&verb) && pattern.starts_with('/') => Some(format!("{verb} {pattern}")),
+            verb if VERBS.contains(&verb) && pattern.starts_with('/') => {
+                Some(format!("{verb} {pattern}"))
+            }
             _ => None,
         }
     })

@@ -46,7 +46,7 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     extractor.list_implementations();
     let exports = extractor.exports();
     let facts = finish(extractor, exports, tree.syntax_errors(&lines));
-Ok(FileFacts { comments: tree.comments, ..facts })
+    Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// The grammar wants a line break after a final type or import, which Go does not. It also wants

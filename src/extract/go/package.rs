@@ -196,7 +196,8 @@ fn is_version(segment: &str) -> bool {
 }
 
 fn is_basic(name: &str) -> bool {
-    is_integer(name) || matches!(name, "_" | "any" | "bool" | "error" | "string" | "float32" | "float64")
+    is_integer(name)
+        || matches!(name, "_" | "any" | "bool" | "error" | "string" | "float32" | "float64")
 }
 
 pub(super) fn is_integer(name: &str) -> bool {

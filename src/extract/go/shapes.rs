@@ -37,7 +37,9 @@ impl<'s> Extractor<'s> {
                 (Kind::Identifier, name) if self.package.is_plain(name) => [name, "", " "],
                 (Kind::Identifier, name) => [self.package.name, ".", name],
                 (Kind::PointerType, _) => ["*", "", ""],
-                (Kind::SliceType, _) => ["[", node.field(Field::Length).map_or("", Node::text), "]"],
+                (Kind::SliceType, _) => {
+                    ["[", node.field(Field::Length).map_or("", Node::text), "]"]
+                }
                 (Kind::MapType, _) => ["map", "", " "],
                 (Kind::ChannelType, _) => ["chan", "", " "],
                 (Kind::FunctionType, _) => ["func", "", " "],

@@ -74,7 +74,8 @@ impl<'s> Extractor<'s> {
                 let owner = written.map_or(ExprId::UNKNOWN, |written| self.described(written));
                 let as_field = self.builder.exprs.member(owner, field.text());
                 let (found, value) = (self.builder.exprs.member(owner, SECOND), self.value(field));
-                let target = self.builder.exprs.add(Expr::Provided { found, value, otherwise: as_field });
+                let target =
+                    self.builder.exprs.add(Expr::Provided { found, value, otherwise: as_field });
                 let within = self.frame(body).within;
                 self.builder.site(
                     SiteKind::Reference,

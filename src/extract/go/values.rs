@@ -114,7 +114,11 @@ impl<'s> Extractor<'s> {
             };
             let fields = elements.filter_map(field).collect();
             let (callee, keywords) = (self.value(written), self.builder.exprs.keywords(fields));
-            self.builder.exprs.add(Expr::Call(Box::new(Call { callee, keywords, ..Call::default() })))
+            self.builder.exprs.add(Expr::Call(Box::new(Call {
+                callee,
+                keywords,
+                ..Call::default()
+            })))
         } else if written.text() == "[]string" {
             let items = elements.filter_map(Node::first_child).map(|it| self.value(it)).collect();
             self.builder.exprs.items(items)

@@ -31,11 +31,14 @@ pub(super) fn closings(family: Family, text: &str) -> impl Iterator<Item = (Stri
         let opening = char::from(text.as_bytes()[open.at]);
         let closing = char::from(partner(opening as u8));
         let line = &text[..open.line_end.unwrap_or(end).min(end)];
-        let before_punctuation = line.trim_end_matches([':', '{', ';', ',', ' ']).len().max(open.at + 1);
+        let before_punctuation =
+            line.trim_end_matches([':', '{', ';', ',', ' ']).len().max(open.at + 1);
         let mut places = vec![end, text[..end].trim_end_matches(';').len(), before_punctuation];
         places.dedup();
-        let closed = places.into_iter().map(move |at| format!("{}{closing}{}", &text[..at], &text[at..]));
-        let dropped = std::iter::once_with(move || format!("{} {}", &text[..open.at], &text[open.at + 1..]));
+        let closed =
+            places.into_iter().map(move |at| format!("{}{closing}{}", &text[..at], &text[at..]));
+        let dropped =
+            std::iter::once_with(move || format!("{} {}", &text[..open.at], &text[open.at + 1..]));
         let line = lines.at(open.at);
         let error = move || SyntaxError { line, message: format!("`{opening}` is never closed") };
         closed.chain(dropped).map(move |text| (text, error()))
@@ -66,9 +69,14 @@ fn suspects(family: Family, text: &[u8]) -> Vec<Suspect> {
             let is_closing = matches!(byte, b')' | b']' | b'}');
             if let Some(start) = line_start.take() {
                 indent = at - start;
-                let is_label = [&b"case "[..], b"default:"].iter().any(|it| text[at..].starts_with(it));
-                let is_left = |open: &mut Open| indent < open.indent + usize::from(!is_closing && !is_label);
-                suspects.extend(std::iter::from_fn(|| stack.pop_if(is_left)).map(|open| Suspect { open, end: code_end }));
+                let is_label =
+                    [&b"case "[..], b"default:"].iter().any(|it| text[at..].starts_with(it));
+                let is_left =
+                    |open: &mut Open| indent < open.indent + usize::from(!is_closing && !is_label);
+                suspects.extend(
+                    std::iter::from_fn(|| stack.pop_if(is_left))
+                        .map(|open| Suspect { open, end: code_end }),
+                );
             }
             if is_closing {
                 lacking[usize::from(byte)] -= 1;
@@ -92,7 +100,8 @@ fn suspects(family: Family, text: &[u8]) -> Vec<Suspect> {
 /// The length of what starts `rest`, and whether that is code rather than a blank or a comment.
 fn token(family: Family, rest: &[u8]) -> (usize, bool) {
     let through = |skipped: usize, end: &[u8]| {
-        memchr::memmem::find(&rest[skipped..], end).map_or(rest.len(), |at| skipped + at + end.len())
+        memchr::memmem::find(&rest[skipped..], end)
+            .map_or(rest.len(), |at| skipped + at + end.len())
     };
     let line = || memchr::memchr(b'\n', rest).unwrap_or(rest.len());
     let quoted = |limit: usize| {
@@ -104,17 +113,26 @@ fn token(family: Family, rest: &[u8]) -> (usize, bool) {
     };
     match (family, rest) {
         (Family::Python, [b'#', ..]) => (line(), false),
-        (Family::Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => (through(3, &rest[..3]), true),
+        (Family::Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
+            (through(3, &rest[..3]), true)
+        }
         (Family::Python, [b'/', ..]) => (1, true),
         (_, [b'/', b'/', ..]) => (line(), false),
         (_, [b'/', b'*', ..]) => (through(2, b"*/"), false),
         (Family::Rust, [b'r', b'#', b'"', ..]) => (through(3, b"\"#"), true),
         (Family::Rust, [b'"', ..]) | (Family::Node, [b'`', ..]) => (quoted(rest.len()), true),
-        (Family::Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => (quoted(rest.len().min(12)), true),
+        (Family::Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => {
+            (quoted(rest.len().min(12)), true)
+        }
         (Family::Rust, [b'\'', ..]) => (1, true),
         (Family::Go, [b'`', ..]) => (through(1, b"`"), true),
-        (_, [b'"' | b'\'', ..]) => (quoted(rest.iter().take(MAX_STRING_BYTES).take_while(|&&it| it != b'\n').count()), true),
-        (_, [first, ..]) if !first.is_ascii() => (rest.iter().take_while(|it| !it.is_ascii()).count(), true),
+        (_, [b'"' | b'\'', ..]) => (
+            quoted(rest.iter().take(MAX_STRING_BYTES).take_while(|&&it| it != b'\n').count()),
+            true,
+        ),
+        (_, [first, ..]) if !first.is_ascii() => {
+            (rest.iter().take_while(|it| !it.is_ascii()).count(), true)
+        }
         _ => (1, !rest[0].is_ascii_whitespace()),
     }
 }

@@ -16,7 +16,10 @@ pub(super) fn resolved(text: &str) -> Option<(String, Vec<SyntaxError>)> {
     let (mut kept, mut conflicts) = (String::with_capacity(text.len()), Vec::new());
     let mut side = Side::Shared;
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        let is_marker = |marker| line.strip_prefix(marker).is_some_and(|rest: &str| rest.is_empty() || rest.starts_with([' ', '\n']));
+        let is_marker = |marker| {
+            line.strip_prefix(marker)
+                .is_some_and(|rest: &str| rest.is_empty() || rest.starts_with([' ', '\n']))
+        };
         let before = side;
         side = match side {
             Side::Shared if is_marker("<<<<<<<") => {

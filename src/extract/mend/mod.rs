@@ -18,7 +18,9 @@ pub(super) fn mended(
     text: &str,
     extract: impl Fn(&str) -> Result<FileFacts, TooComplex>,
 ) -> Result<FileFacts, TooComplex> {
-    let Some(family) = language.family().filter(|_| !matches!(language, Language::Vue | Language::Svelte)) else {
+    let Some(family) =
+        language.family().filter(|_| !matches!(language, Language::Vue | Language::Svelte))
+    else {
         return match conflicts::resolved(text).filter(|_| language != Language::Markdown) {
             Some((text, found)) => extract(&text).map(|facts| with_errors(facts, found)),
             None => extract(text),
@@ -55,7 +57,11 @@ pub(super) fn mended(
 }
 
 fn merit(facts: &FileFacts) -> impl Ord + use<> {
-    (facts.syntax_errors.is_empty(), facts.symbols.len(), std::cmp::Reverse(facts.syntax_errors.len()))
+    (
+        facts.syntax_errors.is_empty(),
+        facts.symbols.len(),
+        std::cmp::Reverse(facts.syntax_errors.len()),
+    )
 }
 
 fn with_errors(mut facts: FileFacts, mended: Vec<SyntaxError>) -> FileFacts {

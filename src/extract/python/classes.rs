@@ -8,7 +8,9 @@ use super::lower::Mode;
 use super::{Extractor, Frame};
 use crate::extract::SymbolKind;
 use crate::extract::build::{Members, ScopeId, ScopeKind};
-use crate::extract::model::{Call, Class, Entry, Expr, ExprId, Function, SiteKind, Space, Table, hook};
+use crate::extract::model::{
+    Call, Class, Entry, Expr, ExprId, Function, SiteKind, Space, Table, hook,
+};
 use crate::extract::syntax::Field;
 
 pub(super) struct ClassBody<'s> {
@@ -58,7 +60,10 @@ struct AssignedField<'s> {
 pub(super) const KEYWORDS: &str = "keywords()";
 
 fn makes_initializer(decorator: Node<'_>) -> bool {
-    matches!(decorator.head().last_word(), "dataclass" | "define" | "frozen" | "mutable" | "attrs" | "s")
+    matches!(
+        decorator.head().last_word(),
+        "dataclass" | "define" | "frozen" | "mutable" | "attrs" | "s"
+    )
 }
 
 /// The member under which a `TypedDict` has its `key`, apart from its methods.
@@ -77,7 +82,13 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(statement);
         let symbol = self.declare(frame, Written::definition(definition, name, SymbolKind::Class));
         let value = self.builder.exprs.later(definition.index, Mode::Definition);
-        let declared = self.bind_symbol(frame, self.mangled(frame, name.text()), symbol, value, definition.end());
+        let declared = self.bind_symbol(
+            frame,
+            self.mangled(frame, name.text()),
+            symbol,
+            value,
+            definition.end(),
+        );
         self.list_decorations(definition, declared, symbol.unwrap_or(frame.within));
 
         let list = definition.field(Field::TypeParameters);
@@ -242,6 +253,11 @@ impl<'s> Extractor<'s> {
         let itself = exprs.add(Expr::Function(Box::new(itself)));
         let callee = exprs.member_or(attribute, "__get__", itself);
         let arguments = Box::new([exprs.builtin("object", Vec::new())]);
-        exprs.add(Expr::Call(Box::new(Call { callee, arguments, has_more: true, ..Call::default() })))
+        exprs.add(Expr::Call(Box::new(Call {
+            callee,
+            arguments,
+            has_more: true,
+            ..Call::default()
+        })))
     }
 }

@@ -16,7 +16,8 @@ pub(super) type Holder<'s> = (Option<usize>, &'s str);
 impl<'s> Extractor<'s> {
     /// Notes `items.append(value)` and `items.add(value)`.
     pub(super) fn note_appended(&mut self, call: Node<'s>, callee: Node<'s>) -> Option<()> {
-        let method = Some(callee.last_word()).filter(|it| matches!(*it, "append" | "add" | "extend"))?;
+        let method =
+            Some(callee.last_word()).filter(|it| matches!(*it, "append" | "add" | "extend"))?;
         let (collection, argument) = (callee.field(Field::Object)?, call.arguments().next()?);
         let mut value = self.value(argument);
         if method != "extend" {
@@ -29,7 +30,12 @@ impl<'s> Extractor<'s> {
     }
 
     /// Notes that `statement` adds the items `more` to a variable of the module.
-    pub(super) fn lengthen(&mut self, statement: Node<'s>, list: Node<'s>, more: ExprId) -> Option<()> {
+    pub(super) fn lengthen(
+        &mut self,
+        statement: Node<'s>,
+        list: Node<'s>,
+        more: ExprId,
+    ) -> Option<()> {
         let frame = Some(self.frame(statement)).filter(|it| it.scope == ScopeId::MODULE)?;
         let name = list.is(Kind::Identifier).then(|| list.text())?;
         let symbol = self.reassigned_symbol(frame.scope, name).filter(|_| name != "__all__")?;

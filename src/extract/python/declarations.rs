@@ -111,7 +111,12 @@ impl<'s> Extractor<'s> {
     }
 
     /// Lists each decorator of `definition` as an action on `declared`.
-    pub(super) fn list_decorations(&mut self, definition: Node<'s>, declared: ExprId, within: SymbolId) {
+    pub(super) fn list_decorations(
+        &mut self,
+        definition: Node<'s>,
+        declared: ExprId,
+        within: SymbolId,
+    ) {
         for decorator in decorators(definition) {
             let (value, at) = (self.value(decorator), decorator.start());
             self.builder.decoration(value, declared, at, within);

@@ -85,7 +85,8 @@ impl<'s> Extractor<'s> {
         let provider = asker.filter(|&asker| fixture_decorator(asker).is_some());
         let exprs = &mut self.builder.exprs;
         let provider = provider.map_or(ExprId::UNKNOWN, |it| exprs.later(it.index, Mode::Provided));
-        let injected = Expr::Injected { name: exprs.name(name), receiver: self.this(frame), provider };
+        let injected =
+            Expr::Injected { name: exprs.name(name), receiver: self.this(frame), provider };
         let injected = self.builder.exprs.add(injected);
         let written = Some(name).filter(|&name| name != hook::UNASKED);
         self.builder.site(SiteKind::Inject, written, at, frame.within, injected);

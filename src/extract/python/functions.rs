@@ -157,7 +157,13 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    fn bind_parameters(&mut self, header: Frame<'s>, scope: ScopeId, definition: Node<'s>, takes_fixtures: bool) {
+    fn bind_parameters(
+        &mut self,
+        header: Frame<'s>,
+        scope: ScopeId,
+        definition: Node<'s>,
+        takes_fixtures: bool,
+    ) {
         let function = self.builder.exprs.later(definition.index, Mode::Function);
         let mut position = Some(0);
         for node in parameters(definition) {
@@ -176,7 +182,10 @@ impl<'s> Extractor<'s> {
                 self.bind_parameter(Frame { scope, ..header }, parameter, value, None);
                 continue;
             }
-            if takes_fixtures && parameter.default.is_none() && !is_parametrized(definition, header.class, name) {
+            if takes_fixtures
+                && parameter.default.is_none()
+                && !is_parametrized(definition, header.class, name)
+            {
                 let fixture = self.ask_for(header, Some(definition), name, node.start());
                 value = self.builder.exprs.add(Expr::Prefer(value, fixture));
             }
@@ -283,7 +292,13 @@ impl<'s> Extractor<'s> {
     }
 
     /// `given` is the parameter as the function reads it, if a call can be traced to it.
-    fn bind_parameter(&mut self, frame: Frame<'s>, parameter: Parameter<'s>, value: ExprId, given: Option<ExprId>) {
+    fn bind_parameter(
+        &mut self,
+        frame: Frame<'s>,
+        parameter: Parameter<'s>,
+        value: ExprId,
+        given: Option<ExprId>,
+    ) {
         let Some(name) = parameter.name() else { return };
         self.claim(name);
         let declared = given.unwrap_or_else(|| self.builder.exprs.declared(None, value));

@@ -72,8 +72,12 @@ impl<'s> Extractor<'s> {
                     spelling += &Vec::from_iter(outside_placeholders(format, opening)).join("*");
                 }
                 (Kind::StringContent, _) => spelling += node.text(),
-                (Kind::String, _) => pending.extend(node.children().filter(|it| !it.is(Kind::Other))),
-                (Kind::BinaryOperator, _) if self.operator(node) == "+" => pending.extend(node.children()),
+                (Kind::String, _) => {
+                    pending.extend(node.children().filter(|it| !it.is(Kind::Other)))
+                }
+                (Kind::BinaryOperator, _) if self.operator(node) == "+" => {
+                    pending.extend(node.children())
+                }
                 _ if spelling.ends_with('*') => {}
                 _ => spelling.push('*'),
             }

@@ -92,7 +92,9 @@ impl<'s> Extractor<'s> {
         let (first, second) = (node.first_child(), node.children().nth(1));
         match node.kind() {
             _ if node.is_literal() => self.lower_literal(node),
-            _ if let Some((format, opening)) = self.format_of(node) => self.lower_format(format, opening),
+            _ if let Some((format, opening)) = self.format_of(node) => {
+                self.lower_format(format, opening)
+            }
             Kind::Identifier => self.read_path(node, &[node.text()]),
             Kind::DottedName => {
                 self.read_path(node, &node.children().map(Node::text).collect::<Vec<_>>())
@@ -162,7 +164,8 @@ impl<'s> Extractor<'s> {
         let keywords = call.arguments().filter(|it| it.is(Kind::KeywordArgument));
         let keywords = keywords.take(MAX_ARGUMENTS).filter_map(keyword).collect();
         let keywords = self.builder.exprs.keywords(keywords);
-        let call = Call { callee: self.value(call.head()), arguments, keywords, has_more, is_new: false };
+        let call =
+            Call { callee: self.value(call.head()), arguments, keywords, has_more, is_new: false };
         self.builder.exprs.add(Expr::Call(Box::new(call)))
     }
 

@@ -49,7 +49,7 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     extractor.refer_to_quoted_types();
     let exports = extractor.exports();
     let facts = finish(extractor, exports, tree.syntax_errors(&lines));
-Ok(FileFacts { comments: tree.comments, ..facts })
+    Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// Where a node stands.

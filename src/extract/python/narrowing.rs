@@ -126,7 +126,9 @@ impl<'s> Extractor<'s> {
         let subject = left.field(Field::Object)?;
         let tag = match (right.kind(), self.operator(comparison).ends_with("in")) {
             (Kind::String | Kind::Integer | Kind::Boolean, false) => self.value(right),
-            (Kind::Tuple | Kind::List | Kind::Set, true) if right.children().all(Node::is_literal) => {
+            (Kind::Tuple | Kind::List | Kind::Set, true)
+                if right.children().all(Node::is_literal) =>
+            {
                 self.any_of(right.children())
             }
             _ => return None,
@@ -144,7 +146,13 @@ impl<'s> Extractor<'s> {
     }
 
     /// An assignment to an attribute ends what was proven of it, and picks among its types.
-    pub(super) fn narrow_assigned(&mut self, frame: Frame<'s>, target: Node<'s>, value: ExprId, from: usize) {
+    pub(super) fn narrow_assigned(
+        &mut self,
+        frame: Frame<'s>,
+        target: Node<'s>,
+        value: ExprId,
+        from: usize,
+    ) {
         if target.range().len() <= MAX_SUBJECT_BYTES {
             let end = frame.function.map_or(usize::MAX, Node::end);
             self.builder.scopes.overwrite(frame.scope, target.text(), from..end);

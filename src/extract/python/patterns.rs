@@ -27,7 +27,12 @@ impl<'s> Extractor<'s> {
     }
 
     /// What a case shows about the object whose tag is matched, and about the subject in later cases.
-    fn narrow_by_case(&mut self, frame: Frame<'s>, subject: Node<'s>, pattern: Node<'s>) -> Option<()> {
+    fn narrow_by_case(
+        &mut self,
+        frame: Frame<'s>,
+        subject: Node<'s>,
+        pattern: Node<'s>,
+    ) -> Option<()> {
         let (clause, only) = (pattern.parent(), pattern.first_child()?);
         let later = clause.end()..clause.parent().end();
         let is_guarded = clause.has(Kind::IfClause);
@@ -89,7 +94,13 @@ impl<'s> Extractor<'s> {
                 let Some(key) = pattern.first_child() else { return };
                 self.claim(key);
                 let member = self.builder.exprs.member(value, key.text());
-                self.builder.site(SiteKind::Read, Some(key.text()), key.start(), frame.within, member);
+                self.builder.site(
+                    SiteKind::Read,
+                    Some(key.text()),
+                    key.start(),
+                    frame.within,
+                    member,
+                );
                 pending.extend(parts.skip(1).map(|part| (part, member)));
             }
             Kind::Tuple | Kind::List => pending.extend(self.unpack(pattern, value)),

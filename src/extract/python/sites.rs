@@ -17,7 +17,8 @@ impl<'s> Extractor<'s> {
             || node.fills(Field::Name)
             || matches!(node.parent().kind(), Kind::DottedName | Kind::MemberType);
         if !is_label && !self.claimed[node.index] && node.text() != "self" {
-            let is_read = node.is(Kind::Attribute) && !(node.fills(Field::Left) && node.parent().is(Kind::Assignment));
+            let is_read = node.is(Kind::Attribute)
+                && !(node.fills(Field::Left) && node.parent().is(Kind::Assignment));
             let kind = if is_read { SiteKind::Read } else { SiteKind::Reference };
             self.named_site(kind, node, self.frame(node).within);
         }
@@ -37,7 +38,11 @@ impl<'s> Extractor<'s> {
         self.spell_computed_name(call, callee);
         if !call.parent().is(Kind::Decorator) {
             let value = self.value(call);
-            self.builder.action(value, callee.last_name().map_or(callee.end(), Node::start), frame.within);
+            self.builder.action(
+                value,
+                callee.last_name().map_or(callee.end(), Node::start),
+                frame.within,
+            );
         }
         if self.imported_typing_name(callee) == Some("cast")
             && let Some(quoted) = call.arguments().next()
@@ -59,7 +64,8 @@ impl<'s> Extractor<'s> {
                 let instance = self.builder.exprs.add(Expr::InstanceOf(class));
                 self.builder.exprs.member_or(instance, KEYWORDS, instance)
             });
-            let (field, within) = (self.builder.exprs.member(fields, name.text()), self.frame(call).within);
+            let (field, within) =
+                (self.builder.exprs.member(fields, name.text()), self.frame(call).within);
             self.builder.site(SiteKind::Reference, Some(name.text()), name.start(), within, field);
         }
     }
@@ -67,7 +73,12 @@ impl<'s> Extractor<'s> {
     /// A string such as `"package.module.name"`, which something may import.
     pub(super) fn spell_name(&mut self, string: Node<'s>) {
         if let Some(name) = string.literal().filter(|text| is_dotted(text)) {
-            self.builder.by_name(SiteKind::Spelling, name, string.start(), self.frame(string).within);
+            self.builder.by_name(
+                SiteKind::Spelling,
+                name,
+                string.start(),
+                self.frame(string).within,
+            );
         }
     }
 
@@ -76,10 +87,12 @@ impl<'s> Extractor<'s> {
         let (frame, mut arguments) = (self.frame(call), call.arguments());
         let (kind, spelling) = match callee.last_word() {
             "getattr" => {
-                let is_own = frame.receiver.is_some_and(|it| Some(it.name()) == call.arguments().next().map(Node::text));
+                let is_own = frame
+                    .receiver
+                    .is_some_and(|it| Some(it.name()) == call.arguments().next().map(Node::text));
                 let spelling = self.spelling(arguments.nth(1)?);
                 let is_told = is_own || spelling != "*";
-(SiteKind::Read, if is_told { spelling } else { hook::ANY_MEMBER.to_owned() })
+                (SiteKind::Read, if is_told { spelling } else { hook::ANY_MEMBER.to_owned() })
             }
             "import_module" | "__import__" => {
                 (SiteKind::Spelling, spelt::IMPORT.to_owned() + &self.spelling(arguments.next()?))

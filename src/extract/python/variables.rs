@@ -30,7 +30,8 @@ impl<'s> Extractor<'s> {
         let frame = self.frame(assignment);
         self.list_exports(assignment);
         let right = assignment.field(Field::Right);
-        let is_shared = target.is(Kind::Attribute) || self.builder.scopes.kind(frame.scope) == ScopeKind::Class;
+        let is_shared =
+            target.is(Kind::Attribute) || self.builder.scopes.kind(frame.scope) == ScopeKind::Class;
         let mut value = match right {
             Some(right) if is_shared => self.initial(right),
             _ => self.value_of(right),
@@ -68,7 +69,8 @@ impl<'s> Extractor<'s> {
 
     pub(super) fn augmented_assignment(&mut self, assignment: Node<'s>) {
         self.list_exports(assignment);
-        if let Some((list, more)) = assignment.field(Field::Left).zip(assignment.field(Field::Right))
+        if let Some((list, more)) =
+            assignment.field(Field::Left).zip(assignment.field(Field::Right))
             && self.operator(assignment) == "+="
         {
             let more = self.value(more);
@@ -198,7 +200,10 @@ impl<'s> Extractor<'s> {
     fn bind_variable(&mut self, binding: Binding<'s>, name: Node<'s>, value: ExprId) {
         let Binding { frame, from, assignment } = binding;
         let has_symbols = self.builder.scopes.kind(frame.scope) != ScopeKind::Function;
-        let is_alias = |it: Node<'s>| name.parent() == it && it.field(Field::Right).is_some_and(|right| right.last_name().is_some());
+        let is_alias = |it: Node<'s>| {
+            name.parent() == it
+                && it.field(Field::Right).is_some_and(|right| right.last_name().is_some())
+        };
         let assignment = match assignment {
             Some(assignment) if has_symbols => assignment,
             Some(assignment) if is_alias(assignment) && assignment.field(Field::Type).is_none() => {

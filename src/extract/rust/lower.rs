@@ -37,7 +37,10 @@ pub(super) enum Mode {
     /// What a `use` names. It is given by its position in `uses`, rather than by a node.
     Use(Space),
     /// The path in this stretch of the text, as it is read at the node.
-    Spelt { start: u32, end: u32 },
+    Spelt {
+        start: u32,
+        end: u32,
+    },
 }
 
 impl<'s> Lowering<'s> for Extractor<'s> {

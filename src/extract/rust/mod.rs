@@ -46,7 +46,7 @@ pub(super) fn extract(text: &str) -> Result<FileFacts, TooComplex> {
     extractor.list_imports();
     let exports = extractor.exports();
     let facts = finish(extractor, exports, tree.syntax_errors(&lines));
-Ok(FileFacts { comments: tree.comments, ..facts })
+    Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// Where a node stands.
@@ -114,9 +114,9 @@ impl<'s> Extractor<'s> {
         self.frames.inherit(node.index, node.parent().index);
         match node.kind() {
             Kind::AttributeItem => {
-self.attribute(node);
-self.attribute_paths(node);
-}
+                self.attribute(node);
+                self.attribute_paths(node);
+            }
             Kind::UseDeclaration => self.use_declaration(node),
             Kind::ExternCrateDeclaration => self.extern_crate(node),
             Kind::MacroDefinition => _ = self.macro_definition(node),

@@ -60,7 +60,9 @@ impl<'s> Extractor<'s> {
         if mode == Mode::Macro && has_arms(callee.last_word()) {
             let frame = self.open_scope(node);
             for arm in node.list(Field::Arguments).filter(|it| it.is(Kind::AssignmentExpression)) {
-                arm.first_child().into_iter().for_each(|it| self.enter_pattern(it, frame, arm.end()));
+                arm.first_child()
+                    .into_iter()
+                    .for_each(|it| self.enter_pattern(it, frame, arm.end()));
             }
         }
         if mode == Mode::Macro

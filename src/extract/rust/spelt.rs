@@ -14,13 +14,22 @@ use crate::extract::syntax::Field;
 
 /// The keys of serde's attributes, and of those modelled on them, whose string is a path.
 const PATH_KEYS: [&str; 11] = [
-    "custom", "default", "deserialize_with", "from", "function", "getter", "into", "serialize_with",
-    "skip_serializing_if", "try_from", "with",
+    "custom",
+    "default",
+    "deserialize_with",
+    "from",
+    "function",
+    "getter",
+    "into",
+    "serialize_with",
+    "skip_serializing_if",
+    "try_from",
+    "with",
 ];
 
 const KEYWORDS: [&str; 22] = [
-    "as", "const", "crate", "else", "enum", "false", "fn", "for", "if", "impl", "in", "let", "match",
-    "mod", "mut", "pub", "ref", "return", "self", "struct", "true", "use",
+    "as", "const", "crate", "else", "enum", "false", "fn", "for", "if", "impl", "in", "let",
+    "match", "mod", "mut", "pub", "ref", "return", "self", "struct", "true", "use",
 ];
 
 impl<'s> Extractor<'s> {
@@ -81,7 +90,8 @@ impl<'s> Extractor<'s> {
         for attribute in self.attributes(function).filter_map(Node::first_child) {
             let strings = attribute.list(Field::Arguments).filter_map(Node::string);
             let exprs = &mut self.builder.exprs;
-            let arguments = Vec::from_iter(strings.map(|text| exprs.literal(Primitive::Text, text)));
+            let arguments =
+                Vec::from_iter(strings.map(|text| exprs.literal(Primitive::Text, text)));
             if !arguments.is_empty() {
                 let path = self.path_at(attribute.start());
                 let callee = self.builder.exprs.later(function.parent().index, spelt(&path));
@@ -96,7 +106,13 @@ impl<'s> Extractor<'s> {
         let name = self.tree.text[path.clone()].rsplit("::").next().unwrap_or_default();
         if name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
             let target = self.builder.exprs.later(node.index, spelt(&path));
-            self.builder.site(SiteKind::Reference, Some(name), start, self.frame(node).within, target);
+            self.builder.site(
+                SiteKind::Reference,
+                Some(name),
+                start,
+                self.frame(node).within,
+                target,
+            );
         }
     }
 
@@ -110,7 +126,8 @@ impl<'s> Extractor<'s> {
 
     /// The value, or failing that the type or module, that the path in `range` names at `node`.
     pub(super) fn lower_spelt(&mut self, node: Node<'s>, range: Range<usize>) -> ExprId {
-        let (frame, segments) = (self.frame(node), Vec::from_iter(self.tree.text[range].split("::")));
+        let (frame, segments) =
+            (self.frame(node), Vec::from_iter(self.tree.text[range].split("::")));
         let [value, kind] = Space::BOTH.map(|last| {
             let space = |position| if position + 1 == segments.len() { last } else { Space::Type };
             let root = match segments[0] {

@@ -64,6 +64,10 @@ pub(in crate::extract) fn assert_same<K: Kind + Debug>(
 pub(in crate::extract) fn corpus(extensions: &[&str]) -> Vec<String> {
     let folder = std::env::var("CAIRN_BENCH_CORPUS").expect("CAIRN_BENCH_CORPUS names a folder");
     let files = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
-    let wanted = files.filter(|file| file.path().extension().is_some_and(|it| extensions.iter().any(|own| it == *own)));
-    wanted.filter_map(|file| Some(crate::text::decode(&std::fs::read(file.path()).ok()?).text)).collect()
+    let wanted = files.filter(|file| {
+        file.path().extension().is_some_and(|it| extensions.iter().any(|own| it == *own))
+    });
+    wanted
+        .filter_map(|file| Some(crate::text::decode(&std::fs::read(file.path()).ok()?).text))
+        .collect()
 }

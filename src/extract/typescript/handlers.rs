@@ -38,14 +38,22 @@ impl<'s> Extractor<'s> {
 fn handler_name(function: Node<'_>) -> Option<(String, usize)> {
     let holder = function.parent();
     if holder.is(Kind::Pair) && holder.name()?.text == "handler" {
-        let option = |name| holder.parent().children().find(|it| it.name().is_some_and(|it| it.text == name));
+        let option = |name| {
+            holder.parent().children().find(|it| it.name().is_some_and(|it| it.text == name))
+        };
         let path = path_in(option("url").or_else(|| option("path"))?.held()?)?;
         let method = option("method").and_then(Node::held).and_then(Node::string);
-        return Some((format!("{} {path}", method.unwrap_or("all").to_uppercase()), holder.start()));
+        return Some((
+            format!("{} {path}", method.unwrap_or("all").to_uppercase()),
+            holder.start(),
+        ));
     }
     let call = Some(holder).filter(|it| it.is(Kind::Arguments))?.parent();
     // As in `app.get("/", catchErrors(async () => …))`.
-    if call.callee()?.is(Kind::Identifier) && holder.children().count() == 1 && function.is_function() {
+    if call.callee()?.is(Kind::Identifier)
+        && holder.children().count() == 1
+        && function.is_function()
+    {
         return handler_name(call);
     }
     let callee = call.callee().filter(|it| it.is(Kind::MemberExpression))?;
@@ -65,6 +73,7 @@ fn handler_name(function: Node<'_>) -> Option<(String, usize)> {
 
 fn path_in(written: Node<'_>) -> Option<&str> {
     let text = written.text();
-    let path = matches!(written.kind(), Kind::String | Kind::TemplateString).then(|| text.get(1..text.len() - 1))??;
+    let path = matches!(written.kind(), Kind::String | Kind::TemplateString)
+        .then(|| text.get(1..text.len() - 1))??;
     (path.starts_with(['/', '*']) || path.starts_with("${") && path.contains('/')).then_some(path)
 }

@@ -8,9 +8,9 @@ use super::shapes::ANY_KEY;
 use super::symbols::statement_of;
 use super::{Extractor, Mode, Node};
 use crate::extract::build::{Members, ScopeId};
-use crate::extract::{SymbolId, comments};
 use crate::extract::model::{Expr, ExprId, Function, SiteKind, Space};
 use crate::extract::type_text::TypeText;
+use crate::extract::{SymbolId, comments};
 
 /// Only this much of a comment is searched for the tags of one declaration, once for each question.
 const MAX_COMMENT_BYTES: usize = 16 * 1024;
@@ -165,17 +165,30 @@ impl<'s> Extractor<'s> {
             let (within, node) = self.commented.get(&comment.start).copied().unwrap_or(root);
             let tags = Tag::all(text, comment.clone()).filter(|tag| tag.word != "import");
             let mut pending = Vec::from_iter(tags.filter_map(|tag| tag.braced).map(|braced| {
-                TypeText::parse(text[braced].trim().trim_start_matches("...").trim_start_matches("typeof "))
+                TypeText::parse(
+                    text[braced].trim().trim_start_matches("...").trim_start_matches("typeof "),
+                )
             }));
             while let Some(parsed) = pending.pop() {
                 match parsed {
                     TypeText::Named { module, path, arguments } => {
                         let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
-                        let (Some(first), Some(&last)) = (path.first(), path.last()) else { continue };
+                        let (Some(first), Some(&last)) = (path.first(), path.last()) else {
+                            continue;
+                        };
                         let start = module.and_then(|it| text[..offset(it)].rfind("import("));
-                        let name = Mode::DocumentedName(start.unwrap_or(offset(first)), offset(last) + last.len());
+                        let name = Mode::DocumentedName(
+                            start.unwrap_or(offset(first)),
+                            offset(last) + last.len(),
+                        );
                         let target = self.later(node, name);
-                        self.builder.site(SiteKind::Reference, Some(last), offset(last), within, target);
+                        self.builder.site(
+                            SiteKind::Reference,
+                            Some(last),
+                            offset(last),
+                            within,
+                            target,
+                        );
                         pending.extend(arguments);
                     }
                     TypeText::Union(parts) | TypeText::List(parts) => pending.extend(parts),
@@ -186,7 +199,11 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    pub(super) fn lower_documented_name(&mut self, node: Node<'s>, range: Range<usize>) -> Option<ExprId> {
+    pub(super) fn lower_documented_name(
+        &mut self,
+        node: Node<'s>,
+        range: Range<usize>,
+    ) -> Option<ExprId> {
         let TypeText::Named { module, path, .. } = TypeText::parse(&self.tree.text[range]) else {
             return None;
         };

@@ -39,7 +39,11 @@ impl<'s> Extractor<'s> {
     pub(super) fn initial(&mut self, node: Option<Node<'s>>) -> ExprId {
         let node = node.filter(|node| !node.is_nullish());
         let value = self.value(node);
-        if node.is_some_and(Node::is_literal) { self.builder.exprs.changeable(value) } else { value }
+        if node.is_some_and(Node::is_literal) {
+            self.builder.exprs.changeable(value)
+        } else {
+            value
+        }
     }
 }
 
@@ -47,7 +51,9 @@ impl<'s> Extractor<'s> {
 pub(super) fn spelling(node: Node<'_>) -> String {
     let side = |side: Node<'_>| side.string().unwrap_or("*").to_owned();
     match node.kind() {
-        Kind::TemplateString => Vec::from_iter(template_parts(node).map(|(text, _)| text)).join("*"),
+        Kind::TemplateString => {
+            Vec::from_iter(template_parts(node).map(|(text, _)| text)).join("*")
+        }
         Kind::BinaryExpression if node.has(Kind::Plus) => node.children().map(side).collect(),
         _ => side(node),
     }
@@ -58,7 +64,8 @@ fn template_parts(template: Node<'_>) -> impl Iterator<Item = (&str, Option<Node
     let substitutions = template.children().filter(|it| it.is(Kind::TemplateSubstitution));
     let (text, mut from) = (template.text(), 1);
     substitutions.map(Some).chain([None]).map(move |substitution| {
-        let end = substitution.map_or(text.len().saturating_sub(1), |it| it.start() - template.start());
+        let end =
+            substitution.map_or(text.len().saturating_sub(1), |it| it.start() - template.start());
         let before = text.get(from..end).unwrap_or_default();
         from = substitution.map_or(end, |it| it.end() - template.start());
         (before, substitution)

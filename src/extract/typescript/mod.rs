@@ -46,7 +46,11 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Result<FileFacts, TooComp
     extract_component(dialect, text, None)
 }
 
-pub(super) fn extract_component(dialect: Dialect, text: &str, component: Option<&Component<'_>>) -> Result<FileFacts, TooComplex> {
+pub(super) fn extract_component(
+    dialect: Dialect,
+    text: &str,
+    component: Option<&Component<'_>>,
+) -> Result<FileFacts, TooComplex> {
     let tree = parse::parse(dialect, text)?;
     let lines = Lines::new(text);
     let mut extractor = Extractor { component, ..Extractor::new(dialect, &tree, &lines) };
@@ -64,7 +68,7 @@ pub(super) fn extract_component(dialect: Dialect, text: &str, component: Option<
     extractor.export_component();
     let exports = extractor.module_exports();
     let facts = finish(extractor, exports, tree.syntax_errors(&lines));
-Ok(FileFacts { comments: tree.comments, ..facts })
+    Ok(FileFacts { comments: tree.comments, ..facts })
 }
 
 /// The questions that can be asked about a node.
@@ -268,7 +272,10 @@ impl<'s> Extractor<'s> {
         };
         self.open_scope(block, kind);
         use Kind::{DoStatement, ForInStatement, ForStatement, WhileStatement};
-        if matches!(block.parent().kind(), DoStatement | ForInStatement | ForStatement | WhileStatement) {
+        if matches!(
+            block.parent().kind(),
+            DoStatement | ForInStatement | ForStatement | WhileStatement
+        ) {
             self.builder.scopes.repeat(block.range());
         }
         self.enter_markup(block)

@@ -26,10 +26,13 @@ impl<'s> Extractor<'s> {
         let consequence = node.field(Field::Consequence).or_else(|| node.field(Field::Body))?;
         let alternative = node.field(Field::Alternative);
         // A branch's test still holds after the statement if the other branch has left.
-        let chain = node.descend(|it| Some(it.parent().parent()).filter(|outer| {
-            outer.is(Kind::IfStatement) && outer.field(Field::Alternative) == Some(it.parent())
-                && outer.field(Field::Consequence).is_some_and(leaves)
-        }));
+        let chain = node.descend(|it| {
+            Some(it.parent().parent()).filter(|outer| {
+                outer.is(Kind::IfStatement)
+                    && outer.field(Field::Alternative) == Some(it.parent())
+                    && outer.field(Field::Consequence).is_some_and(leaves)
+            })
+        });
         let rest = chain.parent().end();
         let is_statement = node.is(Kind::IfStatement);
         let goes_on = |other: Option<Node<'_>>| is_statement && other.is_some_and(leaves);
@@ -97,7 +100,8 @@ impl<'s> Extractor<'s> {
     fn proof(&mut self, test: Node<'s>, room: usize) -> Option<(&'s str, ExprId)> {
         let test = test.unwrapped();
         if test.is(Kind::CallExpression) {
-            let (subject, guard) = (subject_text(test.arguments().next()?)?, self.value(test.callee()));
+            let (subject, guard) =
+                (subject_text(test.arguments().next()?)?, self.value(test.callee()));
             return Some((subject, self.add(Expr::ProvenBy(guard))));
         }
         test.is(Kind::BinaryExpression).then_some(())?;
@@ -108,14 +112,18 @@ impl<'s> Extractor<'s> {
                 let name = self.builder.exprs.name(left.string()?);
                 (subject_text(right)?, Expr::Tagged { name, value: None })
             }
-            Kind::Same => return self.comparison(left, right).or_else(|| self.comparison(right, left)),
+            Kind::Same => {
+                return self.comparison(left, right).or_else(|| self.comparison(right, left));
+            }
             Kind::Different => {
-                let (subject, same) = self.comparison(left, right).or_else(|| self.comparison(right, left))?;
+                let (subject, same) =
+                    self.comparison(left, right).or_else(|| self.comparison(right, left))?;
                 (subject, Expr::Not(same))
             }
             operator @ (Kind::And | Kind::Or) => {
                 let room = room.checked_sub(1)?;
-                let ((subject, first), (other, second)) = (self.proof(left, room)?, self.proof(right, room / 2)?);
+                let ((subject, first), (other, second)) =
+                    (self.proof(left, room)?, self.proof(right, room / 2)?);
                 let combine = if operator == Kind::And { Expr::All } else { Expr::Either };
                 ((subject == other).then_some(subject)?, combine(Box::new([first, second])))
             }
@@ -148,7 +156,8 @@ impl<'s> Extractor<'s> {
         });
         let end = block.filter(|&block| leaves(block)).map_or(end, Node::end);
         self.builder.scopes.overwrite(frame.scope, subject, assignment.end()..end);
-        let holds = assignment.end()..block.filter(|_| assignment.is(Kind::AssignmentExpression))?.end();
+        let holds =
+            assignment.end()..block.filter(|_| assignment.is(Kind::AssignmentExpression))?.end();
         let assigned = self.value(assignment.field(Field::Right));
         let value = self.add(Expr::Assigned(assigned));
         self.builder.scopes.narrow(subject, Assignment { value, holds });

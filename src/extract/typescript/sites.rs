@@ -63,7 +63,8 @@ impl<'s> Extractor<'s> {
         let callee = call.callee().filter(|callee| !callee.is(Kind::Import))?.unwrapped();
         self.call_site(call, callee);
         if !call.parent().is(Kind::Decorator) && !callee.is_word("require") {
-            let (value, at) = (self.later(call, Mode::Call), callee.name().map_or(callee.end(), |it| it.at));
+            let (value, at) =
+                (self.later(call, Mode::Call), callee.name().map_or(callee.end(), |it| it.at));
             self.builder.action(value, at, self.frame(call).within);
         }
         self.visit_reflection(call, callee);
@@ -80,7 +81,8 @@ impl<'s> Extractor<'s> {
             let pattern = spelt::IMPORT.to_owned() + &spelling(first);
             self.builder.by_name(SiteKind::Spelling, pattern, first.start(), within);
         } else if callee.is_word("URL") && call.arguments().nth(1)?.text() == "import.meta.url" {
-            let path = first.string().filter(|path| path.starts_with('.') && !path.ends_with('/'))?;
+            let path =
+                first.string().filter(|path| path.starts_with('.') && !path.ends_with('/'))?;
             // A folder's name has no extension, and names no module here.
             path.rsplit('/').next()?.trim_start_matches('.').contains('.').then_some(())?;
             self.builder.import(ImportKind::Dynamic, path, None, call.start());

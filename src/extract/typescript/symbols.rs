@@ -49,7 +49,9 @@ impl<'s> Extractor<'s> {
             name_at: name.at,
             head: self.head(statement, &decorators, subject, end),
             extent: comment.as_ref().map_or(start, |comment| comment.start)..end,
-            doc: comment.clone().and_then(|comment| comments::plain_comment(&self.tree.text[comment])),
+            doc: comment
+                .clone()
+                .and_then(|comment| comments::plain_comment(&self.tree.text[comment])),
             decorators: decorators.iter().map(|decorator| decorator.text()).collect(),
             continues,
         })?;
@@ -63,7 +65,8 @@ impl<'s> Extractor<'s> {
         }
         for decorator in decorators.into_iter().filter_map(Node::first_child) {
             let value = if subject.is_class() { self.value(subject) } else { ExprId::UNKNOWN };
-            let (declared, value) = (self.builder.exprs.declared(Some(symbol), value), self.value(decorator));
+            let (declared, value) =
+                (self.builder.exprs.declared(Some(symbol), value), self.value(decorator));
             self.builder.decoration(value, declared, decorator.start(), symbol);
         }
         Some(symbol)

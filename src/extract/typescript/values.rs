@@ -169,7 +169,10 @@ impl<'s> Extractor<'s> {
             return self.builder.exprs.builtin("Array", vec![element]);
         }
         // A literal says nothing of what else the array will come to hold.
-        let items = array.children().take(MAX_ITEMS).map(|it| self.value(Some(it).filter(|it| !it.is_literal())));
+        let items = array
+            .children()
+            .take(MAX_ITEMS)
+            .map(|it| self.value(Some(it).filter(|it| !it.is_literal())));
         let items = items.collect();
         self.builder.exprs.tuple("Array", items)
     }
@@ -222,7 +225,10 @@ impl<'s> Extractor<'s> {
     pub(super) fn lower_call(&mut self, call: Node<'s>) -> Option<ExprId> {
         let Some(written) = call.callee() else {
             let members = attributes(call).map(|(name, value)| (name, self.value(value))).collect();
-            let (component, properties) = (self.value(call.field(Field::Name)), self.builder.exprs.record(members, Vec::new()));
+            let (component, properties) = (
+                self.value(call.field(Field::Name)),
+                self.builder.exprs.record(members, Vec::new()),
+            );
             return Some(self.builder.exprs.call(component, vec![properties]));
         };
         let mut callee = self.invoked(written);

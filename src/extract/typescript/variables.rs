@@ -29,7 +29,8 @@ impl<'s> Extractor<'s> {
         };
         let pattern = declarator.field(Field::Name)?;
         let written = declarator.field(Field::Value);
-        let initial = if keyword == Kind::Const { self.value(written) } else { self.initial(written) };
+        let initial =
+            if keyword == Kind::Const { self.value(written) } else { self.initial(written) };
 
         if written.is_some_and(is_module_alias) {
             for Bound { name, value, .. } in self.destructure(pattern, initial) {
@@ -50,7 +51,8 @@ impl<'s> Extractor<'s> {
         let is_type = held.is_some() && self.is_javascript();
         let spaces = if is_type { &Space::BOTH[..] } else { &[Space::Value] };
 
-        let is_alias = annotation == ExprId::UNKNOWN && written.is_some_and(|it| it.unwrapped().is_name());
+        let is_alias =
+            annotation == ExprId::UNKNOWN && written.is_some_and(|it| it.unwrapped().is_name());
 
         for Bound { node, name, value, is_member } in self.destructure(pattern, value) {
             let symbol = if is_simple {
@@ -63,7 +65,9 @@ impl<'s> Extractor<'s> {
                 self.read_key(node, within, value);
             }
             let declared = match symbol {
-                None if is_member || is_simple && is_alias => self.later(node, Mode::Local(scope, value)),
+                None if is_member || is_simple && is_alias => {
+                    self.later(node, Mode::Local(scope, value))
+                }
                 _ => self.builder.exprs.declared(symbol, value),
             };
             if is_open {
@@ -144,7 +148,13 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    pub(super) fn bind_locals(&mut self, scope: ScopeId, within: SymbolId, pattern: Node<'s>, value: ExprId) {
+    pub(super) fn bind_locals(
+        &mut self,
+        scope: ScopeId,
+        within: SymbolId,
+        pattern: Node<'s>,
+        value: ExprId,
+    ) {
         for Bound { node, name, value, is_member } in self.destructure(pattern, value) {
             let mut local = self.builder.exprs.declared(None, value);
             if is_member {
@@ -175,7 +185,8 @@ impl<'s> Extractor<'s> {
     pub(super) fn note_reassigned(&mut self, assignment: Node<'s>, target: Node<'s>) {
         let scope = self.frame(assignment).scope;
         for name in target.subtree().map(|index| self.tree.node(index).text()) {
-            self.reassigned.extend(self.builder.scopes.binder(scope, name).map(|home| (home, name)));
+            self.reassigned
+                .extend(self.builder.scopes.binder(scope, name).map(|home| (home, name)));
         }
     }
 
@@ -187,7 +198,8 @@ impl<'s> Extractor<'s> {
             match node.kind() {
                 Kind::Identifier | Kind::ShorthandPropertyIdentifierPattern => {
                     self.claim(node);
-                    let is_member = node != pattern && matches!(node.parent().kind(), Kind::ObjectPattern | Kind::PairPattern);
+                    let is_member = node != pattern
+                        && matches!(node.parent().kind(), Kind::ObjectPattern | Kind::PairPattern);
                     names.push(Bound { node, name: node.as_name(), value, is_member });
                 }
                 Kind::AssignmentPattern => {

@@ -21,8 +21,8 @@ pub(super) fn between(path: &str, old: Option<&str>, new: Option<&str>) -> Chang
     let ids = old.keys().chain(new.keys()).filter(|&id| old.get(id) != new.get(id));
 
     let file = format!("file:{path}");
-    let [old_top, new_top]: [BTreeSet<&str>; 2] =
-        [&old, &new].map(|lines| lines.get(&file).into_iter().flatten().map(String::as_str).collect());
+    let [old_top, new_top]: [BTreeSet<&str>; 2] = [&old, &new]
+        .map(|lines| lines.get(&file).into_iter().flatten().map(String::as_str).collect());
     let words = (old_top.symmetric_difference(&new_top))
         .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$'));
     Changes { ids: ids.cloned().collect(), top_level_words: words.map(str::to_owned).collect() }
@@ -44,7 +44,8 @@ fn own_lines(path: &str, text: &str) -> BTreeMap<String, Vec<String>> {
     for (symbol, extent) in &facts.extents {
         let first = *extent.start() as usize;
         if owners.get(first) != Some(symbol) {
-            own[symbol.index()].extend(lines.get(first - 1).filter(|it| !it.is_empty()).map(|&it| it.to_owned()));
+            own[symbol.index()]
+                .extend(lines.get(first - 1).filter(|it| !it.is_empty()).map(|&it| it.to_owned()));
         }
     }
     for (&line, owner) in lines.iter().zip(&owners[1..]).filter(|(line, _)| !line.trim().is_empty())
@@ -59,10 +60,14 @@ fn own_lines(path: &str, text: &str) -> BTreeMap<String, Vec<String>> {
 
 /// With every line where it was. The comments that tools obey stay, and so do all of a broken file's.
 fn without_comments(text: &str, facts: &FileFacts) -> String {
-    const DIRECTIVES: [&str; 7] = ["//go:", "// +build", "#!", "coding", "-environment", "@jsx", "```"];
+    const DIRECTIVES: [&str; 7] =
+        ["//go:", "// +build", "#!", "coding", "-environment", "@jsx", "```"];
     let (mut code, mut end) = (String::with_capacity(text.len()), 0);
     for comment in facts.comments.iter().filter(|_| facts.syntax_errors.is_empty()) {
-        let Some((before, words)) = text.get(end..comment.start).zip(text.get(comment.clone())) else { continue };
+        let Some((before, words)) = text.get(end..comment.start).zip(text.get(comment.clone()))
+        else {
+            continue;
+        };
         if !DIRECTIVES.iter().any(|directive| words.contains(directive)) {
             code += before;
             code.extend(words.matches('\n'));

@@ -36,16 +36,30 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
     let file = web.nodes.file_at(path);
     Ok(match () {
         () if is_document(path, name) => Effect::None,
-        () if GOVERNING.iter().any(|glob| fast_glob::glob_match(glob, name)) => Effect::Package("governs its package"),
-        () if is_in(&["migrations", "migrate"]) && Role::of(path) != Role::Test => Effect::Package("is a migration"),
-        () if is_in(&["settings"]) && language == Some(Language::Python) => Effect::Package("governs its package"),
-        () if Language::is_outlined(path) => Effect::Package("is in a language whose calls are not resolved"),
+        () if GOVERNING.iter().any(|glob| fast_glob::glob_match(glob, name)) => {
+            Effect::Package("governs its package")
+        }
+        () if is_in(&["migrations", "migrate"]) && Role::of(path) != Role::Test => {
+            Effect::Package("is a migration")
+        }
+        () if is_in(&["settings"]) && language == Some(Language::Python) => {
+            Effect::Package("governs its package")
+        }
+        () if Language::is_outlined(path) => {
+            Effect::Package("is in a language whose calls are not resolved")
+        }
         () if broken.iter().any(|broken| broken == path) => Effect::Package("has a syntax error"),
-        () if is_code && file.is_none() && graph.project().root().join(path).exists() => Effect::Package("is not indexed"),
+        () if is_code && file.is_none() && graph.project().root().join(path).exists() => {
+            Effect::Package("is not indexed")
+        }
         () if is_code => Effect::None,
         () => match namers(graph, web, path, name)? {
             // The web has those that render a template, or import a style sheet.
-            _ if file.is_some_and(|file| web.is_used(file.id())) && (language.is_some() || template_names(path).next().is_some()) => Effect::None,
+            _ if file.is_some_and(|file| web.is_used(file.id()))
+                && (language.is_some() || template_names(path).next().is_some()) =>
+            {
+                Effect::None
+            }
             namers if namers.is_empty() => Effect::Package("is named by no code"),
             namers => Effect::Named(namers),
         },
@@ -54,16 +68,24 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
 
 fn is_document(path: &str, name: &str) -> bool {
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let is_notice = ["README", "LICENSE", "LICENCE", "CHANGELOG", "CHANGES", "AUTHORS", "NOTICE", "CODEOWNERS"].contains(&stem);
+    let is_notice =
+        ["README", "LICENSE", "LICENCE", "CHANGELOG", "CHANGES", "AUTHORS", "NOTICE", "CODEOWNERS"]
+            .contains(&stem);
     let is_in_manual = path.starts_with("docs/") || path.starts_with("doc/");
     let is_prose = Role::of(path) == Role::Doc || matches!(extension, "rst" | "adoc");
-    let is_test_data = path.split('/').any(|part| matches!(part, "test" | "tests" | "testdata" | "fixtures" | "templates"));
-    !is_test_data && (is_prose || (is_notice || is_in_manual) && Language::of(path).and_then(Language::family).is_none())
+    let is_test_data = path
+        .split('/')
+        .any(|part| matches!(part, "test" | "tests" | "testdata" | "fixtures" | "templates"));
+    !is_test_data
+        && (is_prose
+            || (is_notice || is_in_manual)
+                && Language::of(path).and_then(Language::family).is_none())
 }
 
 /// The symbols with a string that ends in `name`, unless another file of that name fits it better.
 fn namers(graph: Graph, web: &Web, path: &str, name: &str) -> Result<Vec<Id>> {
-    let namesakes = Vec::from_iter(web.nodes.files.iter().filter(|it| it.name() == name && it.path != path));
+    let namesakes =
+        Vec::from_iter(web.nodes.files.iter().filter(|it| it.name() == name && it.path != path));
     let project = graph.project();
     let lines_in = |file: &SourceFile| {
         let text = project.read_text(&file.path).unwrap_or_default();
@@ -72,24 +94,35 @@ fn namers(graph: Graph, web: &Web, path: &str, name: &str) -> Result<Vec<Id>> {
             let line = before.rsplit('\n').next().unwrap_or_default();
             // Each folder that the line names counts, and then each that the two files share.
             let closeness = |other: &str| {
-                let named = other.rsplit('/').skip(1).take_while(|folder| line.contains(folder)).count();
-                (named, other.split('/').zip(file.path.split('/')).take_while(|(a, b)| a == b).count())
+                let named =
+                    other.rsplit('/').skip(1).take_while(|folder| line.contains(folder)).count();
+                (
+                    named,
+                    other.split('/').zip(file.path.split('/')).take_while(|(a, b)| a == b).count(),
+                )
             };
             let own = closeness(path);
-            let is_meant = namesakes.iter().map(|it| closeness(&it.path)).all(|it| it.0 <= own.0 && it.1 <= own.1 || it.0 < own.0 || it.1 < own.1);
-            before.ends_with(['"', '\'', '`', '/', ' ']) && after.starts_with(['"', '\'', '`', '\n']) && is_meant
+            let is_meant = namesakes
+                .iter()
+                .map(|it| closeness(&it.path))
+                .all(|it| it.0 <= own.0 && it.1 <= own.1 || it.0 < own.0 || it.1 < own.1);
+            before.ends_with(['"', '\'', '`', '/', ' '])
+                && after.starts_with(['"', '\'', '`', '\n'])
+                && is_meant
         });
         let found = Vec::from_iter(found);
         let lines = (!found.is_empty()).then(|| Lines::new(&text))?;
         Some((file.id(), Vec::from_iter(found.into_iter().map(|at| lines.at(at)))))
     };
-    let found: Vec<_> = web.nodes.files.par_iter().filter(|it| it.family.is_some()).filter_map(lines_in).collect();
+    let found: Vec<_> =
+        web.nodes.files.par_iter().filter(|it| it.family.is_some()).filter_map(lines_in).collect();
     let mut namers = Vec::new();
     for (file, lines) in found {
         let symbols = graph.symbols_in_file(web.nodes[file].key)?;
         for line in lines {
             let around = symbols.iter().filter(|it| (it.start_line..=it.end_line).contains(&line));
-            namers.extend(around.max_by_key(|it| it.start_line).and_then(|it| web.nodes.id(it.key)));
+            namers
+                .extend(around.max_by_key(|it| it.start_line).and_then(|it| web.nodes.id(it.key)));
         }
     }
     Ok(namers)

@@ -118,7 +118,12 @@ fn changed_files(
 }
 
 /// The current index has no edge to what is gone, so the base revision is indexed to find them.
-fn with_dependants(graph: Graph, git: &Git<'_>, base: &str, ids: &[String]) -> Result<Vec<(Symbol, Vec<Key>)>> {
+fn with_dependants(
+    graph: Graph,
+    git: &Git<'_>,
+    base: &str,
+    ids: &[String],
+) -> Result<Vec<(Symbol, Vec<Key>)>> {
     let folder =
         tempfile::tempdir().map_err(Error::io("make a folder in", std::env::temp_dir()))?;
     check_out(git, base, folder.path())?;

@@ -106,7 +106,8 @@ pub(crate) fn impact(
 ) -> Result<Impact> {
     let origin = Origin::of(graph, subject)?;
     let walk = Walk::new(graph, &origin, Purpose::Impact, max_depth)?;
-    let found = walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.dependant(step));
+    let found =
+        walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.dependant(step));
     let found = Vec::from_iter(found);
     let caveats = caveats_of(graph, &origin, &walk)?;
     let shown = found.iter().take(limit).cloned().collect();
@@ -114,12 +115,22 @@ pub(crate) fn impact(
 }
 
 /// The tests that may run the subject.
-pub(crate) fn tests(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+pub(crate) fn tests(
+    graph: Graph,
+    subject: Subject<'_>,
+    max_depth: u32,
+    limit: usize,
+) -> Result<Impact> {
     selection::select(graph, Origin::of(graph, subject)?, max_depth, limit)
 }
 
 /// The tests that the edges of the index lead to.
-pub(crate) fn direct_tests(graph: Graph, subject: Subject<'_>, max_depth: u32, limit: usize) -> Result<Impact> {
+pub(crate) fn direct_tests(
+    graph: Graph,
+    subject: Subject<'_>,
+    max_depth: u32,
+    limit: usize,
+) -> Result<Impact> {
     let origin = Origin::of(graph, subject)?;
     let walk = Walk::new(graph, &origin, Purpose::Tests, max_depth)?;
     let (found, caveats) = (tests::among(graph, &walk)?, caveats_of(graph, &origin, &walk)?);
@@ -141,7 +152,9 @@ fn caveats_of(graph: Graph, origin: &Origin, walk: &Walk<'_>) -> Result<Vec<Cave
 impl Origin {
     fn of(graph: Graph, subject: Subject<'_>) -> Result<Self> {
         let target = match subject {
-            Subject::Diff(revisions) => return Ok(Self { is_diff: true, ..diff::origin(graph, revisions)? }),
+            Subject::Diff(revisions) => {
+                return Ok(Self { is_diff: true, ..diff::origin(graph, revisions)? });
+            }
             Subject::Target(target) => target,
         };
         let targets = graph.resolve_target_or_folder(target)?;
@@ -163,7 +176,12 @@ impl Impact {
             results,
             changes: Vec::new(),
             caveats: Vec::new(),
-            paths: found.iter().map(|it| &it.path).filter(|&path| files.insert(path)).cloned().collect(),
+            paths: found
+                .iter()
+                .map(|it| &it.path)
+                .filter(|&path| files.insert(path))
+                .cloned()
+                .collect(),
         }
     }
 }

@@ -45,7 +45,11 @@ impl<'w> Possible<'w> {
     pub(super) fn next_to_ends(&mut self) -> Vec<Key> {
         let is_junction = |id| self.web.junction_at(id).is_some();
         let ends = FxHashSet::from_iter(&self.ends);
-        self.ways.search(&self.ends, |arc| is_junction(arc.to) || ends.contains(&arc.to), |_| false);
+        self.ways.search(
+            &self.ends,
+            |arc| is_junction(arc.to) || ends.contains(&arc.to),
+            |_| false,
+        );
         let near = self.ways.found.iter().filter(|id| !is_junction(**id) && !ends.contains(id));
         near.map(|&id| self.web.nodes[id].key).collect()
     }
@@ -60,7 +64,9 @@ impl<'w> Possible<'w> {
         for &id in self.ways.found.iter().filter(|&&id| (id as usize) < nodes.len()) {
             let file = nodes.file(id);
             let position = self.files.binary_search_by_key(&file.id(), |it| it.id()).ok();
-            let Some(position) = position.filter(|&it| wanted[it] && nodes.is_case(id)) else { continue };
+            let Some(position) = position.filter(|&it| wanted[it] && nodes.is_case(id)) else {
+                continue;
+            };
             let mut way = self.ways.from(id).peekable();
             // What all the tests of a file share is said once, of the file.
             let is_own = way.peek().is_none_or(|first| first.to != file.id());
@@ -75,7 +81,8 @@ impl<'w> Possible<'w> {
             }
         }
         for (position, &file) in self.files.iter().enumerate() {
-            let is_near = || max_depth == u32::MAX || self.ways.from(file.id()).count() as u32 <= max_depth;
+            let is_near =
+                || max_depth == u32::MAX || self.ways.from(file.id()).count() as u32 <= max_depth;
             if wanted[position] && !is_represented[position] && is_near() {
                 found.push(Candidate { file, id: file.id(), grounds: Grounds::Reaches(position) });
             }
@@ -92,16 +99,24 @@ impl<'w> Possible<'w> {
         let nodes = &self.web.nodes;
         let (steps, stated) = match candidate.grounds {
             Grounds::Stated(ref reason) => (Vec::new(), Some(reason.clone())),
-            Grounds::Reaches(_) if candidate.id != candidate.file.id() => (self.web.steps(self.ways.from(candidate.id)), None),
+            Grounds::Reaches(_) if candidate.id != candidate.file.id() => {
+                (self.web.steps(self.ways.from(candidate.id)), None)
+            }
             Grounds::Reaches(file) => {
                 let (reach, starts) = (&self.reach, &self.starts[file]);
-                let is_open = |arc: &Arc| reach.has(arc.from, file) && arc.guard.is_none_or(|it| reach.has(it, file));
-                let start = self.ways.search(&self.ends, is_open, |id| starts.binary_search(&id).is_ok());
+                let is_open = |arc: &Arc| {
+                    reach.has(arc.from, file) && arc.guard.is_none_or(|it| reach.has(it, file))
+                };
+                let start =
+                    self.ways.search(&self.ends, is_open, |id| starts.binary_search(&id).is_ok());
                 (start.map(|start| self.web.steps(self.ways.from(start))).unwrap_or_default(), None)
             }
         };
         let symbol = graph.symbol(nodes[candidate.id].key)?;
-        let via = steps.iter().rev().map(|&(id, ..)| Ok(graph.node_id(nodes[id].key)?.unwrap_or_default()));
+        let via = steps
+            .iter()
+            .rev()
+            .map(|&(id, ..)| Ok(graph.node_id(nodes[id].key)?.unwrap_or_default()));
         let doubt = steps.iter().rev().find_map(|(.., doubt)| doubt.clone());
         Ok(Dependant {
             path: symbol.path,
@@ -110,7 +125,9 @@ impl<'w> Possible<'w> {
             depth: steps.len() as u32,
             via: via.collect::<Result<_>>()?,
             certain: false,
-            doubt: stated.or(doubt).or_else(|| Some("the file inherits or shares what runs it".to_owned())),
+            doubt: stated
+                .or(doubt)
+                .or_else(|| Some("the file inherits or shares what runs it".to_owned())),
         })
     }
 }

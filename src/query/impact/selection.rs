@@ -39,9 +39,11 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
     let web = Web::load(graph)?;
     let walk = Walk::new(graph, &origin, Purpose::Tests, max_depth)?;
     let (goals, sweeps) = goals(graph, &web, &origin)?;
-    let mut possible = Possible::new(&web, goals.iter().flat_map(|goal| &goal.ends).copied().collect());
+    let mut possible =
+        Possible::new(&web, goals.iter().flat_map(|goal| &goal.ends).copied().collect());
     let mut record = Record::load(graph, || {
-        let certain = walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.symbol(step).key);
+        let certain =
+            walk.reached().filter(|&step| walk.depth(step) > 0).map(|step| walk.symbol(step).key);
         certain.chain(possible.next_to_ends()).collect()
     })?;
 
@@ -49,27 +51,43 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
     let (mut wanted, mut stated) = (vec![false; files.len()], vec![None; files.len()]);
     let mut changes = Vec::new();
     for goal in &goals {
-        let recorded = record.as_mut().zip(goal.symbol).and_then(|(record, symbol)| record.verdicts(symbol, &files));
+        let recorded = record
+            .as_mut()
+            .zip(goal.symbol)
+            .and_then(|(record, symbol)| record.verdicts(symbol, &files));
         let mut test_files = 0;
         for position in 0..files.len() {
             let (has_run, is_open) = recorded.as_ref().map_or((false, true), |it| it[position]);
             let may_reach = is_open && possible.reaches(position, &goal.ends);
             wanted[position] |= may_reach;
             if has_run && let Some(symbol) = goal.symbol {
-                stated[position].get_or_insert_with(|| format!("it ran {} in the recorded run", symbol.label()));
+                stated[position].get_or_insert_with(|| {
+                    format!("it ran {} in the recorded run", symbol.label())
+                });
             }
             test_files += usize::from(has_run || may_reach);
         }
-        changes.extend(goal.symbol.map(|symbol| Change { node_id: symbol.node_id.clone(), test_files }));
+        changes.extend(
+            goal.symbol.map(|symbol| Change { node_id: symbol.node_id.clone(), test_files }),
+        );
     }
     for Sweep { path, reason, folder } in &sweeps {
-        for (position, _) in files.iter().enumerate().filter(|(_, file)| is_below(&file.path, folder)) {
+        for (position, _) in
+            files.iter().enumerate().filter(|(_, file)| is_below(&file.path, folder))
+        {
             stated[position].get_or_insert_with(|| format!("{path} {reason}"));
         }
     }
 
     let mut choices = Vec::from_iter(tests::among(graph, &walk)?.into_iter().map(Choice::Certain));
-    add_possible(&web, &mut choices, possible.candidates(&wanted, max_depth), &files, stated, &walk);
+    add_possible(
+        &web,
+        &mut choices,
+        possible.candidates(&wanted, max_depth),
+        &files,
+        stated,
+        &walk,
+    );
     let mut results = Vec::new();
     for choice in tests::spread(&choices, limit, Choice::path) {
         results.push(match choice {
@@ -78,13 +96,27 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
         });
     }
     let mut seen = FxHashSet::default();
-    let paths = choices.iter().map(Choice::path).filter(|&path| seen.insert(path)).map(str::to_owned).collect();
-    let mut caveats = caveats(&origin, &goals, &changes, &sweeps, choices.is_empty(), files.is_empty());
+    let paths = choices
+        .iter()
+        .map(Choice::path)
+        .filter(|&path| seen.insert(path))
+        .map(str::to_owned)
+        .collect();
+    let mut caveats =
+        caveats(&origin, &goals, &changes, &sweeps, choices.is_empty(), files.is_empty());
     caveats.extend(record.and_then(Record::caveat));
     caveats.extend(caveat::of_unreadable(graph)?);
     changes.retain(|change| origin.is_diff && origin.subjects.contains(&change.node_id));
     let Origin { subjects, unindexed, .. } = origin;
-    Ok(Impact { subjects, unindexed, omitted: choices.len() - results.len(), results, changes, caveats, paths })
+    Ok(Impact {
+        subjects,
+        unindexed,
+        omitted: choices.len() - results.len(),
+        results,
+        changes,
+        caveats,
+        paths,
+    })
 }
 
 impl Choice<'_> {
@@ -106,19 +138,37 @@ fn add_possible<'w>(
     walk: &Walk<'_>,
 ) {
     let certain = FxHashSet::from_iter(walk.reached().map(|step| walk.symbol(step).key));
-    let (whole, single): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| it.id == it.file.id());
-    choices.extend(single.into_iter().filter(|it| !certain.contains(&web.nodes[it.id].key)).map(Choice::Possible));
-    let mut represented = FxHashSet::from_iter(choices.iter().map(|choice| choice.path().to_owned()));
+    let (whole, single): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|it| it.id == it.file.id());
+    choices.extend(
+        single
+            .into_iter()
+            .filter(|it| !certain.contains(&web.nodes[it.id].key))
+            .map(Choice::Possible),
+    );
+    let mut represented =
+        FxHashSet::from_iter(choices.iter().map(|choice| choice.path().to_owned()));
     let stated = files.iter().zip(stated).filter_map(|(&file, reason)| {
         Some(Candidate { file, id: file.id(), grounds: Grounds::Stated(reason?) })
     });
-    choices.extend(stated.chain(whole).filter(|it| represented.insert(it.file.path.clone())).map(Choice::Possible));
+    choices.extend(
+        stated
+            .chain(whole)
+            .filter(|it| represented.insert(it.file.path.clone()))
+            .map(Choice::Possible),
+    );
 }
 
-fn goals<'a>(graph: Graph, web: &'a Web, origin: &'a Origin) -> Result<(Vec<Goal<'a>>, Vec<Sweep<'a>>)> {
+fn goals<'a>(
+    graph: Graph,
+    web: &'a Web,
+    origin: &'a Origin,
+) -> Result<(Vec<Goal<'a>>, Vec<Sweep<'a>>)> {
     let nodes = &web.nodes;
     let (mut goals, mut sweeps, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for symbol in origin.symbols.iter().filter(|it| Role::of(&it.path) != Role::Doc && seen.insert(it.key)) {
+    for symbol in
+        origin.symbols.iter().filter(|it| Role::of(&it.path) != Role::Doc && seen.insert(it.key))
+    {
         let Some(id) = nodes.id(symbol.key) else { continue };
         let file = web.acts_on_loading(id).then(|| nodes.file(id).id());
         goals.push(Goal { symbol: Some(symbol), ends: [id].into_iter().chain(file).collect() });
@@ -127,24 +177,38 @@ fn goals<'a>(graph: Graph, web: &'a Web, origin: &'a Origin) -> Result<(Vec<Goal
         let family = Language::of(&symbol.path).and_then(Language::family);
         let by_name = family.and_then(|family| web.uses_of_name(family, &symbol.name));
         // Its class loses what it may have run unasked, and its importers a name.
-        let holder = symbol.qualified_name.rsplit_once('.').map_or(&*symbol.path, |(owner, _)| owner);
-        let holder = nodes.file_at(&symbol.path).and_then(|file| file.ids.clone().find(|&id| nodes.label(id) == holder));
+        let holder =
+            symbol.qualified_name.rsplit_once('.').map_or(&*symbol.path, |(owner, _)| owner);
+        let holder = nodes
+            .file_at(&symbol.path)
+            .and_then(|file| file.ids.clone().find(|&id| nodes.label(id) == holder));
         let ends = dependants.iter().filter_map(|&key| nodes.id(key)).chain(by_name).chain(holder);
         goals.push(Goal { symbol: None, ends: ends.collect() });
     }
     let is_whole = |path: &&String| origin.subjects.contains(&format!("file:{path}"));
     let broken = graph.broken_files()?;
-    for path in origin.paths.iter().filter(|path| origin.is_diff || is_whole(path) || Language::is_outlined(path)) {
-        let mut ends = Vec::from_iter(nodes.file_at(path).filter(|it| it.family.is_none()).map(SourceFile::id));
+    for path in origin
+        .paths
+        .iter()
+        .filter(|path| origin.is_diff || is_whole(path) || Language::is_outlined(path))
+    {
+        let mut ends = Vec::from_iter(
+            nodes.file_at(path).filter(|it| it.family.is_none()).map(SourceFile::id),
+        );
         match data::effect(graph, web, path, &broken)? {
             Effect::None => {}
             Effect::Named(namers) => ends.extend(namers),
             Effect::Package(reason) => {
-                let has_tests = |folder: &&str| nodes.files_below(folder).iter().any(|file| file.has_tests);
+                let has_tests =
+                    |folder: &&str| nodes.files_below(folder).iter().any(|file| file.has_tests);
                 let own = web.packages.around(path).next().map_or("", |package| package.folder());
-                let folder = web.packages.around(path).map(|package| package.folder()).find(has_tests);
+                let folder =
+                    web.packages.around(path).map(|package| package.folder()).find(has_tests);
                 // The tests of other packages may use this one.
-                let code = nodes.files_below(own).iter().filter(|it| !own.is_empty() && it.family.is_some());
+                let code = nodes
+                    .files_below(own)
+                    .iter()
+                    .filter(|it| !own.is_empty() && it.family.is_some());
                 ends.extend(code.map(SourceFile::id));
                 sweeps.push(Sweep { path, reason, folder: folder.unwrap_or_default() });
             }
@@ -154,14 +218,28 @@ fn goals<'a>(graph: Graph, web: &'a Web, origin: &'a Origin) -> Result<(Vec<Goal
     Ok((goals, sweeps))
 }
 
-fn caveats(origin: &Origin, goals: &[Goal<'_>], changes: &[Change], sweeps: &[Sweep<'_>], is_empty: bool, has_no_tests: bool) -> Vec<Caveat> {
+fn caveats(
+    origin: &Origin,
+    goals: &[Goal<'_>],
+    changes: &[Change],
+    sweeps: &[Sweep<'_>],
+    is_empty: bool,
+    has_no_tests: bool,
+) -> Vec<Caveat> {
     if has_no_tests && !origin.paths.is_empty() {
-        return vec![Caveat::new(CaveatKind::Nothing, "no test file was found in the project".to_owned())];
+        return vec![Caveat::new(
+            CaveatKind::Nothing,
+            "no test file was found in the project".to_owned(),
+        )];
     }
     let mut caveats = Vec::new();
     for alike in sweeps.chunk_by(|a, b| (a.reason, a.folder) == (b.reason, b.folder)) {
         let Sweep { path, reason, folder } = alike[0];
-        let others = if alike.len() > 1 { format!(" (like {} more)", alike.len() - 1) } else { String::new() };
+        let others = if alike.len() > 1 {
+            format!(" (like {} more)", alike.len() - 1)
+        } else {
+            String::new()
+        };
         let scope = if folder.is_empty() { String::new() } else { format!(" in {folder}") };
         let message = format!("{path}{others} {reason}, so every test{scope} is selected");
         caveats.push(Caveat::new(CaveatKind::Unfollowed, message));
@@ -170,11 +248,18 @@ fn caveats(origin: &Origin, goals: &[Goal<'_>], changes: &[Change], sweeps: &[Sw
     let unreached = symbols.filter(|(symbol, change)| {
         let is_swept = sweeps.iter().any(|sweep| sweep.path == symbol.path);
         let is_asked = origin.subjects.contains(&symbol.node_id) && symbol.kind != SymbolKind::File;
-        change.test_files == 0 && is_asked && !is_swept && !symbol.in_test_file && (origin.is_diff || is_empty)
+        change.test_files == 0
+            && is_asked
+            && !is_swept
+            && !symbol.in_test_file
+            && (origin.is_diff || is_empty)
     });
     let unreached = Vec::from_iter(unreached.map(|(symbol, _)| format!("`{}`", symbol.label())));
     if !unreached.is_empty() {
-        caveats.push(Caveat::new(CaveatKind::Unreached, format!("no test reaches {}", caveat::some_of(&unreached))));
+        caveats.push(Caveat::new(
+            CaveatKind::Unreached,
+            format!("no test reaches {}", caveat::some_of(&unreached)),
+        ));
     }
     caveats
 }

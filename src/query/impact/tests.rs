@@ -24,7 +24,11 @@ pub(super) fn among(graph: Graph, walk: &Walk<'_>) -> Result<Vec<Dependant>> {
 }
 
 /// At most `limit` of `tests`, in their order, from as many files as can be.
-pub(super) fn spread<'t, T>(tests: &'t [T], limit: usize, path: impl Fn(&'t T) -> &'t str) -> Vec<&'t T> {
+pub(super) fn spread<'t, T>(
+    tests: &'t [T],
+    limit: usize,
+    path: impl Fn(&'t T) -> &'t str,
+) -> Vec<&'t T> {
     let mut counts = FxHashMap::<_, usize>::default();
     let turn = |(position, test)| {
         let count = counts.entry(path(test)).or_default();

@@ -46,7 +46,12 @@ enum Part {
 }
 
 impl<'i> Walk<'i> {
-    pub(super) fn new(graph: Graph<'i>, origin: &Origin, purpose: Purpose, max_depth: u32) -> Result<Self> {
+    pub(super) fn new(
+        graph: Graph<'i>,
+        origin: &Origin,
+        purpose: Purpose,
+        max_depth: u32,
+    ) -> Result<Self> {
         let _span = tracing::debug_span!("walk").entered();
         let (steps, seen, grafts) = Default::default();
         let mut walk = Self { graph, purpose, steps, seen, grafts };
@@ -108,7 +113,15 @@ impl<'i> Walk<'i> {
     pub(super) fn dependant(&self, step: usize) -> Dependant {
         let Symbol { path, line, node_id, .. } = self.symbol(step);
         let (path, node_id, via) = (path.clone(), node_id.clone(), self.way_to(step));
-        Dependant { path, line: *line, node_id, depth: self.depth(step), via, certain: true, doubt: None }
+        Dependant {
+            path,
+            line: *line,
+            node_id,
+            depth: self.depth(step),
+            via,
+            certain: true,
+            doubt: None,
+        }
     }
 
     fn way_to(&self, step: usize) -> Vec<String> {
@@ -124,7 +137,9 @@ impl<'i> Walk<'i> {
         let users = match part {
             Part::Deleted => return Ok(Vec::new()),
             // A template, and the declarations of a script, pass on all that happens to them.
-            _ if symbol.key.is_file() && *depth > 0 && !is_go_between(symbol) => return Ok(Vec::new()),
+            _ if symbol.key.is_file() && *depth > 0 && !is_go_between(symbol) => {
+                return Ok(Vec::new());
+            }
             Part::Overridden => virtual_users(graph, symbol.key)?,
             Part::Affected => dependants(graph, symbol, self.purpose)?,
         };
@@ -154,7 +169,8 @@ pub(super) fn dependants(graph: Graph, symbol: &Symbol, purpose: Purpose) -> Res
         let importers = graph.importers(symbol.key)?.into_iter().map(|importer| importer.file);
         return Ok(importers.chain(mentions.map(|mention| mention.source)).collect());
     }
-    let is_only_registered = |it: &Mention| purpose == Purpose::Tests && it.kind == EdgeKind::Registers;
+    let is_only_registered =
+        |it: &Mention| purpose == Purpose::Tests && it.kind == EdgeKind::Registers;
     let runs_it = |it: &Mention| it.kind.is_use() || it.kind == EdgeKind::Constructs;
     let users = mentions.filter(|it| runs_it(it) && !is_only_registered(it));
     let mut owner = dependent_owner(graph, symbol)?;

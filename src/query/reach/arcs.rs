@@ -38,7 +38,9 @@ impl Web {
         let mut pending = Pending::default();
         let mut latest = None;
         graph.each_edge(has_rust, |edge| {
-            latest = latest.filter(|&(key, _)| key == edge.source).or_else(|| Some((edge.source, self.nodes.id(edge.source)?)));
+            latest = latest
+                .filter(|&(key, _)| key == edge.source)
+                .or_else(|| Some((edge.source, self.nodes.id(edge.source)?)));
             let Some((_, source)) = latest else { return };
             if edge.kind == EdgeKind::Calls && self.runs_on_loading(source) {
                 self.active.insert(source);
@@ -46,7 +48,9 @@ impl Web {
             match edge.end.map(|target| self.nodes.id(target)) {
                 Ok(Some(target)) => self.add_resolved(source, &edge, target, &mut pending),
                 Ok(None) => {}
-                Err((name, reason)) => _ = self.add_unresolved(source, &edge, name, reason, &mut pending),
+                Err((name, reason)) => {
+                    _ = self.add_unresolved(source, &edge, name, reason, &mut pending)
+                }
             }
         })?;
         self.settle(pending);
@@ -79,22 +83,37 @@ impl Web {
 
     /// Whether the calls of a symbol's own code are made as its file is loaded.
     fn runs_on_loading(&self, id: Id) -> bool {
-        let is_in_function = matches!(self.nodes[self.nodes[id].parent].kind, SymbolKind::Function | SymbolKind::Method);
+        let is_in_function = matches!(
+            self.nodes[self.nodes[id].parent].kind,
+            SymbolKind::Function | SymbolKind::Method
+        );
         let family = self.nodes.file(id).family;
         match self.nodes[id].kind {
             _ if is_in_function || family == Some(Family::Rust) => false,
-            SymbolKind::Const | SymbolKind::Variable | SymbolKind::Class | SymbolKind::Namespace => true,
+            SymbolKind::Const
+            | SymbolKind::Variable
+            | SymbolKind::Class
+            | SymbolKind::Namespace => true,
             SymbolKind::Property => family == Some(Family::Python) && !self.nodes[id].is_decorated,
             _ => false,
         }
     }
 
-    fn add_unresolved(&mut self, source: Id, edge: &EdgeRow, name: &str, reason: Reason, pending: &mut Pending) -> Option<()> {
+    fn add_unresolved(
+        &mut self,
+        source: Id,
+        edge: &EdgeRow,
+        name: &str,
+        reason: Reason,
+        pending: &mut Pending,
+    ) -> Option<()> {
         let file = self.nodes.file(source);
         // A template has no family, and is of no use without Python's.
         let (family, is_test) = (file.family.unwrap_or(Family::Python), file.role == Role::Test);
         let junction = match edge.kind {
-            EdgeKind::Spells if name == hook::DECLARES_TESTS => return pending.test_macros.insert(source).then_some(()),
+            EdgeKind::Spells if name == hook::DECLARES_TESTS => {
+                return pending.test_macros.insert(source).then_some(());
+            }
             EdgeKind::Spells if let Some(path) = name.strip_prefix(spelt::FORWARD) => {
                 return pending.forwarders.insert(source, path.to_owned()).map(drop);
             }
@@ -106,10 +125,16 @@ impl Web {
                 }
                 Junction::Spelt(family, self.anchored(source, name))
             }
-            EdgeKind::Extends if name == "Protocol" => return pending.protocols.insert(source).then_some(()),
-            EdgeKind::Implements if family == Family::Go => return pending.adapters.insert(source).then_some(()),
+            EdgeKind::Extends if name == "Protocol" => {
+                return pending.protocols.insert(source).then_some(());
+            }
+            EdgeKind::Implements if family == Family::Go => {
+                return pending.adapters.insert(source).then_some(());
+            }
             // A test tends to list the names that it then asks an object for.
-            _ if name == hook::ANY_MEMBER => Junction::Name(family, Some(ANY).filter(|_| is_test)?.to_owned()),
+            _ if name == hook::ANY_MEMBER => {
+                Junction::Name(family, Some(ANY).filter(|_| is_test)?.to_owned())
+            }
             _ if name == ANY => {
                 pending.reflective.push(source);
                 return None;
@@ -140,18 +165,23 @@ impl Web {
             }
         }
         for &(caller, line, callee) in &pending.calls {
-            if let Some(path) = pending.forwarders.get(&callee) {
-                if !pending.requests.contains(&(caller, line)) {
-                    let family = self.nodes.file(caller).family.unwrap_or(Family::Python);
-                    self.add_to_junction(caller, Junction::Spelt(family, [spelt::REQUEST, path].concat()));
-                }
+            if let Some(path) = pending.forwarders.get(&callee)
+                && !pending.requests.contains(&(caller, line))
+            {
+                let family = self.nodes.file(caller).family.unwrap_or(Family::Python);
+                self.add_to_junction(
+                    caller,
+                    Junction::Spelt(family, [spelt::REQUEST, path].concat()),
+                );
             }
             if pending.test_macros.contains(&callee) {
                 self.nodes.mark_tests_in(caller);
             }
         }
         for source in pending.reflective {
-            let around = std::iter::successors(Some(source), |&it| Some(self.nodes[it].parent).filter(|&up| up != it));
+            let around = std::iter::successors(Some(source), |&it| {
+                Some(self.nodes[it].parent).filter(|&up| up != it)
+            });
             let Some(class) = around.take(8).find_map(|it| self.nodes[it].owner) else { continue };
             for relative in self.relatives(class) {
                 for member in self.members(relative) {
@@ -160,10 +190,18 @@ impl Web {
             }
         }
         for id in self.nodes.ids() {
-            let Some((owner, family)) = self.nodes[id].owner.zip(self.nodes.file(id).family) else { continue };
-            let is_shape = matches!(self.nodes[owner].kind, SymbolKind::Interface | SymbolKind::Type) && self.nodes[id].parent == owner;
-            let is_abstract = is_shape && (family == Family::Node || self.nodes[owner].kind == SymbolKind::Interface);
-            if is_abstract || pending.protocols.contains(&owner) || self.nodes.file(id).is_declarations() {
+            let Some((owner, family)) = self.nodes[id].owner.zip(self.nodes.file(id).family) else {
+                continue;
+            };
+            let is_shape =
+                matches!(self.nodes[owner].kind, SymbolKind::Interface | SymbolKind::Type)
+                    && self.nodes[id].parent == owner;
+            let is_abstract = is_shape
+                && (family == Family::Node || self.nodes[owner].kind == SymbolKind::Interface);
+            if is_abstract
+                || pending.protocols.contains(&owner)
+                || self.nodes.file(id).is_declarations()
+            {
                 self.add_to_junction(id, Junction::Name(family, self.nodes.name(id).to_owned()));
             } else if pending.adapters.contains(&owner) {
                 self.add(owner, id, Link::Implicit);
@@ -190,17 +228,23 @@ impl Web {
 
     /// Those that stand in the file of `class`.
     pub(super) fn members(&self, class: Id) -> Vec<Id> {
-        Vec::from_iter(self.nodes.file(class).ids.clone().filter(|&id| self.nodes[id].owner == Some(class)))
+        Vec::from_iter(
+            self.nodes.file(class).ids.clone().filter(|&id| self.nodes[id].owner == Some(class)),
+        )
     }
 
     pub(super) fn add_imports(&mut self, graph: Graph) -> Result<()> {
         graph.each_import(|import| {
-            let Some((file, target)) = self.nodes.id(import.file).zip(import.target.and_then(|it| self.nodes.id(it))) else {
+            let Some((file, target)) =
+                self.nodes.id(import.file).zip(import.target.and_then(|it| self.nodes.id(it)))
+            else {
                 return;
             };
             self.add(file, target, Link::Edge(EdgeKind::Imports));
             let from = match import.kind {
-                ImportKind::ExportAll | ImportKind::ReExport if import.kind == ImportKind::ExportAll || import.is_namespace => {
+                ImportKind::ExportAll | ImportKind::ReExport
+                    if import.kind == ImportKind::ExportAll || import.is_namespace =>
+                {
                     self.junction(Junction::Exports(file))
                 }
                 _ if import.kind == ImportKind::Dynamic || import.is_namespace => file,

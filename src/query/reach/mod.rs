@@ -137,7 +137,9 @@ impl Web {
 
     /// Whether some code takes all that a file exports, rather than names.
     pub(crate) fn is_taken_whole(&self, file: Id) -> bool {
-        self.junction_ids.get(&Junction::Exports(file)).is_some_and(|&exports| self.is_used(exports))
+        self.junction_ids
+            .get(&Junction::Exports(file))
+            .is_some_and(|&exports| self.is_used(exports))
     }
 
     /// The junction of the unresolved uses of a name, if there are any.
@@ -158,7 +160,8 @@ impl Web {
     }
 
     fn add_if(&mut self, from: Id, to: Id, guard: Option<Id>, link: Link) {
-        let is_repeated = self.arcs.last().is_some_and(|it| (it.from, it.to, it.guard) == (from, to, guard));
+        let is_repeated =
+            self.arcs.last().is_some_and(|it| (it.from, it.to, it.guard) == (from, to, guard));
         if from != to && !is_repeated {
             self.arcs.push(Arc { from, to, guard, link });
         }
@@ -200,7 +203,12 @@ impl Web {
     pub(crate) fn test_files(&self) -> (Vec<&SourceFile>, Vec<Vec<Id>>) {
         let files = Vec::from_iter(self.nodes.files.iter().filter(|file| file.has_tests));
         let starts = files.iter().map(|file| {
-            let is_start = |&id: &Id| file.role == Role::Test || id == file.id() || self.nodes.is_case(id) || self.is_in_test_module(id);
+            let is_start = |&id: &Id| {
+                file.role == Role::Test
+                    || id == file.id()
+                    || self.nodes.is_case(id)
+                    || self.is_in_test_module(id)
+            };
             file.ids.clone().filter(is_start).collect()
         });
         let starts = starts.collect();
@@ -209,6 +217,7 @@ impl Web {
 
     /// Whether this is, or stands in, the `mod tests` of a source file.
     pub(crate) fn is_in_test_module(&self, id: Id) -> bool {
-        self.nodes.file(id).family == Some(Family::Rust) && matches!(self.nodes.label(id).split('.').next(), Some("test" | "tests"))
+        self.nodes.file(id).family == Some(Family::Rust)
+            && matches!(self.nodes.label(id).split('.').next(), Some("test" | "tests"))
     }
 }

@@ -93,7 +93,8 @@ impl Nodes {
                 file: 0,
                 kind,
                 label: start..text.len() as u32,
-                name_bytes: if row.qualified_name.ends_with(row.name) { row.name.len() } else { 0 } as u32,
+                name_bytes: if row.qualified_name.ends_with(row.name) { row.name.len() } else { 0 }
+                    as u32,
                 is_exported,
                 is_decorated: row.decorators.is_some(),
                 escapes: row.decorators.is_some_and(may_escape),
@@ -103,7 +104,8 @@ impl Nodes {
         let key = |row: &(_, _, Option<Node>)| row.2.as_ref().map(|node| node.key.file());
         let mut by_file = Vec::from_iter(rows.chunk_by_mut(|a, b| key(a) == key(b)));
         by_file.iter_mut().for_each(|rows| rows.sort_unstable_by_key(|&(position, ..)| position));
-        let path = |rows: &[(_, _, Option<Node>)]| rows[0].2.as_ref().map_or("", |it| label(&text, it));
+        let path =
+            |rows: &[(_, _, Option<Node>)]| rows[0].2.as_ref().map_or("", |it| label(&text, it));
         by_file.sort_unstable_by_key(|rows| path(rows));
 
         let (mut all, mut files, mut parents) = (Vec::new(), Vec::new(), Vec::new());
@@ -114,11 +116,19 @@ impl Nodes {
                 all.extend(node.take().map(|node| Node { file: files.len() as u32, ..node }));
             }
             let (family, role) = (Language::of(&path).and_then(Language::family), Role::of(&path));
-            files.push(SourceFile { path, family, role, ids: start..all.len() as Id, has_tests: false });
+            files.push(SourceFile {
+                path,
+                family,
+                role,
+                ids: start..all.len() as Id,
+                has_tests: false,
+            });
         }
         let ids: FxHashMap<_, _> = all.iter().map(|node| node.key).zip(0..).collect();
         for (node, parent) in all.iter_mut().zip(parents) {
-            node.parent = parent.and_then(|it| ids.get(&it).copied()).unwrap_or(files[node.file as usize].id());
+            node.parent = parent
+                .and_then(|it| ids.get(&it).copied())
+                .unwrap_or(files[node.file as usize].id());
         }
         let mut nodes = Self { all, files, ids, text };
         nodes.find_owners();
@@ -131,14 +141,22 @@ impl Nodes {
             use SymbolKind::{Class, Enum, Interface, Struct, Trait, Type};
             matches!(kind, Class | Enum | Interface | Struct | Trait | Type)
         };
-        let scope = |id| Some(self.file(id)).filter(|it| it.family == Some(Family::Go)).map(SourceFile::folder);
+        let scope = |id| {
+            Some(self.file(id)).filter(|it| it.family == Some(Family::Go)).map(SourceFile::folder)
+        };
         let mut types: FxHashMap<_, Option<Id>> = FxHashMap::default();
         for id in self.ids().filter(|&id| is_type(self[id].kind)) {
-            types.entry((scope(id), self.name(id))).and_modify(|only| *only = None).or_insert(Some(id));
+            types
+                .entry((scope(id), self.name(id)))
+                .and_modify(|only| *only = None)
+                .or_insert(Some(id));
         }
         let owner = |id: Id| match self[id].parent {
             parent if is_type(self[parent].kind) => Some(parent),
-            parent if self[id].kind == SymbolKind::Method && matches!(self[parent].kind, SymbolKind::File | SymbolKind::Namespace) => {
+            parent
+                if self[id].kind == SymbolKind::Method
+                    && matches!(self[parent].kind, SymbolKind::File | SymbolKind::Namespace) =>
+            {
                 let is_apart = matches!(self.file(id).family, Some(Family::Go | Family::Rust));
                 *types.get(&(scope(id), self.label(id).rsplit('.').nth(1).filter(|_| is_apart)?))?
             }
@@ -170,7 +188,10 @@ impl Nodes {
     }
 
     pub(crate) fn file_at(&self, path: &str) -> Option<&SourceFile> {
-        self.files.binary_search_by_key(&path, |file| &file.path).ok().map(|position| &self.files[position])
+        self.files
+            .binary_search_by_key(&path, |file| &file.path)
+            .ok()
+            .map(|position| &self.files[position])
     }
 
     /// The files at any depth below `folder`, which is empty for the root.

@@ -55,10 +55,14 @@ impl Web {
         for (id, junction) in (self.nodes.len() as Id..).zip(&self.junctions) {
             let leads = match junction {
                 Junction::Name(family, name) => dictionary.members(*family, name),
-                Junction::Spelt(family, name) if let Some(pattern) = name.strip_prefix(spelt::IMPORT) => {
+                Junction::Spelt(family, name)
+                    if let Some(pattern) = name.strip_prefix(spelt::IMPORT) =>
+                {
                     let files = dictionary.files(*family, pattern);
                     // Python's modules are also loaded only for what loading them does.
-                    let is_used = *family != Family::Python || std::env::var("A3").is_err() &&( !pattern.ends_with("/*") || !pattern.starts_with('/'));
+                    let is_used = *family != Family::Python
+                        || std::env::var("A3").is_err()
+                            && (!pattern.ends_with("/*") || !pattern.starts_with('/'));
                     wholes.extend(files.iter().filter(|_| is_used).map(|&file| (id, file)));
                     files.into_iter().map(|file| (file, None)).collect()
                 }
@@ -68,15 +72,27 @@ impl Web {
             arcs.extend(leads.into_iter().map(|(to, guard)| (id, to, guard)));
         }
         arcs.into_iter().for_each(|(from, to, guard)| self.add_if(from, to, guard, Link::Junction));
-        wholes.into_iter().for_each(|(from, file)| self.add_to_junction(from, Junction::Exports(file)));
+        wholes
+            .into_iter()
+            .for_each(|(from, file)| self.add_to_junction(from, Junction::Exports(file)));
     }
 
     fn spelt(&self, dictionary: &Dictionary<'_>, family: Family, name: &str) -> Vec<Lead> {
         let entries = |kinds: &[EntryKind]| {
-            Vec::from_iter(self.entries.iter().filter(|it| kinds.contains(&it.kind)).filter_map(|it| self.nodes.id(it.node)))
+            Vec::from_iter(
+                self.entries
+                    .iter()
+                    .filter(|it| kinds.contains(&it.kind))
+                    .filter_map(|it| self.nodes.id(it.node)),
+            )
         };
         let handlers = |fits: &dyn Fn(&Endpoint) -> bool| {
-            Vec::from_iter(self.endpoints.iter().filter(|it| fits(it)).filter_map(|it| self.nodes.id(it.handler?)))
+            Vec::from_iter(
+                self.endpoints
+                    .iter()
+                    .filter(|it| fits(it))
+                    .filter_map(|it| self.nodes.id(it.handler?)),
+            )
         };
         let ids = if let Some(path) = name.strip_prefix(spelt::REQUEST) {
             handlers(&|endpoint| route::may_fit(&endpoint.template, path))
@@ -85,21 +101,34 @@ impl Web {
             let last = |name: &'_ str| name.rsplit(':').next().unwrap_or_default().to_owned();
             handlers(&|endpoint| {
                 let is_placed = !endpoint.template.contains('*');
-                endpoint.names.split(' ').any(|own| fits(wanted, own) || fits(own, wanted) || !is_placed && fits(&last(wanted), &last(own)))
-                    || endpoint.names.is_empty() && !is_placed
+                endpoint.names.split(' ').any(|own| {
+                    fits(wanted, own)
+                        || fits(own, wanted)
+                        || !is_placed && fits(&last(wanted), &last(own))
+                }) || endpoint.names.is_empty() && !is_placed
             })
         } else if let Some(wanted) = name.strip_prefix(spelt::TEMPLATE) {
-            let files = self.nodes.files.iter().filter(|file| template_names(&file.path).any(|own| fits(wanted, own)));
+            let files = self
+                .nodes
+                .files
+                .iter()
+                .filter(|file| template_names(&file.path).any(|own| fits(wanted, own)));
             files.map(|file| file.id()).collect()
         } else if name == spelt::PROCESS {
             entries(&[EntryKind::Main, EntryKind::Command])
         } else if name == spelt::BROWSER {
-            let hooks = entries(&[EntryKind::Hook]).into_iter().filter(|&it| self.nodes[it].owner.is_none());
+            let hooks = entries(&[EntryKind::Hook])
+                .into_iter()
+                .filter(|&it| self.nodes[it].owner.is_none());
             hooks.chain(entries(&[EntryKind::Main, EntryKind::Route, EntryKind::Page])).collect()
         } else if family == Family::Python {
             dictionary.dotted(name)
         } else {
-            return dictionary.named(family, name).iter().map(|&id| (id, self.nodes[id].owner)).collect();
+            return dictionary
+                .named(family, name)
+                .iter()
+                .map(|&id| (id, self.nodes[id].owner))
+                .collect();
         };
         ids.into_iter().map(|id| (id, None)).collect()
     }
@@ -107,7 +136,8 @@ impl Web {
 
 impl<'n> Dictionary<'n> {
     pub(crate) fn new(nodes: &'n Nodes) -> Self {
-        let (mut by_name, mut modules) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut by_name, mut modules) =
+            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for file in &nodes.files {
             let Some(family) = file.family else { continue };
             for id in file.ids.clone().skip(1).filter(|&id| !nodes.is_case(id)) {
@@ -117,7 +147,9 @@ impl<'n> Dictionary<'n> {
                 let dotted = stem(&file.path).replace('/', ".");
                 let starts = dotted.match_indices('.').map(|(dot, _)| dot + 1).chain([0]);
                 // A name starts in a folder that is no package.
-                for start in starts.filter(|&it| it == 0 || nodes.file_at(&format!("{}__init__.py", &file.path[..it])).is_none()) {
+                for start in starts.filter(|&it| {
+                    it == 0 || nodes.file_at(&format!("{}__init__.py", &file.path[..it])).is_none()
+                }) {
                     modules.entry(dotted[start..].to_owned()).or_default().push(file.id());
                 }
             }
@@ -134,7 +166,10 @@ impl<'n> Dictionary<'n> {
         let mut ids = match name.contains('*') {
             false => self.named(family, name),
             true => {
-                let fitting = self.by_name.iter().filter(|((own, word), _)| *own == family && fits(name, word));
+                let fitting = self
+                    .by_name
+                    .iter()
+                    .filter(|((own, word), _)| *own == family && fits(name, word));
                 fitting.flat_map(|(_, ids)| ids).copied().collect()
             }
         };
@@ -145,8 +180,15 @@ impl<'n> Dictionary<'n> {
             match node.owner {
                 Some(owner) => Some((id, Some(owner))),
                 // A module can be a receiver too.
-                None if is_top_level && node.kind != SymbolKind::Method && matches!(family, Family::Go | Family::Rust) => None,
-                None if is_top_level || node.kind == SymbolKind::Method => Some((id, Some(self.nodes.file(id).id()))),
+                None if is_top_level
+                    && node.kind != SymbolKind::Method
+                    && matches!(family, Family::Go | Family::Rust) =>
+                {
+                    None
+                }
+                None if is_top_level || node.kind == SymbolKind::Method => {
+                    Some((id, Some(self.nodes.file(id).id())))
+                }
                 None => Some((id, Some(node.parent))),
             }
         };
@@ -165,18 +207,27 @@ impl<'n> Dictionary<'n> {
         // The module may only import what follows.
         let symbols = rest.split('.').flat_map(|part| {
             let all = self.named(Family::Python, part);
-            let own = Vec::from_iter(all.iter().copied().filter(|&id| files.contains(&self.nodes.file(id).id())));
-            if own.is_empty() { all.iter().copied().filter(|&id| self.nodes[id].owner.is_none()).collect() } else { own }
+            let own = Vec::from_iter(
+                all.iter().copied().filter(|&id| files.contains(&self.nodes.file(id).id())),
+            );
+            if own.is_empty() {
+                all.iter().copied().filter(|&id| self.nodes[id].owner.is_none()).collect()
+            } else {
+                own
+            }
         });
         files.iter().copied().chain(symbols).collect()
     }
 
     /// The files that fit `pattern`: from the root if it starts with a slash, and else from any folder.
     fn files(&self, family: Family, pattern: &str) -> Vec<Id> {
-        let pattern = pattern.strip_prefix('/').map_or_else(|| format!("*/{pattern}"), |it| format!("/{it}"));
+        let pattern =
+            pattern.strip_prefix('/').map_or_else(|| format!("*/{pattern}"), |it| format!("/{it}"));
         let files = self.nodes.files.iter().filter(|file| {
             let path = format!("/{}", file.path);
-            file.family == Some(family) && !(file.has_tests && file.role == Role::Test) && (fits(&pattern, &path) || fits(&pattern, stem(&path)))
+            file.family == Some(family)
+                && !(file.has_tests && file.role == Role::Test)
+                && (fits(&pattern, &path) || fits(&pattern, stem(&path)))
         });
         files.map(|file| file.id()).collect()
     }
@@ -193,5 +244,9 @@ fn fits(pattern: &str, text: &str) -> bool {
     let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
     let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    inner
+        .and_then(|inner| {
+            middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
+        })
+        .is_some()
 }

@@ -9,15 +9,19 @@ use crate::language::{Family, Language};
 use crate::scan::Role;
 
 /// What JavaScript itself asks an object for.
-const PROTOCOL_METHODS: [&str; 7] = ["constructor", "next", "return", "then", "toJSON", "toString", "valueOf"];
+const PROTOCOL_METHODS: [&str; 7] =
+    ["constructor", "next", "return", "then", "toJSON", "toString", "valueOf"];
 
 impl Web {
     pub(super) fn add_structure(&mut self) {
         let kinds = self.entries.iter().filter_map(|it| Some((self.nodes.id(it.node)?, it.kind)));
-        let (hooks, others): (Vec<_>, Vec<_>) = kinds.partition(|&(_, kind)| kind == EntryKind::Hook);
+        let (hooks, others): (Vec<_>, Vec<_>) =
+            kinds.partition(|&(_, kind)| kind == EntryKind::Hook);
         let hooks = FxHashSet::from_iter(hooks.into_iter().map(|(id, _)| id));
         // A registration that a rule explains is no escape.
-        let explained = others.into_iter().filter(|&(_, kind)| matches!(kind, EntryKind::Route | EntryKind::Command | EntryKind::Task));
+        let explained = others.into_iter().filter(|&(_, kind)| {
+            matches!(kind, EntryKind::Route | EntryKind::Command | EntryKind::Task)
+        });
         let explained = FxHashSet::from_iter(explained.map(|(id, _)| id));
         for id in self.nodes.ids() {
             if self.nodes[id].kind != SymbolKind::File {
@@ -40,9 +44,11 @@ impl Web {
 
     fn add_nesting(&mut self, id: Id, is_hook: bool, is_explained: bool) {
         let (node, name, file) = (&self.nodes[id], self.nodes.name(id), self.nodes.file(id));
-        let (parent, owner, kind, escapes) = (node.parent, node.owner, node.kind, node.escapes && !is_explained);
+        let (parent, owner, kind, escapes) =
+            (node.parent, node.owner, node.kind, node.escapes && !is_explained);
         let is_special = name.starts_with("__") && name.ends_with("__")
-            || file.family == Some(Family::Node) && (name.starts_with('[') || PROTOCOL_METHODS.contains(&name));
+            || file.family == Some(Family::Node)
+                && (name.starts_with('[') || PROTOCOL_METHODS.contains(&name));
         let is_getter = node.is_decorated;
         let (file, is_in_test) = (file.id(), file.role == Role::Test);
         let is_module = matches!(self.nodes[parent].kind, SymbolKind::File | SymbolKind::Namespace);
@@ -52,11 +58,22 @@ impl Web {
         }
         match owner {
             Some(owner) if is_in_test && self.nodes.is_case(id) => self.add(owner, id, Link::Runs),
-            Some(owner) if is_special || is_hook || kind != SymbolKind::Method && !(is_getter && std::env::var("A2").is_ok()) => self.add(owner, id, Link::Implicit),
+            Some(owner)
+                if is_special
+                    || is_hook
+                    || kind != SymbolKind::Method
+                        && !(is_getter && std::env::var("A2").is_ok()) =>
+            {
+                self.add(owner, id, Link::Implicit)
+            }
             Some(owner) if escapes => self.add(owner, id, Link::Decorated),
             Some(_) => {}
             None if !is_module && !is_explained => self.add(parent, id, Link::Declares),
-            None if is_special || is_hook && kind != SymbolKind::Class && self.is_loaded_with_file(id) => self.add(file, id, Link::Loads),
+            None if is_special
+                || is_hook && kind != SymbolKind::Class && self.is_loaded_with_file(id) =>
+            {
+                self.add(file, id, Link::Loads)
+            }
             None if escapes && kind != SymbolKind::Test => self.add(file, id, Link::Decorated),
             None => {}
         }
@@ -73,13 +90,18 @@ impl Web {
             let file = self.nodes.file(id);
             let is_named_so = || {
                 let name = file.name();
-                name.starts_with("test_") || name == "tests.py" || [".test.", ".spec.", "_test.", ".cy."].iter().any(|it| name.contains(it))
+                name.starts_with("test_")
+                    || name == "tests.py"
+                    || [".test.", ".spec.", "_test.", ".cy."].iter().any(|it| name.contains(it))
             };
             let is_outlined = file.family.is_none() && Language::is_outlined(&file.path);
             if self.nodes.is_case(id) {
                 bearers.extend(self.nodes[id].owner);
                 self.nodes.mark_tests_in(id);
-            } else if id == file.id() && file.role == Role::Test && (is_outlined || file.family.is_some() && is_named_so()) {
+            } else if id == file.id()
+                && file.role == Role::Test
+                && (is_outlined || file.family.is_some() && is_named_so())
+            {
                 self.nodes.mark_tests_in(id);
             }
         }
@@ -95,12 +117,18 @@ impl Web {
     /// What is loaded along with a file, without an import.
     fn add_surroundings(&mut self, id: Id) {
         let file = self.nodes.file(id);
-        let (folder, has_tests, is_test) = (file.folder().to_owned(), file.has_tests, file.role == Role::Test);
+        let (folder, has_tests, is_test) =
+            (file.folder().to_owned(), file.has_tests, file.role == Role::Test);
         match file.family {
             Some(Family::Python) => {
-                let above = std::iter::successors(Some(&*folder), |it| Some(it.rsplit_once('/').map_or("", |(up, _)| up)).filter(|_| !it.is_empty()));
-                for (folder, name) in above.flat_map(|it| [(it, "__init__.py"), (it, "conftest.py")]) {
-                    let beside = self.nodes.file_at(format!("{folder}/{name}").trim_start_matches('/'));
+                let above = std::iter::successors(Some(&*folder), |it| {
+                    Some(it.rsplit_once('/').map_or("", |(up, _)| up)).filter(|_| !it.is_empty())
+                });
+                for (folder, name) in
+                    above.flat_map(|it| [(it, "__init__.py"), (it, "conftest.py")])
+                {
+                    let beside =
+                        self.nodes.file_at(format!("{folder}/{name}").trim_start_matches('/'));
                     if let Some(beside) = beside.filter(|_| has_tests || name != "conftest.py") {
                         self.add(id, beside.id(), Link::Loads);
                     }
@@ -108,7 +136,11 @@ impl Web {
             }
             Some(Family::Go) => {
                 let package = self.junction(Junction::Folder(folder.clone()));
-                let own = if is_test { self.junction(Junction::Folder(folder + "_test")) } else { package };
+                let own = if is_test {
+                    self.junction(Junction::Folder(folder + "_test"))
+                } else {
+                    package
+                };
                 self.add(own, id, Link::Junction);
                 self.add(id, own, Link::Junction);
                 self.add(id, package, Link::Junction);

@@ -21,21 +21,34 @@ impl<'w> Ways<'w> {
     }
 
     /// Searches back from `ends` along the arcs that are `open`, until it finds a node that is `enough`.
-    pub(crate) fn search(&mut self, ends: &[Id], open: impl Fn(&Arc) -> bool, enough: impl Fn(Id) -> bool) -> Option<Id> {
+    pub(crate) fn search(
+        &mut self,
+        ends: &[Id],
+        open: impl Fn(&Arc) -> bool,
+        enough: impl Fn(Id) -> bool,
+    ) -> Option<Id> {
         let Self { web, backward, next, found } = self;
         found.drain(..).for_each(|id| next[id as usize] = None);
         let mut is_seen = vec![false; web.len()];
-        let mut pending = VecDeque::from_iter(ends.iter().copied().filter(|&id| !std::mem::replace(&mut is_seen[id as usize], true)));
+        let mut pending = VecDeque::from_iter(
+            ends.iter().copied().filter(|&id| !std::mem::replace(&mut is_seen[id as usize], true)),
+        );
         found.extend(&pending);
         while let Some(id) = pending.pop_front() {
             if enough(id) {
                 return Some(id);
             }
             let arcs = backward.of(id).iter().map(|&position| web.arcs[position as usize]);
-            let mut arcs = Vec::from_iter(arcs.filter(|arc| !is_seen[arc.from as usize] && open(arc)));
+            let mut arcs =
+                Vec::from_iter(arcs.filter(|arc| !is_seen[arc.from as usize] && open(arc)));
             // The order of arcs, and the ids of junctions, depend on the history of updates.
-            arcs.sort_by_key(|arc| (web.junction_at(arc.from), arc.from, !matches!(arc.link, Link::Edge(_)), arc.guard));
-            for arc in arcs.into_iter().filter(|arc| !std::mem::replace(&mut is_seen[arc.from as usize], true)) {
+            arcs.sort_by_key(|arc| {
+                (web.junction_at(arc.from), arc.from, !matches!(arc.link, Link::Edge(_)), arc.guard)
+            });
+            for arc in arcs
+                .into_iter()
+                .filter(|arc| !std::mem::replace(&mut is_seen[arc.from as usize], true))
+            {
                 next[arc.from as usize] = Some(arc);
                 found.push(arc.from);
                 pending.push_back(arc.from);
@@ -53,7 +66,10 @@ impl<'w> Ways<'w> {
 impl Web {
     /// The symbols along `way`, each with the kind of step that leads to it and, if that is no edge, with
     /// why it may be taken.
-    pub(crate) fn steps(&self, way: impl Iterator<Item = Arc>) -> Vec<(Id, &'static str, Option<String>)> {
+    pub(crate) fn steps(
+        &self,
+        way: impl Iterator<Item = Arc>,
+    ) -> Vec<(Id, &'static str, Option<String>)> {
         let (mut steps, mut passed) = (Vec::new(), None);
         for arc in way {
             if let Some(junction) = self.junction_at(arc.to) {
@@ -64,7 +80,8 @@ impl Web {
                 Some((from, junction)) => Some(self.through(from, junction, arc.to)),
                 None => self.doubt(arc),
             };
-            let kind = if let Link::Edge(kind) = arc.link { kind.shown().into() } else { "may-reach" };
+            let kind =
+                if let Link::Edge(kind) = arc.link { kind.shown().into() } else { "may-reach" };
             steps.push((arc.to, kind, doubt));
         }
         steps
@@ -85,15 +102,24 @@ impl Web {
     }
 
     fn through(&self, from: Id, junction: &Junction, to: Id) -> String {
-        let (from, to) = (if self.junction_at(from).is_none() { self.nodes.label(from) } else { "" }, self.nodes.label(to));
+        let (from, to) = (
+            if self.junction_at(from).is_none() { self.nodes.label(from) } else { "" },
+            self.nodes.label(to),
+        );
         match junction {
             Junction::Name(_, name) => format!("`.{name}` in {from} may be {to}"),
-            Junction::Exports(file) => format!("{from} takes all that {} exports", self.nodes.label(*file)),
+            Junction::Exports(file) => {
+                format!("{from} takes all that {} exports", self.nodes.label(*file))
+            }
             Junction::Folder(_) => format!("{to} is loaded with its package"),
             Junction::Ambient(..) => format!("{to} is loaded for every test"),
             Junction::Spelt(_, name) if name == spelt::PROCESS => format!("{from} may start {to}"),
-            Junction::Spelt(_, name) if name == spelt::BROWSER => format!("{from} drives a browser"),
-            Junction::Spelt(_, name) if name.contains(' ') => format!("the {name} in {from} may lead to {to}"),
+            Junction::Spelt(_, name) if name == spelt::BROWSER => {
+                format!("{from} drives a browser")
+            }
+            Junction::Spelt(_, name) if name.contains(' ') => {
+                format!("the {name} in {from} may lead to {to}")
+            }
             Junction::Spelt(_, name) => format!("`{name}` in {from} may name {to}"),
         }
     }

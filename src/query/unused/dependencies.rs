@@ -40,17 +40,36 @@ pub struct Mismatch {
 pub(super) fn mismatches(graph: Graph, web: &Web) -> Result<Vec<Mismatch>> {
     let mut unlisted = BTreeMap::new();
     graph.each_import(|import| {
-        let file = web.nodes.id(import.file).map(|id| web.nodes.file(id)).filter(|_| import.target.is_none());
-        let Some((file, name)) = file.and_then(|file| Some((file, imported_package(file, import.specifier)?))) else { return };
-        let mut around = web.packages.around(&file.path).filter(|it| Some(it.family) == file.family).peekable();
+        let file = web
+            .nodes
+            .id(import.file)
+            .map(|id| web.nodes.file(id))
+            .filter(|_| import.target.is_none());
+        let Some((file, name)) =
+            file.and_then(|file| Some((file, imported_package(file, import.specifier)?)))
+        else {
+            return;
+        };
+        let mut around =
+            web.packages.around(&file.path).filter(|it| Some(it.family) == file.family).peekable();
         let Some(nearest) = around.peek().map(|package| &package.manifest) else { return };
-        let lists = |package: &Package| package.name.iter().chain(package.dependencies.iter().map(|it| &it.name)).any(|it| provides(package.family, it, name));
+        let lists = |package: &Package| {
+            package
+                .name
+                .iter()
+                .chain(package.dependencies.iter().map(|it| &it.name))
+                .any(|it| provides(package.family, it, name))
+        };
         if !around.any(lists) {
             let first = unlisted.entry((nearest, name.to_owned())).or_insert(&file.path);
             *first = (*first).min(&file.path);
         }
     })?;
-    let unlisted = unlisted.into_iter().map(|((_, name), path)| Mismatch { listed: false, path: path.clone(), name });
+    let unlisted = unlisted.into_iter().map(|((_, name), path)| Mismatch {
+        listed: false,
+        path: path.clone(),
+        name,
+    });
     let mut found = BTreeSet::from_iter(unlisted);
     for package in web.packages.iter() {
         found.extend(idle(graph, web, package));
@@ -64,11 +83,15 @@ fn imported_package<'s>(file: &SourceFile, specifier: &'s str) -> Option<&'s str
         Family::Python => specifier.split('.').next()?,
         Family::Node => {
             let slashes = usize::from(specifier.starts_with('@'));
-            specifier.match_indices('/').nth(slashes).map_or(specifier, |(slash, _)| &specifier[..slash])
+            specifier
+                .match_indices('/')
+                .nth(slashes)
+                .map_or(specifier, |(slash, _)| &specifier[..slash])
         }
         Family::Go | Family::Rust => return None,
     };
-    let is_package = name.trim_start_matches('@').starts_with(char::is_alphanumeric) && !name.contains(':');
+    let is_package =
+        name.trim_start_matches('@').starts_with(char::is_alphanumeric) && !name.contains(':');
     (is_package && !is_built_in(file.family?, name)).then_some(name)
 }
 
@@ -83,9 +106,13 @@ fn provides(family: Family, listed: &str, name: &str) -> bool {
 
 fn spellings(listed: &str) -> Vec<String> {
     let name = listed.to_lowercase().replace(['-', '.'], "_");
-    let known = MODULES.iter().find(|(distribution, _)| *distribution == name).map(|(_, module)| *module);
+    let known =
+        MODULES.iter().find(|(distribution, _)| *distribution == name).map(|(_, module)| *module);
     let plain = ["python_", "py", "django_"].iter().filter_map(|prefix| name.strip_prefix(prefix));
-    let first = name.split('_').next().filter(|first| !["python", "django", "flask", "pytest"].contains(first));
+    let first = name
+        .split('_')
+        .next()
+        .filter(|first| !["python", "django", "flask", "pytest"].contains(first));
     known.into_iter().chain(plain).chain(first).chain([&*name]).map(str::to_owned).collect()
 }
 
@@ -93,11 +120,17 @@ fn spellings(listed: &str) -> Vec<String> {
 fn idle(graph: Graph, web: &Web, package: &Package) -> Vec<Mismatch> {
     let project = graph.project();
     let is_searched = |file: &&SourceFile| {
-        let is_listing = package.dependencies.iter().any(|it| it.manifest == file.path) && package.family != Family::Node;
-        file.role != Role::Doc && !is_listing && !file.name().contains("lock") && file.name() != "go.sum"
+        let is_listing = package.dependencies.iter().any(|it| it.manifest == file.path)
+            && package.family != Family::Node;
+        file.role != Role::Doc
+            && !is_listing
+            && !file.name().contains("lock")
+            && file.name() != "go.sum"
     };
     let files = web.nodes.files_below(package.folder()).par_iter().filter(is_searched);
-    let texts: Vec<_> = files.map(|file| (file, project.read_text(&file.path).unwrap_or_default().to_lowercase())).collect();
+    let texts: Vec<_> = files
+        .map(|file| (file, project.read_text(&file.path).unwrap_or_default().to_lowercase()))
+        .collect();
     let is_named = |listed: &str| {
         let names = match package.family {
             Family::Python => spellings(listed),
@@ -107,11 +140,17 @@ fn idle(graph: Graph, web: &Web, package: &Package) -> Vec<Mismatch> {
         texts.par_iter().any(|(file, text)| {
             let is_in_word = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
             let places = names.iter().flat_map(|name| text.match_indices(name.as_str()));
-            let mut words = places.filter(|(at, name)| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word));
+            let mut words = places.filter(|(at, name)| {
+                !text[..*at].ends_with(is_in_word)
+                    && !text[at + name.len()..].starts_with(is_in_word)
+            });
             // Its own entry in a manifest is no use of it, but a script there is.
-            words.any(|(at, name)| file.name() != "package.json" || !text[at + name.len()..].starts_with("\":"))
+            words.any(|(at, name)| {
+                file.name() != "package.json" || !text[at + name.len()..].starts_with("\":")
+            })
         })
     };
     let idle = package.dependencies.iter().filter(|it| it.is_required && !is_named(&it.name));
-    idle.map(|it| Mismatch { listed: true, path: it.manifest.clone(), name: it.name.clone() }).collect()
+    idle.map(|it| Mismatch { listed: true, path: it.manifest.clone(), name: it.name.clone() })
+        .collect()
 }

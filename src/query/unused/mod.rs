@@ -82,21 +82,39 @@ pub struct Item {
 }
 
 pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
-    let scope = FxHashSet::from_iter(graph.resolve_target_or_folder(&wanted.path)?.into_iter().map(|it| it.key.file()));
+    let scope = FxHashSet::from_iter(
+        graph.resolve_target_or_folder(&wanted.path)?.into_iter().map(|it| it.key.file()),
+    );
     let web = Web::load(graph)?;
     let roots = Roots::find(graph, &web)?;
     let reach = Reach::new(&web, &[roots.ids(), web.test_files().1.concat()], None);
-    let files = web.nodes.files.iter().filter(|file| is_checked(file) && roots.cover(file) && scope.contains(&web.nodes[file.id()].key));
+    let files = web.nodes.files.iter().filter(|file| {
+        is_checked(file) && roots.cover(file) && scope.contains(&web.nodes[file.id()].key)
+    });
     let (mut dead, mut test_only, mut exported) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
         let ids = file.ids.clone().filter(|&id| is_listable(&web, id));
-        let ids = ids.filter(|&id| id == file.id() || reach.has(file.id(), ENTRIES) || reach.has(file.id(), TESTS));
+        let ids = ids.filter(|&id| {
+            id == file.id() || reach.has(file.id(), ENTRIES) || reach.has(file.id(), TESTS)
+        });
         for id in ids {
             let node = &web.nodes[id];
             let outer = Some(node.owner.unwrap_or(node.parent)).filter(|&outer| outer != id);
-            let is_outermost = |start| outer.is_none_or(|outer| reach.has(outer, start) || !is_listable(&web, outer) && id != file.id() && node.owner.is_none());
+            let is_outermost = |start| {
+                outer.is_none_or(|outer| {
+                    reach.has(outer, start)
+                        || !is_listable(&web, outer) && id != file.id() && node.owner.is_none()
+                })
+            };
             match (reach.has(id, ENTRIES), reach.has(id, TESTS)) {
-                (true, _) if wanted.exports && node.is_exported && node.parent == file.id() && file.family == Some(Family::Node) => exported.push(id),
+                (true, _)
+                    if wanted.exports
+                        && node.is_exported
+                        && node.parent == file.id()
+                        && file.family == Some(Family::Node) =>
+                {
+                    exported.push(id)
+                }
                 (false, true) if is_outermost(ENTRIES) => test_only.push(id),
                 (false, false) if is_outermost(ENTRIES) || is_outermost(TESTS) => dead.push(id),
                 _ => {}
@@ -107,9 +125,14 @@ pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
         let (mut items, mut generated) = (Vec::new(), None);
         for id in ids {
             let file = web.nodes.file(id);
-            let (_, is_generated) = *generated.insert(generated.filter(|&(it, _)| it == file.id()).unwrap_or_else(|| (file.id(), is_generated(graph, file))));
+            let (_, is_generated) = *generated.insert(
+                generated
+                    .filter(|&(it, _)| it == file.id())
+                    .unwrap_or_else(|| (file.id(), is_generated(graph, file))),
+            );
             if !is_generated {
-                let Symbol { path, line, end_line, node_id, kind, .. } = graph.symbol(web.nodes[id].key)?;
+                let Symbol { path, line, end_line, node_id, kind, .. } =
+                    graph.symbol(web.nodes[id].key)?;
                 items.push(Item { path, line, end_line, node_id, kind });
             }
         }
@@ -119,8 +142,12 @@ pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
     let omitted = results.len().saturating_sub(wanted.limit);
     results.truncate(wanted.limit);
     test_only.truncate(wanted.limit);
-    let exports = wanted.exports.then(|| items(needless_exports(graph, &web, &roots, exported)?)).transpose()?;
-    let dependencies = wanted.dependencies.then(|| dependencies::mismatches(graph, &web)).transpose()?;
+    let exports = wanted
+        .exports
+        .then(|| items(needless_exports(graph, &web, &roots, exported)?))
+        .transpose()?;
+    let dependencies =
+        wanted.dependencies.then(|| dependencies::mismatches(graph, &web)).transpose()?;
     let mut caveats = roots.caveats();
     caveats.extend(caveat::of_outlined(graph, "checked, as their calls are not resolved")?);
     caveats.extend(caveat::of_unreadable(graph)?);
@@ -132,7 +159,8 @@ pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
 }
 
 fn is_checked(file: &SourceFile) -> bool {
-    let is_vendored = Path::new(&file.path).iter().any(|part| part == "vendor" || part == "third_party");
+    let is_vendored =
+        Path::new(&file.path).iter().any(|part| part == "vendor" || part == "third_party");
     file.family.is_some() && file.role == Role::Source && !file.is_declarations() && !is_vendored
 }
 
@@ -140,14 +168,27 @@ fn is_checked(file: &SourceFile) -> bool {
 fn is_listable(web: &Web, id: Id) -> bool {
     let (node, file) = (&web.nodes[id], web.nodes.file(id));
     match node.kind {
-        SymbolKind::File => file.name() != "__init__.py" && !(file.family == Some(Family::Go) && file.ids.len() == 1),
-        SymbolKind::Property | SymbolKind::Namespace | SymbolKind::Test | SymbolKind::Section => false,
+        SymbolKind::File => {
+            file.name() != "__init__.py"
+                && !(file.family == Some(Family::Go) && file.ids.len() == 1)
+        }
+        SymbolKind::Property | SymbolKind::Namespace | SymbolKind::Test | SymbolKind::Section => {
+            false
+        }
         _ => {
-            let is_declared_only = node.owner.is_some_and(|it| matches!(web.nodes[it].kind, SymbolKind::Interface | SymbolKind::Trait));
-            let is_nested = node.owner.is_none() && !matches!(web.nodes[node.parent].kind, SymbolKind::File | SymbolKind::Namespace);
+            let is_declared_only = node.owner.is_some_and(|it| {
+                matches!(web.nodes[it].kind, SymbolKind::Interface | SymbolKind::Trait)
+            });
+            let is_nested = node.owner.is_none()
+                && !matches!(web.nodes[node.parent].kind, SymbolKind::File | SymbolKind::Namespace);
             // As in `declare global { interface Window … }`.
-            let is_augmentation = node.kind == SymbolKind::Interface && web.nodes[node.parent].kind == SymbolKind::Namespace;
-            !is_augmentation && !is_declared_only && !is_nested && !web.is_in_test_module(id) && !web.overrides(id)
+            let is_augmentation = node.kind == SymbolKind::Interface
+                && web.nodes[node.parent].kind == SymbolKind::Namespace;
+            !is_augmentation
+                && !is_declared_only
+                && !is_nested
+                && !web.is_in_test_module(id)
+                && !web.overrides(id)
         }
     }
 }
@@ -156,16 +197,26 @@ fn is_listable(web: &Web, id: Id) -> bool {
 fn is_generated(graph: Graph, file: &SourceFile) -> bool {
     let text = graph.project().read_text(&file.path).unwrap_or_default();
     let mut header = text.lines().take(8).map(str::to_lowercase);
-    file.name().contains(".gen.") || header.any(|line| ["do not edit", "@generated", "auto-generated", "autogenerated"].iter().any(|it| line.contains(it)))
+    file.name().contains(".gen.")
+        || header.any(|line| {
+            ["do not edit", "@generated", "auto-generated", "autogenerated"]
+                .iter()
+                .any(|it| line.contains(it))
+        })
 }
 
 fn needless_exports(graph: Graph, web: &Web, roots: &Roots, exported: Vec<Id>) -> Result<Vec<Id>> {
     let (entries, mut needless) = (FxHashSet::from_iter(roots.ids()), Vec::new());
-    for id in exported.into_iter().filter(|id| !entries.contains(id) && !web.is_taken_whole(web.nodes.file(*id).id())) {
+    for id in exported
+        .into_iter()
+        .filter(|id| !entries.contains(id) && !web.is_taken_whole(web.nodes.file(*id).id()))
+    {
         let key = web.nodes[id].key;
         let users = graph.mentions(Mentions::Of(key))?;
         let is_exported = users.iter().any(|it| it.kind == EdgeKind::Exports);
-        needless.extend((is_exported && users.iter().all(|it| it.source.file() == key.file())).then_some(id));
+        needless.extend(
+            (is_exported && users.iter().all(|it| it.source.file() == key.file())).then_some(id),
+        );
     }
     Ok(needless)
 }
@@ -179,15 +230,25 @@ pub(crate) fn why(graph: Graph, target: &str) -> Result<Trace> {
     let (reach, mut ways) = (Reach::new(&web, &starts, Some(&ends)), Ways::new(&web));
     for (start, ids) in starts.iter().enumerate() {
         let ids = FxHashSet::from_iter(ids);
-        let is_open = |arc: &Arc| reach.has(arc.from, start) && arc.guard.is_none_or(|it| reach.has(it, start));
+        let is_open = |arc: &Arc| {
+            reach.has(arc.from, start) && arc.guard.is_none_or(|it| reach.has(it, start))
+        };
         let Some(first) = ways.search(&ends, is_open, |id| ids.contains(&id)) else { continue };
-        let (kind, reason) = roots.reason(first).filter(|_| start == ENTRIES).unwrap_or(("test", "no entry reaches it"));
+        let (kind, reason) = roots
+            .reason(first)
+            .filter(|_| start == ENTRIES)
+            .unwrap_or(("test", "no entry reaches it"));
         let mut steps = Vec::new();
-        for (id, kind, detail) in [(first, kind, Some(reason.to_owned()))].into_iter().chain(web.steps(ways.from(first))) {
+        for (id, kind, detail) in
+            [(first, kind, Some(reason.to_owned()))].into_iter().chain(web.steps(ways.from(first)))
+        {
             steps.push(Step::new(graph.symbol(web.nodes[id].key)?, kind, detail));
         }
         return Ok(Trace { results: vec![Way { steps }], caveats: Vec::new() });
     }
     let symbols = Vec::from_iter(&targets);
-    Ok(Trace { results: Vec::new(), caveats: roots.caveats().into_iter().chain(caveat::of_language(&symbols)).collect() })
+    Ok(Trace {
+        results: Vec::new(),
+        caveats: roots.caveats().into_iter().chain(caveat::of_language(&symbols)).collect(),
+    })
 }

@@ -14,7 +14,8 @@ use crate::query::reach::{Dictionary, Id, Reach, SourceFile, Web};
 use crate::scan::Role;
 
 /// Texts that are data through and through, and too large to search for the names of files.
-const BULK: [&str; 8] = [".po", ".lock", "-lock.json", "-lock.yaml", ".sum", ".svg", ".map", ".csv"];
+const BULK: [&str; 8] =
+    [".po", ".lock", "-lock.json", "-lock.yaml", ".sum", ".svg", ".map", ".csv"];
 
 pub(super) struct Roots {
     /// Each with its kind and its reason.
@@ -27,12 +28,15 @@ impl Roots {
     pub(super) fn find(graph: Graph, web: &Web) -> Result<Self> {
         let nodes = &web.nodes;
         let mut roots = Self { reasons: BTreeMap::new(), rootless: BTreeSet::new() };
-        let mut entries = Vec::from_iter(web.entries.iter().filter_map(|it| Some((nodes.id(it.node)?, it.kind, &it.reason))));
+        let mut entries = Vec::from_iter(
+            web.entries.iter().filter_map(|it| Some((nodes.id(it.node)?, it.kind, &it.reason))),
+        );
         entries.sort();
         let mut rooted = BTreeSet::new();
         for (id, kind, reason) in entries {
             // A member that its base may call lives only as long as its class.
-            let is_dependent = kind == EntryKind::Hook && (nodes[id].owner.is_some() || nodes.name(id) == "init");
+            let is_dependent =
+                kind == EntryKind::Hook && (nodes[id].owner.is_some() || nodes.name(id) == "init");
             if !is_dependent && nodes.file(id).role != Role::Test {
                 roots.add(id, kind.into(), reason);
                 rooted.extend(nodes.file(id).family.filter(|_| kind != EntryKind::Hook));
@@ -41,7 +45,8 @@ impl Roots {
         let listed = roots.add_listed(graph, web)?;
         rooted.extend(listed.into_iter().filter_map(|id| nodes.file(id).family));
         roots.add_named(graph, web);
-        let checked = nodes.files.iter().filter(|file| is_checked(file)).filter_map(|file| file.family);
+        let checked =
+            nodes.files.iter().filter(|file| is_checked(file)).filter_map(|file| file.family);
         roots.rootless = checked.filter(|family| !rooted.contains(family)).collect();
         roots.add_public_members(web);
         Ok(roots)
@@ -55,7 +60,11 @@ impl Roots {
     fn add_listed(&mut self, graph: Graph, web: &Web) -> Result<Vec<Id>> {
         let settings = &graph.project().settings().entries;
         let patterns = settings.patterns()?;
-        let files = web.nodes.files.iter().filter(|it| patterns.matched_path_or_any_parents(&it.path, false).is_ignore());
+        let files = web
+            .nodes
+            .files
+            .iter()
+            .filter(|it| patterns.matched_path_or_any_parents(&it.path, false).is_ignore());
         let mut listed = Vec::from_iter(files.flat_map(|file| file.ids.clone()));
         for target in &settings.symbols {
             let symbols = graph.with_members(&graph.resolve_target(target)?)?;
@@ -67,26 +76,45 @@ impl Roots {
 
     /// The files that a script, a page, a workflow or a tool's config names, or that start with `#!`.
     fn add_named(&mut self, graph: Graph, web: &Web) {
-        let (nodes, project, dictionary) = (&web.nodes, graph.project(), Dictionary::new(&web.nodes));
+        let (nodes, project, dictionary) =
+            (&web.nodes, graph.project(), Dictionary::new(&web.nodes));
         let is_searched = |file: &&SourceFile| match file.family {
-            Some(_) => file.name().contains(".config.") || !file.path.contains('/') || file.path.starts_with('.') || file.path.starts_with("scripts/"),
-            None => file.role == Role::Source && !BULK.iter().any(|ending| file.path.ends_with(ending)),
+            Some(_) => {
+                file.name().contains(".config.")
+                    || !file.path.contains('/')
+                    || file.path.starts_with('.')
+                    || file.path.starts_with("scripts/")
+            }
+            None => {
+                file.role == Role::Source && !BULK.iter().any(|ending| file.path.ends_with(ending))
+            }
         };
         let named_by = |file: &SourceFile| {
             let text = project.read_text(&file.path).unwrap_or_default();
-            let words = text.split(|it: char| !it.is_alphanumeric() && !"/._-:@".contains(it)).filter(|it| it.contains(['.', ':']));
+            let words = text
+                .split(|it: char| !it.is_alphanumeric() && !"/._-:@".contains(it))
+                .filter(|it| it.contains(['.', ':']));
             let mut named = Vec::from_iter(text.starts_with("#!").then(|| (file.id(), file.id())));
             let is_tool = file.family.is_none() || file.name().contains(".config.");
             for word in words.filter(|_| is_tool).map(|word| word.trim_end_matches(['.', ':'])) {
                 let ids = match Language::of(word).and_then(Language::family) {
-                    Some(_) => file_named(web, file, word).map(|it| it.ids.clone().filter(|&id| id == it.id() || nodes[id].is_exported && it.family == Some(Family::Node)).collect()),
+                    Some(_) => file_named(web, file, word).map(|it| {
+                        it.ids
+                            .clone()
+                            .filter(|&id| {
+                                id == it.id()
+                                    || nodes[id].is_exported && it.family == Some(Family::Node)
+                            })
+                            .collect()
+                    }),
                     None => Some(dictionary.dotted(word)).filter(|_| file.family.is_none()),
                 };
                 named.extend(ids.into_iter().flatten().map(|id| (id, file.id())));
             }
             named
         };
-        let named: Vec<_> = nodes.files.par_iter().filter(is_searched).flat_map_iter(named_by).collect();
+        let named: Vec<_> =
+            nodes.files.par_iter().filter(is_searched).flat_map_iter(named_by).collect();
         for (id, namer) in named {
             self.add(id, "main", &format!("named in {}", nodes.label(namer)));
         }
@@ -99,18 +127,30 @@ impl Roots {
         let package = |id| web.packages.around(&nodes.file(id).path).next().map(|it| &it.manifest);
         let published = BTreeSet::from_iter(offering.map(|(&id, _)| package(id)));
         let is_offered = |&id: &Id| match nodes.file(id).family {
-            Some(Family::Go | Family::Rust) => nodes[id].is_exported && !nodes.file(id).path.split('/').any(|it| it == "internal"),
+            Some(Family::Go | Family::Rust) => {
+                nodes[id].is_exported && !nodes.file(id).path.split('/').any(|it| it == "internal")
+            }
             _ => !nodes.name(id).starts_with(['_', '#']),
         };
-        let mut members = Vec::from_iter(nodes.ids().filter(|&id| nodes[id].owner.is_some()).filter(is_offered).filter(|&id| published.contains(&package(id))));
+        let mut members = Vec::from_iter(
+            nodes
+                .ids()
+                .filter(|&id| nodes[id].owner.is_some())
+                .filter(is_offered)
+                .filter(|&id| published.contains(&package(id))),
+        );
         while !members.is_empty() {
             let reach = Reach::new(web, &[self.ids()], None);
             members.retain(|&id| !reach.has(id, ENTRIES));
-            let live = Vec::from_iter(members.extract_if(.., |id| nodes[*id].owner.is_some_and(|it| reach.has(it, ENTRIES))));
+            let live =
+                Vec::from_iter(members.extract_if(.., |id| {
+                    nodes[*id].owner.is_some_and(|it| reach.has(it, ENTRIES))
+                }));
             if live.is_empty() {
                 break;
             }
-            live.into_iter().for_each(|id| self.add(id, "public", "a member of what a package offers"));
+            live.into_iter()
+                .for_each(|id| self.add(id, "public", "a member of what a package offers"));
         }
     }
 
@@ -129,7 +169,9 @@ impl Roots {
 
     pub(super) fn caveats(&self) -> Vec<Caveat> {
         let caveat = |family| {
-            let message = format!("the {family:?} code has no known entry, and is not checked; list some under [entries] in the settings");
+            let message = format!(
+                "the {family:?} code has no known entry, and is not checked; list some under [entries] in the settings"
+            );
             Caveat::new(CaveatKind::Nothing, message)
         };
         self.rootless.iter().map(caveat).collect()
@@ -139,9 +181,15 @@ impl Roots {
 /// The file that `path` names, from any folder around `namer`, or as the end of a longer path.
 fn file_named<'w>(web: &'w Web, namer: &SourceFile, path: &str) -> Option<&'w SourceFile> {
     let path = path.trim_start_matches(['.', '/', '@']);
-    let folders = namer.path.rmatch_indices('/').map(|(slash, _)| &namer.path[..=slash]).chain([""]);
+    let folders =
+        namer.path.rmatch_indices('/').map(|(slash, _)| &namer.path[..=slash]).chain([""]);
     let endings = path.match_indices('/').map(|(slash, _)| path[slash + 1..].to_owned());
-    let found = folders.map(|folder| [folder, path].concat()).chain(endings).find_map(|it| web.nodes.file_at(&it));
+    let found = folders
+        .map(|folder| [folder, path].concat())
+        .chain(endings)
+        .find_map(|it| web.nodes.file_at(&it));
     // As a template names a static file.
-    found.or_else(|| web.nodes.files.iter().find(|file| path.contains('/') && file.path.ends_with(path)))
+    found.or_else(|| {
+        web.nodes.files.iter().find(|file| path.contains('/') && file.path.ends_with(path))
+    })
 }

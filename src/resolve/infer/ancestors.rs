@@ -7,8 +7,8 @@ use super::Inference;
 use super::generics::Solution;
 use super::members::{Found, Purpose};
 use super::memo::Question;
-use super::value::{Bound, Place, Value};
 use super::overloads::Fit;
+use super::value::{Bound, Place, Value};
 use crate::extract::MemberOrder;
 use crate::extract::model::{Expr, hook};
 

@@ -97,7 +97,11 @@ impl<'r> Inference<'r> {
                 }
                 // A base from outside the project most likely has the method that `super` asks for.
                 (_, Value::Unknown) if access.is_super => break,
-                (Value::Instance(base), _) if access.is_super && self.stub_module(base.place.unit).is_some() => break,
+                (Value::Instance(base), _)
+                    if access.is_super && self.stub_module(base.place.unit).is_some() =>
+                {
+                    break;
+                }
                 (Value::Instance(_), _) => {}
                 _ if access.is_static => {}
                 // An object type, or a type parameter such as what a smart pointer holds.
@@ -117,13 +121,20 @@ impl<'r> Inference<'r> {
 
     /// Whether the first of `blocks` and a later one declare a member for different type arguments,
     /// and nothing tells which the receiver has.
-    fn is_contested(&mut self, access: &Access<'r>, blocks: &[Value<'r>], wanted: Wanted<'_>) -> bool {
+    fn is_contested(
+        &mut self,
+        access: &Access<'r>,
+        blocks: &[Value<'r>],
+        wanted: Wanted<'_>,
+    ) -> bool {
         let mut may_apply = |block: &Value<'r>| {
             matches!(block, Value::Instance(block)
                 if self.applies_to(block.place, &access.class) == Fit::Maybe
                     && access.member_of(block, &Value::Unknown, wanted).is_some())
         };
-        wanted.purpose == Purpose::Target && may_apply(&blocks[0]) && blocks[1..].iter().any(may_apply)
+        wanted.purpose == Purpose::Target
+            && may_apply(&blocks[0])
+            && blocks[1..].iter().any(may_apply)
     }
 
     fn is_visible(&self, member: Place<'r>, wanted: Wanted<'_>) -> bool {

@@ -23,7 +23,8 @@ impl<'r> Inference<'r> {
         };
         let mut providers = Vec::new();
         for holder in self.holders(asked.with(receiver)) {
-            providers.extend(self.provided_by(&holder, name).into_iter().filter(|it| !is_asker(it)));
+            providers
+                .extend(self.provided_by(&holder, name).into_iter().filter(|it| !is_asker(it)));
             if name != hook::UNASKED && !providers.is_empty() {
                 break;
             }
@@ -70,7 +71,9 @@ impl<'r> Inference<'r> {
         for found in self.find(object, object, Wanted::value(name, Purpose::Target)) {
             let Found::Entry(entry, _) = found else { continue };
             match entry.place.expr() {
-                Expr::Either(options) => entries.extend(options.iter().map(|&it| entry.place.with(it))),
+                Expr::Either(options) => {
+                    entries.extend(options.iter().map(|&it| entry.place.with(it)))
+                }
                 _ => entries.push(entry.place),
             }
         }

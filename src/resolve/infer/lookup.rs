@@ -53,7 +53,12 @@ impl<'r> Inference<'r> {
         in_project(self.look_up(place, Purpose::Value))
     }
 
-    pub(in crate::resolve) fn named_in(&mut self, owner: &Owner<'r>, name: &str, space: Space) -> Vec<Named<'r>> {
+    pub(in crate::resolve) fn named_in(
+        &mut self,
+        owner: &Owner<'r>,
+        name: &str,
+        space: Space,
+    ) -> Vec<Named<'r>> {
         self.memo.start_site();
         let wanted = Wanted { space, ..Wanted::value(name, Purpose::Value) };
         in_project(self.find(&owner.0, &owner.0, wanted))
@@ -66,7 +71,11 @@ impl<'r> Inference<'r> {
     }
 
     /// The module that the file at `from` would get by importing `specifier`.
-    pub(in crate::resolve) fn module_named(&mut self, from: &str, specifier: &str) -> Option<Owner<'r>> {
+    pub(in crate::resolve) fn module_named(
+        &mut self,
+        from: &str,
+        specifier: &str,
+    ) -> Option<Owner<'r>> {
         let link = self.units.link_from(from, SpecifierKind::Written, specifier);
         self.keys.extend(link.probes);
         Some(Owner(self.project_module(&link.module?))).filter(is_project_module)

@@ -80,11 +80,7 @@ impl<'r> Inference<'r> {
     }
 
     pub(super) fn member(&mut self, object: &Value<'r>, name: &str) -> Value<'r> {
-        let found = self.find(
-            object,
-            object,
-            Wanted::value(name, Purpose::Value),
-        );
+        let found = self.find(object, object, Wanted::value(name, Purpose::Value));
         self.value_of(found)
     }
 

@@ -28,7 +28,8 @@ impl<'r> Inference<'r> {
         }
         let sets = unit.model.exprs.iter().filter_map(|expr| {
             let Expr::Declared { symbol: Some(symbol), value } = *expr else { return None };
-            let class = Some(Place { unit, id: value }).filter(|it| matches!(it.expr(), Expr::Class(_)))?;
+            let class =
+                Some(Place { unit, id: value }).filter(|it| matches!(it.expr(), Expr::Class(_)))?;
             self.memo.start_site();
             let is_interface = unit.model.kind(symbol) == SymbolKind::Interface;
             let ancestors = self.ancestors(class);
@@ -66,6 +67,9 @@ impl<'r> Inference<'r> {
         let Expr::Function(function) = unit.model.expr(value) else { return None };
         let folder = self.units.files.path(unit.file?).rsplit_once('/').map(|(folder, _)| folder);
         let package = folder.filter(|_| (unit.semantics().is_package_private)(name));
-        Some((stable_hash_of(&(name, unit.model.name(function.shape?), package)), unit.node(symbol?)?))
+        Some((
+            stable_hash_of(&(name, unit.model.name(function.shape?), package)),
+            unit.node(symbol?)?,
+        ))
     }
 }

@@ -13,8 +13,8 @@ mod injection;
 mod lookup;
 mod members;
 mod memo;
-mod mixins;
 mod method_sets;
+mod mixins;
 mod modules;
 mod narrowing;
 mod overloads;
@@ -25,10 +25,10 @@ mod value;
 
 use std::rc::Rc;
 
-use self::members::Purpose;
-pub(super) use self::method_sets::MethodSet;
-use self::memo::{Memo, Question};
 pub(super) use self::lookup::{Named, Owner};
+use self::members::Purpose;
+use self::memo::{Memo, Question};
+pub(super) use self::method_sets::MethodSet;
 pub(super) use self::relations::declared;
 pub(super) use self::value::Place;
 use self::value::{Bound, Value};
@@ -154,8 +154,8 @@ impl<'r> Inference<'r> {
             | Expr::Builtin(_)
             | Expr::Member { .. }
             | Expr::MemberOr { .. }
-| Expr::Starred { .. }
-| Expr::Provided { .. } => {
+            | Expr::Starred { .. }
+            | Expr::Provided { .. } => {
                 let found = self.look_up(place, Purpose::Value);
                 self.value_of(found)
             }
@@ -180,7 +180,8 @@ impl<'r> Inference<'r> {
                 .zip(ids)
                 .any(|(option, &id)| !option.is_known() && !place.with(id).is_null())
         };
-        let is_primitive = |option: &Value<'r>| matches!(option, Value::Primitive(..) | Value::Unknown);
+        let is_primitive =
+            |option: &Value<'r>| matches!(option, Value::Primitive(..) | Value::Unknown);
         if is_open() && options.iter().flat_map(Value::options).all(is_primitive) {
             Value::Unknown
         } else if literals > MAX_LITERALS || literals > 0 && is_open() {

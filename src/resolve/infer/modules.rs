@@ -152,8 +152,7 @@ impl<'r> Inference<'r> {
             _ => self.find_starred(unit, name, space),
         };
         if found.is_empty()
-            && let Some(package) =
-                unit.file.map(Module::File).or_else(|| self.stub_module(unit))
+            && let Some(package) = unit.file.map(Module::File).or_else(|| self.stub_module(unit))
         {
             found = self.find_in_package(&package, name, space);
         }
@@ -218,7 +217,8 @@ impl<'r> Inference<'r> {
     fn imports_itself(&mut self, export: Place<'r>, name: &str) -> bool {
         let Place { unit, id } = export;
         if let Expr::Starred { otherwise, .. } = *export.expr() {
-            return self.within_limits(false, |this| this.imports_itself(export.with(otherwise), name));
+            return self
+                .within_limits(false, |this| this.imports_itself(export.with(otherwise), name));
         }
         let options = if let Expr::Either(options) = export.expr() { &**options } else { &[id] };
         options.iter().any(|&option| {

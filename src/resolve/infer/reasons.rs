@@ -34,7 +34,10 @@ impl<'r> Inference<'r> {
             return Reason::External;
         }
         self.within_limits(Reason::Limit, |this| match *place.expr() {
-            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } | Expr::Starred { .. } => {
+            Expr::Global { .. }
+            | Expr::Member { .. }
+            | Expr::MemberOr { .. }
+            | Expr::Starred { .. } => {
                 let found = this.look_up(place, Purpose::Target);
                 let reasons = Vec::from_iter(found.iter().map(|found| match found {
                     Found::Entry(entry, _) => this.obstacle(entry.place),

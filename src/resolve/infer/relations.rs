@@ -6,8 +6,8 @@ use super::Inference;
 use super::members::{Found, Purpose, Wanted};
 use super::value::{Place, Value};
 use crate::edge::EdgeKind;
-use crate::extract::{SymbolId, SymbolKind};
 use crate::extract::model::{Class, Expr, ExprId, Model, Space, hook};
+use crate::extract::{SymbolId, SymbolKind};
 use crate::resolve::NodeKey;
 use crate::resolve::units::Unit;
 
@@ -28,7 +28,9 @@ impl<'r> Inference<'r> {
         for (id, expr) in (0..).map(ExprId).zip(&unit.model.exprs) {
             match *expr {
                 Expr::Class(ref class) => self.overrides(Place { unit, id }, class, &mut relations),
-                Expr::Declared { symbol: Some(symbol), .. } if unit.model.kind(symbol) == SymbolKind::Class => {
+                Expr::Declared { symbol: Some(symbol), .. }
+                    if unit.model.kind(symbol) == SymbolKind::Class =>
+                {
                     self.constructs(symbol, Place { unit, id }, &mut relations);
                 }
                 _ => {}
@@ -97,7 +99,10 @@ impl<'r> Inference<'r> {
 }
 
 /// The symbols that a class's entry for a member declares.
-pub(in crate::resolve) fn declared(model: &Model, member: ExprId) -> impl Iterator<Item = SymbolId> {
+pub(in crate::resolve) fn declared(
+    model: &Model,
+    member: ExprId,
+) -> impl Iterator<Item = SymbolId> {
     let parts = match model.expr(member) {
         Expr::Either(parts) | Expr::All(parts) => &**parts,
         _ => &[],

@@ -39,9 +39,9 @@ impl<'r> Inference<'r> {
             Expr::Given { .. } => return trail.reach(None, confidence),
             Expr::Local(_) if !trail.passes_locals => return trail.reach(None, confidence),
             Expr::Local(_) => {
-trail.has_passed_local = true;
-trail.reach(None, confidence);
-}
+                trail.has_passed_local = true;
+                trail.reach(None, confidence);
+            }
             _ => {}
         }
         if place.id == ExprId::UNKNOWN || trail.passed.contains(&place) {
@@ -49,7 +49,11 @@ trail.reach(None, confidence);
         }
         trail.passed.push(place);
         self.within_limits((), |this| match *place.expr() {
-            Expr::Global { .. } | Expr::Member { .. } | Expr::MemberOr { .. } | Expr::Starred { .. } | Expr::Provided { .. } => {
+            Expr::Global { .. }
+            | Expr::Member { .. }
+            | Expr::MemberOr { .. }
+            | Expr::Starred { .. }
+            | Expr::Provided { .. } => {
                 for found in this.look_up(place, Purpose::Target) {
                     if let Found::Entry(entry, step) = found {
                         this.trace(entry.place, confidence.max(step), trail);

@@ -35,7 +35,11 @@ impl<'a> Configs<'a> {
 
     /// The paths, in order, of the files below `folder`.
     pub(in crate::resolve) fn below(&self, folder: &str) -> Vec<&'a str> {
-        self.candidates.iter().copied().filter(|path| paths::inside(folder, path).is_some()).collect()
+        self.candidates
+            .iter()
+            .copied()
+            .filter(|path| paths::inside(folder, path).is_some())
+            .collect()
     }
 
     pub(super) fn exists(&self, path: &str) -> bool {

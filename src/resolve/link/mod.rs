@@ -54,7 +54,7 @@ impl Layout {
             || python::PythonProjects::may_read(file_name)
             || go::GoModules::may_read(file_name)
             || rust::CargoPackages::may_read(file_name)
-|| Packages::may_read(file_name)
+            || Packages::may_read(file_name)
     }
 
     /// `candidates` are the sorted paths of the scanned files that pass [`Self::may_read`].
@@ -69,7 +69,7 @@ impl Layout {
         let go = go::GoModules::read(&mut configs);
         let rust = rust::CargoPackages::read(&mut configs);
         let (packages, rules) = (Packages::read(&mut configs), OwnRules::read(&mut configs));
-(Self { node, python, go, rust, packages, rules }, configs.into_problems())
+        (Self { node, python, go, rust, packages, rules }, configs.into_problems())
     }
 }
 

@@ -69,14 +69,21 @@ impl<'r> Wiring<'_, 'r> {
         Some(())
     }
 
-    fn apply_rules(&mut self, at: &At<'r>, callee: &Rc<Foreign<'r>>, subject: Option<&At<'r>>, spot: Spot) -> bool {
+    fn apply_rules(
+        &mut self,
+        at: &At<'r>,
+        callee: &Rc<Foreign<'r>>,
+        subject: Option<&At<'r>>,
+        spot: Spot,
+    ) -> bool {
         let path = self.path_of(spot.source.file);
         let mut clauses = self.book.for_call(&called(callee));
         clauses.retain(|clause| clause.rule.file.is_empty() || clause.rule.file.matches(path));
         let mut is_applied = false;
         for clause in clauses {
             let (callee, subject) = (Some(Rc::clone(callee)), subject.cloned());
-            let found = Match { callee, subject, ..Match::new(clause, at.clone(), spot.source, spot.line) };
+            let found =
+                Match { callee, subject, ..Match::new(clause, at.clone(), spot.source, spot.line) };
             is_applied |= clause.rule.may_request.is_none() && self.applies(&found);
             self.apply(&found);
         }
@@ -90,7 +97,9 @@ impl<'r> Wiring<'_, 'r> {
             Expr::Member { object, name, .. } => {
                 self.book.knows(model.name(name)) || matches!(model.expr(object), Expr::Module(_))
             }
-            Expr::Global { name, .. } => self.book.knows(model.name(name)) || !model.stars.is_empty(),
+            Expr::Global { name, .. } => {
+                self.book.knows(model.name(name)) || !model.stars.is_empty()
+            }
             Expr::Declared { value, .. } => !matches!(model.expr(value), Expr::Function(_)),
             Expr::Given { .. } | Expr::Unknown => false,
             _ => true,
@@ -101,13 +110,15 @@ impl<'r> Wiring<'_, 'r> {
     /// followed, only what its own caller gave it counts.
     fn is_handed_something(&mut self, at: &At<'r>) -> bool {
         let Some(call) = at.call() else { return false };
-        let mut arguments = call.arguments.iter().copied().chain(call.keywords.0.iter().map(|it| it.value));
+        let mut arguments =
+            call.arguments.iter().copied().chain(call.keywords.0.iter().map(|it| it.value));
         arguments.any(|argument| {
             let argument = at.with(argument);
             if self.caller.is_none() && looks_like_path(argument.place, MAX_GLANCE) {
                 return true;
             }
-            let is_name = !matches!(argument.place.expr(), Expr::Primitive { .. } | Expr::Function(_));
+            let is_name =
+                !matches!(argument.place.expr(), Expr::Primitive { .. } | Expr::Function(_));
             let is_url = self.is_url_call(argument.place);
             if !is_name || self.caller.is_none() && !self.has_routers && !is_url {
                 return false;
@@ -131,7 +142,8 @@ impl<'r> Wiring<'_, 'r> {
             Held::Text(text, _) => text.contains(['/', URL_OF]),
             Held::Foreign(foreign) => foreign.identity.as_ref().is_some_and(|it| !it.is_typed),
             Held::Record(_) => PATH_FIELDS.iter().any(|name| {
-                self.member(option, name, Space::Value).is_some_and(|it| it.best_text().contains('/'))
+                self.member(option, name, Space::Value)
+                    .is_some_and(|it| it.best_text().contains('/'))
             }),
             _ => false,
         })
@@ -140,20 +152,34 @@ impl<'r> Wiring<'_, 'r> {
     /// Runs `function` with the router that the matched call makes, or else with its receiver.
     pub(super) fn enter(&mut self, found: &Match<'r>, function: &Held<'r>) -> Option<()> {
         let Held::Function(function) = self.wrapped(function)? else { return None };
-        let Held::Foreign(receiver) = self.select(found, Some(&Selector::Root(Root::Receiver)))? else { return None };
+        let Held::Foreign(receiver) = self.select(found, Some(&Selector::Root(Root::Receiver)))?
+        else {
+            return None;
+        };
         let made = found.clause.rule.router.as_ref().map(|rule| self.new_router(found, rule, None));
-        let router = Foreign { identity: made.or(receiver.identity.clone()), ..Foreign::clone(&receiver) };
-        self.follow(&function, Arguments::First(router.into()), Spot { source: found.source, line: found.line })
+        let router =
+            Foreign { identity: made.or(receiver.identity.clone()), ..Foreign::clone(&receiver) };
+        self.follow(
+            &function,
+            Arguments::First(router.into()),
+            Spot { source: found.source, line: found.line },
+        )
     }
 
-    fn follow(&mut self, function: &Closure<'r>, arguments: Arguments<'r>, spot: Spot) -> Option<()> {
+    fn follow(
+        &mut self,
+        function: &Closure<'r>,
+        arguments: Arguments<'r>,
+        spot: Spot,
+    ) -> Option<()> {
         let place = function.at.place;
         if self.followed.len() >= MAX_WRAPPERS || self.followed.contains(&place) {
             return None;
         }
         let body = self.body(place)?;
         self.supersede_parameters(place, &arguments);
-        let (within, outer, wrappers) = (inside(function, arguments), self.caller, self.wrappers.len());
+        let (within, outer, wrappers) =
+            (inside(function, arguments), self.caller, self.wrappers.len());
         self.caller = outer.or(Some(spot));
         self.followed.push(place);
         self.wrappers.extend(function.node);
@@ -170,14 +196,22 @@ impl<'r> Wiring<'_, 'r> {
     fn supersede_parameters(&mut self, function: Place<'r>, arguments: &Arguments<'r>) {
         let Expr::Function(definition) = function.expr() else { return };
         for (position, &parameter) in definition.parameters.iter().enumerate() {
-            let Held::Foreign(typed) = self.hold(&function.with(parameter).into()) else { continue };
+            let Held::Foreign(typed) = self.hold(&function.with(parameter).into()) else {
+                continue;
+            };
             let given = match arguments {
                 Arguments::First(first) => Some(first.clone()).filter(|_| position == 0),
-                Arguments::OfCall(at) => at.call().and_then(|it| it.arguments.get(position)).map(|&it| self.hold(&at.with(it))),
+                Arguments::OfCall(at) => at
+                    .call()
+                    .and_then(|it| it.arguments.get(position))
+                    .map(|&it| self.hold(&at.with(it))),
                 Arguments::None => None,
             };
             if matches!(given, Some(Held::Foreign(it)) if it.identity.is_some()) {
-                self.found.contribution.superseded.extend(typed.identity.as_ref().map(|it| it.router.id));
+                self.found
+                    .contribution
+                    .superseded
+                    .extend(typed.identity.as_ref().map(|it| it.router.id));
             }
         }
     }
@@ -198,7 +232,10 @@ fn looks_like_path(place: Place<'_>, glance: u32) -> bool {
             let text = place.unit.model.name(text);
             text.contains('/') && !text.contains([' ', '<'])
         }
-        Expr::Typed { value, .. } | Expr::Local(value) | Expr::Declared { value, .. } | Expr::MemberOr { otherwise: value, .. } => inner(value),
+        Expr::Typed { value, .. }
+        | Expr::Local(value)
+        | Expr::Declared { value, .. }
+        | Expr::MemberOr { otherwise: value, .. } => inner(value),
         Expr::Joined(ref parts) | Expr::Either(ref parts) => parts.iter().copied().any(inner),
         Expr::Object(ref object) => {
             let field = |name| place.unit.model.find(&object.members, name, Space::Value);

@@ -9,8 +9,18 @@ use crate::extract::model::{Expr, ExprId, Primitive};
 
 /// Methods of a string that leave it as it is, or change only the slashes at its ends.
 const KEEPING: [&str; 12] = [
-    "as_str", "into", "lstrip", "removesuffix", "replace", "rstrip", "strip", "to_owned", "to_string",
-    "toString", "trim", "trimEnd",
+    "as_str",
+    "into",
+    "lstrip",
+    "removesuffix",
+    "replace",
+    "rstrip",
+    "strip",
+    "to_owned",
+    "to_string",
+    "toString",
+    "trim",
+    "trimEnd",
 ];
 
 impl<'r> Wiring<'_, 'r> {
@@ -20,7 +30,13 @@ impl<'r> Wiring<'_, 'r> {
             match (self.hold(&at.with(object)), at.place.unit.model.name(name)) {
                 (manager @ Held::Foreign(_), "__enter__" | "__aenter__") => return manager,
                 (Held::Text(format, _), "format") => return without_placeholders(&format),
-                (text, name) if KEEPING.contains(&name) && text.options().iter().any(|it| matches!(it, Held::Text(..) | Held::Given)) => {
+                (text, name)
+                    if KEEPING.contains(&name)
+                        && text
+                            .options()
+                            .iter()
+                            .any(|it| matches!(it, Held::Text(..) | Held::Given)) =>
+                {
                     return text;
                 }
                 _ => {}
@@ -29,12 +45,16 @@ impl<'r> Wiring<'_, 'r> {
         let callees = self.callees(&at.with(call.callee));
         let results = callees.options().iter().map(|callee| match callee {
             Held::Function(function) => self.function_result(at, function),
-            &Held::Class(class, node) => Held::Instance(Rc::new(Instance { class, node, made: Some(at.clone()) })),
+            &Held::Class(class, node) => {
+                Held::Instance(Rc::new(Instance { class, node, made: Some(at.clone()) }))
+            }
             Held::Foreign(foreign) => self.foreign_result(at, foreign),
             _ => Held::Unknown,
         });
         match Held::any(results) {
-            Held::Unknown => Foreign { is_value: true, made: Some(at.clone()), ..Foreign::named("") }.into(),
+            Held::Unknown => {
+                Foreign { is_value: true, made: Some(at.clone()), ..Foreign::named("") }.into()
+            }
             result => result,
         }
     }
@@ -53,23 +73,35 @@ impl<'r> Wiring<'_, 'r> {
         let inside = inside(function, Arguments::OfCall(call.clone()));
         let mut result = self.hold(&inside.with(definition.returns));
         // Only its code tells which router or text a function of such a type returns.
-        let is_text = matches!(place.with(definition.returns).expr(), Expr::Primitive { kind: Primitive::Text, literal: None });
+        let is_text = matches!(
+            place.with(definition.returns).expr(),
+            Expr::Primitive { kind: Primitive::Text, literal: None }
+        );
         let is_typed = matches!(&result, Held::Foreign(it) if it.made.is_none());
-        if is_text || is_typed || self.is_thorough && !matches!(result, Held::Text(..) | Held::Any(_)) {
+        if is_text
+            || is_typed
+            || self.is_thorough && !matches!(result, Held::Text(..) | Held::Any(_))
+        {
             let written = self.body(place).map_or(ExprId::UNKNOWN, |body| body.result);
             let written = self.hold(&inside.with(written));
             result = if written.is_known() { written } else { result };
         }
         match result {
-            Held::Function(made) if made.node.is_none() => {
-                Held::Function(Rc::new(Closure { made: Some(call.clone()), ..Closure::clone(&made) }))
-            }
+            Held::Function(made) if made.node.is_none() => Held::Function(Rc::new(Closure {
+                made: Some(call.clone()),
+                ..Closure::clone(&made)
+            })),
             result => result,
         }
     }
 
     pub(super) fn foreign_result(&mut self, call: &At<'r>, callee: &Rc<Foreign<'r>>) -> Held<'r> {
-        let mut result = Foreign { origin: called(callee), is_value: true, made: Some(call.clone()), ..Foreign::clone(callee) };
+        let mut result = Foreign {
+            origin: called(callee),
+            is_value: true,
+            made: Some(call.clone()),
+            ..Foreign::clone(callee)
+        };
         for clause in self.book.for_call(&result.origin) {
             let (rule, found) = (clause.rule, Match::call(clause, call, callee));
             if !self.applies(&found) {
@@ -81,7 +113,8 @@ impl<'r> Wiring<'_, 'r> {
             if let Some(name) = self.select(&found, rule.url.as_ref()) {
                 return Held::joined(&[Held::text(&URL_OF.to_string()), name]);
             }
-            if let Some(router) = rule.router.as_ref().filter(|it| it.of.is_none() && !it.is_scope) {
+            if let Some(router) = rule.router.as_ref().filter(|it| it.of.is_none() && !it.is_scope)
+            {
                 result.identity = Some(self.new_router(&found, router, None));
             }
             if let Some(client) = &rule.client {
@@ -97,7 +130,11 @@ impl<'r> Wiring<'_, 'r> {
 
 /// The origin that rules know a call to `callee` by.
 pub(super) fn called(callee: &Foreign<'_>) -> Rc<str> {
-    if callee.is_value && !callee.origin.is_empty() { format!("{}/()", callee.origin).into() } else { Rc::clone(&callee.origin) }
+    if callee.is_value && !callee.origin.is_empty() {
+        format!("{}/()", callee.origin).into()
+    } else {
+        Rc::clone(&callee.origin)
+    }
 }
 
 /// The code of `function`, as it runs with `arguments`.
@@ -109,6 +146,7 @@ pub(super) fn inside<'r>(function: &Closure<'r>, arguments: Arguments<'r>) -> At
 fn without_placeholders<'r>(format: &str) -> Held<'r> {
     let mut pieces = format.split('{');
     let first = pieces.next().unwrap_or_default().to_owned();
-    let after = |piece: &str| format!("{UNKNOWN}{}", piece.split_once('}').map_or("", |(_, it)| it));
+    let after =
+        |piece: &str| format!("{UNKNOWN}{}", piece.split_once('}').map_or("", |(_, it)| it));
     Held::text(&pieces.fold(first, |text, piece| text + &after(piece)))
 }

@@ -26,7 +26,8 @@ impl<'r> Wiring<'_, 'r> {
     fn apply_routing(&mut self, found: &Match<'r>) {
         let rule = found.clause.rule;
         if let Some(router) = &rule.router {
-            let described = self.select(found, router.of.as_ref()).and_then(|it| self.identity_of(&it));
+            let described =
+                self.select(found, router.of.as_ref()).and_then(|it| self.identity_of(&it));
             if let Some(described) = described {
                 let router = self.new_router(found, router, Some(described.router.id));
                 self.register(&router);
@@ -57,7 +58,9 @@ impl<'r> Wiring<'_, 'r> {
         }
         for (selector, needs_dot) in [(&rule.names, false), (&rule.dotted_names, true)] {
             if let Some(names) = self.select(found, selector.as_ref()) {
-                self.each_leaf(&names, "", &mut |this, _, name| _ = this.refer(found, name, needs_dot));
+                self.each_leaf(&names, "", &mut |this, _, name| {
+                    _ = this.refer(found, name, needs_dot)
+                });
             }
         }
         if let Some(specifier) = self.text(found, rule.loads.as_ref()) {
@@ -65,7 +68,9 @@ impl<'r> Wiring<'_, 'r> {
             let file = module.and_then(|module| module.unit()?.file);
             let path = file.map(|file| format!("{}/{}", spelt::IMPORT, self.path_of(file)));
             self.found.spellings.extend(path.map(|path| (spot, path)));
-            self.found.links.extend(file.map(|file| (spot, EdgeKind::References, NodeKey { file, key: 0 })));
+            self.found
+                .links
+                .extend(file.map(|file| (spot, EdgeKind::References, NodeKey { file, key: 0 })));
         }
         if let Some(names) = self.select(found, rule.render.as_ref()) {
             let names = names.items().flat_map(Held::texts);
@@ -122,7 +127,13 @@ impl<'r> Wiring<'_, 'r> {
         for method in methods.unwrap_or_else(|| vec!["GET".to_owned()]) {
             let addresses = Vec::from_iter(urls.iter().filter_map(|url| address(url)));
             let is_forwarded = urls.iter().any(|url| url.contains(GIVEN));
-            self.found.contribution.requests.push(Request { spot, method, addresses, app, is_forwarded });
+            self.found.contribution.requests.push(Request {
+                spot,
+                method,
+                addresses,
+                app,
+                is_forwarded,
+            });
         }
         self.found.contribution.wrappers.extend(&self.wrappers);
         Some(())
@@ -142,9 +153,15 @@ impl<'r> Wiring<'_, 'r> {
         }
     }
 
-    pub(super) fn add_ruled_entry(&mut self, node: NodeKey, Clause { framework, rule }: Clause<'r>) {
+    pub(super) fn add_ruled_entry(
+        &mut self,
+        node: NodeKey,
+        Clause { framework, rule }: Clause<'r>,
+    ) {
         if let Some(&rules::Entry { kind, is_ambient, .. }) = rule.entry.as_ref() {
-            self.found.entries.push(Entry { is_ambient, ..Entry::new(node, kind, &framework.name) });
+            self.found
+                .entries
+                .push(Entry { is_ambient, ..Entry::new(node, kind, &framework.name) });
         }
     }
 
@@ -153,7 +170,8 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     fn signals(&mut self, found: &Match<'r>, event: &rules::Event) -> Vec<Id> {
-        let signals = self.select(found, event.signal.as_ref().or(Some(&Selector::Root(Root::Receiver))));
+        let signals =
+            self.select(found, event.signal.as_ref().or(Some(&Selector::Root(Root::Receiver))));
         let topic = self.select(found, event.topic.as_ref()).map(|topic| topic.best_text());
         if topic.as_ref().is_some_and(|topic| !is_whole(topic)) {
             return Vec::new();
@@ -161,8 +179,12 @@ impl<'r> Wiring<'_, 'r> {
         let id = |signal: &Held<'r>| {
             let signal = match (self.identity_of(signal), signal) {
                 (Some(identity), _) => self.id_of(&identity),
-                (None, Held::Instance(instance)) => self.node_id(instance.node.or(self.node_of_class(instance.class))?),
-                (None, Held::Foreign(foreign)) if !foreign.is_value && signal.is_known() => stable_hash_of(&foreign.origin),
+                (None, Held::Instance(instance)) => {
+                    self.node_id(instance.node.or(self.node_of_class(instance.class))?)
+                }
+                (None, Held::Foreign(foreign)) if !foreign.is_value && signal.is_known() => {
+                    stable_hash_of(&foreign.origin)
+                }
                 _ => return None,
             };
             Some(stable_hash_of(&(signal, &topic)))

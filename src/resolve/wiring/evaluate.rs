@@ -41,15 +41,21 @@ impl<'r> Wiring<'_, 'r> {
         let mut operand = |id| self.hold(&at.with(id));
         match *at.place.expr() {
             Expr::Primitive { kind: Primitive::Null, .. } => Held::Null,
-            Expr::Primitive { literal: Some(text), .. } => Held::Text(model.name(text).into(), Some(at.place)),
+            Expr::Primitive { literal: Some(text), .. } => {
+                Held::Text(model.name(text).into(), Some(at.place))
+            }
             Expr::Declared { symbol: Some(symbol), value } => self.declared(at, symbol, value),
-            Expr::Declared { value, .. } | Expr::Local(value) | Expr::Narrowed { value, .. } => operand(value),
+            Expr::Declared { value, .. } | Expr::Local(value) | Expr::Narrowed { value, .. } => {
+                operand(value)
+            }
             Expr::Typed { annotation, value } => self.first_known(at, &[value, annotation]),
             Expr::Prefer(first, second) => self.first_known(at, &[first, second]),
             Expr::All(ref parts) => self.first_known(at, parts),
             Expr::Either(ref options) => Held::any(options.iter().copied().map(operand)),
             Expr::Items(ref items) => Held::List(items.iter().copied().map(operand).collect()),
-            Expr::Joined(ref parts) => Held::joined(&Vec::from_iter(parts.iter().copied().map(operand))),
+            Expr::Joined(ref parts) => {
+                Held::joined(&Vec::from_iter(parts.iter().copied().map(operand)))
+            }
             Expr::Object(ref object) if !object.is_namespace => Held::Record(at.clone()),
             Expr::Class(_) => Held::Class(at.place, None),
             Expr::Function(_) => {
@@ -57,14 +63,17 @@ impl<'r> Wiring<'_, 'r> {
                 Held::Function(Rc::new(Closure { at: at.clone(), node, decorated, made }))
             }
             Expr::Decorated { value, .. } => match operand(value) {
-                Held::Function(function) => {
-                    Held::Function(Rc::new(Closure { decorated: Some(at.clone()), ..Closure::clone(&function) }))
-                }
+                Held::Function(function) => Held::Function(Rc::new(Closure {
+                    decorated: Some(at.clone()),
+                    ..Closure::clone(&function)
+                })),
                 other => other,
             },
             // What is awaited holds what its promise does.
             Expr::Apply { generic, ref arguments } => match *model.expr(generic) {
-                Expr::Builtin(name) if ["Promise", "Coroutine", "Awaitable"].contains(&model.name(name)) => {
+                Expr::Builtin(name)
+                    if ["Promise", "Coroutine", "Awaitable"].contains(&model.name(name)) =>
+                {
                     operand(arguments.last().copied().unwrap_or_default())
                 }
                 _ => operand(generic),
@@ -79,10 +88,12 @@ impl<'r> Wiring<'_, 'r> {
                 Held::Foreign(foreign) => Foreign::named(&foreign.origin).into(),
                 _ => Held::Unknown,
             },
-            Expr::This(owner) => at.frames().find_map(|frame| frame.this.clone()).unwrap_or_else(|| {
-                let class = self.hold(&at.place.with(owner).into());
-                self.instance_at(at, class)
-            }),
+            Expr::This(owner) => {
+                at.frames().find_map(|frame| frame.this.clone()).unwrap_or_else(|| {
+                    let class = self.hold(&at.place.with(owner).into());
+                    self.instance_at(at, class)
+                })
+            }
             Expr::Given { function, position, name, value } => {
                 match self.argument(at, function, position, model.name(name)) {
                     Some(Held::Null) => match self.hold(&at.with(value)) {
@@ -95,7 +106,9 @@ impl<'r> Wiring<'_, 'r> {
             }
             Expr::Injected { name, .. } => match &self.inference.injected(at.place)[..] {
                 [] => Foreign::named(&format!("fixture/{}", model.name(name))).into(),
-                providers => Held::any(providers.iter().map(|&provider| self.hold(&provider.into()))),
+                providers => {
+                    Held::any(providers.iter().map(|&provider| self.hold(&provider.into())))
+                }
             },
             Expr::Module(specifier) => self.module(at, specifier),
             Expr::Member { object, name, space } => {
@@ -105,17 +118,24 @@ impl<'r> Wiring<'_, 'r> {
                     member => self.named(at).or(member).unwrap_or(Held::Unknown),
                 }
             }
-            Expr::MemberOr { object, name, otherwise, .. } => match (object == otherwise, operand(object)) {
-                (_, list @ (Held::List(_) | Held::Record(_))) if object != otherwise => {
-                    let member = self.member(&list, model.name(name), Space::Value).filter(Held::is_known);
-                    member.unwrap_or_else(|| self.hold(&at.with(otherwise)))
+            Expr::MemberOr { object, name, otherwise, .. } => {
+                match (object == otherwise, operand(object)) {
+                    (_, list @ (Held::List(_) | Held::Record(_))) if object != otherwise => {
+                        let member = self
+                            .member(&list, model.name(name), Space::Value)
+                            .filter(Held::is_known);
+                        member.unwrap_or_else(|| self.hold(&at.with(otherwise)))
+                    }
+                    (true, whole) => whole,
+                    _ => self
+                        .named(at)
+                        .filter(Held::is_known)
+                        .unwrap_or_else(|| self.hold(&at.with(otherwise))),
                 }
-                (true, whole) => whole,
-                _ => self.named(at).filter(Held::is_known).unwrap_or_else(|| self.hold(&at.with(otherwise))),
-            },
-            Expr::Global { name, .. } => self.named(at).unwrap_or_else(|| {
-                Foreign::named(&format!("global/{}", model.name(name))).into()
-            }),
+            }
+            Expr::Global { name, .. } => self
+                .named(at)
+                .unwrap_or_else(|| Foreign::named(&format!("global/{}", model.name(name))).into()),
             Expr::Starred { .. } | Expr::Provided { .. } => self.named(at).unwrap_or(Held::Unknown),
             Expr::Call(_) => self.result_of(at),
             _ => Held::Unknown,
@@ -150,7 +170,9 @@ impl<'r> Wiring<'_, 'r> {
 
     fn instance_at(&mut self, at: &At<'r>, described: Held<'r>) -> Held<'r> {
         match described {
-            Held::Class(class, node) => Held::Instance(Rc::new(Instance { class, node, made: None })),
+            Held::Class(class, node) => {
+                Held::Instance(Rc::new(Instance { class, node, made: None }))
+            }
             Held::Foreign(foreign) if !foreign.is_value => {
                 let identity = Some(self.typed_identity(at.place, &foreign.origin));
                 Foreign { is_value: true, identity, ..Foreign::named(&foreign.origin) }.into()
@@ -160,7 +182,13 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     /// What the call on the way to `at` gives for a parameter of `function`: null if it is left out.
-    fn argument(&mut self, at: &At<'r>, function: ExprId, position: Option<u32>, name: &str) -> Option<Held<'r>> {
+    fn argument(
+        &mut self,
+        at: &At<'r>,
+        function: ExprId,
+        position: Option<u32>,
+        name: &str,
+    ) -> Option<Held<'r>> {
         let frame = at.frames().find(|frame| frame.function == at.place.with(function))?;
         let argument = match &frame.arguments {
             Arguments::None => return None,

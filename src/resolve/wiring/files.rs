@@ -6,8 +6,8 @@ use super::rules::Clause;
 use super::select::Match;
 use super::{Entry, Wiring};
 use crate::edge::EntryKind;
-use crate::extract::{SymbolId, SymbolKind};
 use crate::extract::model::{Space, SpecifierId, hook};
+use crate::extract::{SymbolId, SymbolKind};
 use crate::resolve::NodeKey;
 use crate::resolve::infer::{Place, declared};
 use crate::resolve::link::{Package, paths};
@@ -20,7 +20,10 @@ impl<'r> Wiring<'_, 'r> {
         let below = paths::inside(self.package_folder(), path).unwrap_or(path);
         for clause in self.book.clauses() {
             let rule = clause.rule;
-            if rule.call.is_empty() && rule.file.matches(below) && self.is_in_use(clause, file, path) {
+            if rule.call.is_empty()
+                && rule.file.matches(below)
+                && self.is_in_use(clause, file, path)
+            {
                 self.apply_to_file(clause, file, node, below);
             }
         }
@@ -28,16 +31,22 @@ impl<'r> Wiring<'_, 'r> {
 
     fn is_in_use(&self, clause: Clause<'r>, file: Place<'r>, path: &str) -> bool {
         let (rule, model) = (clause.rule, &file.unit.model);
-        let is_depended_on = |name| self.inference.units().layout.packages.around(path).any(|it| it.depends_on(name));
-        let mut specifiers = (0..model.specifiers.len() as u32).map(|it| model.specifier(SpecifierId(it)));
+        let is_depended_on = |name| {
+            self.inference.units().layout.packages.around(path).any(|it| it.depends_on(name))
+        };
+        let mut specifiers =
+            (0..model.specifiers.len() as u32).map(|it| model.specifier(SpecifierId(it)));
         (rule.dependency.is_empty() || rule.dependency.iter().any(is_depended_on))
-            && (rule.imports.is_empty() || specifiers.any(|it| rule.imports.matches(it.split(['.', '/']).next().unwrap_or(it))))
+            && (rule.imports.is_empty()
+                || specifiers
+                    .any(|it| rule.imports.matches(it.split(['.', '/']).next().unwrap_or(it))))
     }
 
     /// `below` is the file's path from its package's folder.
     fn apply_to_file(&mut self, clause: Clause<'r>, file: Place<'r>, node: NodeKey, below: &str) {
         let (rule, model) = (clause.rule, &file.unit.model);
-        let place = rule.under.iter().find_map(|folder| paths::inside(folder, below)).map(Location::of);
+        let place =
+            rule.under.iter().find_map(|folder| paths::inside(folder, below)).map(Location::of);
         for export in model.exports.0.iter().filter(|it| it.space == Space::Value) {
             let name = model.name(export.name);
             if !rule.export.matches(name) {
@@ -77,7 +86,11 @@ impl<'r> Wiring<'_, 'r> {
     /// Lists the file as public if its language lets others import it by its path alone.
     pub(super) fn offer(&mut self, file: Place<'r>, node: NodeKey) {
         let path = self.path_of(node.file);
-        let Some(package) = self.package.filter(|it| it.is_published && Role::of(path) == Role::Source) else { return };
+        let Some(package) =
+            self.package.filter(|it| it.is_published && Role::of(path) == Role::Source)
+        else {
+            return;
+        };
         let model = &file.unit.model;
         let is_program = model.find(&model.exports, &hook::package("main"), Space::Value).is_some();
         if is_program || !self.is_offered(package, path) {
@@ -86,7 +99,9 @@ impl<'r> Wiring<'_, 'r> {
         let reason = package.manifest.clone();
         // What it passes on from a private module is public too.
         for &name in &model.offered {
-            let Some(export) = model.find(&model.exports, model.name(name), Space::Value) else { continue };
+            let Some(export) = model.find(&model.exports, model.name(name), Space::Value) else {
+                continue;
+            };
             if declared(model, export).next().is_none() {
                 for target in self.targets(&file.with(export).into()) {
                     if !self.is_offered(package, self.path_of(target.file)) {
@@ -95,7 +110,9 @@ impl<'r> Wiring<'_, 'r> {
                 }
             }
         }
-        self.found.entries.push(Entry { covers_exports: true, ..Entry::new(node, EntryKind::Public, &reason) });
+        self.found
+            .entries
+            .push(Entry { covers_exports: true, ..Entry::new(node, EntryKind::Public, &reason) });
     }
 
     fn is_offered(&self, package: &Package, path: &str) -> bool {

@@ -20,7 +20,8 @@ impl<'r> Wiring<'_, 'r> {
             Held::List(items) => this.wrapped(items.last()?),
             Held::Module(module) => this.whole(module).and_then(|whole| this.wrapped(&whole)),
             Held::Foreign(foreign) if foreign.identity.as_ref().is_none_or(|it| it.is_typed) => {
-                let receiver = Some(&foreign.receiver).filter(|it| matches!(it, Held::Class(..) | Held::Function(_)));
+                let receiver = Some(&foreign.receiver)
+                    .filter(|it| matches!(it, Held::Class(..) | Held::Function(_)));
                 receiver.cloned().or_else(|| this.wrapped_by(foreign.made.as_ref()?))
             }
             _ => None,
@@ -62,7 +63,9 @@ impl<'r> Wiring<'_, 'r> {
     /// The symbols that `selector`, or else the subject, stands for.
     pub(super) fn nodes(&mut self, found: &Match<'r>, selector: Option<&Selector>) -> Vec<NodeKey> {
         let selector = selector.unwrap_or(&Selector::Root(Root::Subject));
-        let (Some(selected), written) = (self.select(found, Some(selector)), found.written(selector)) else {
+        let (Some(selected), written) =
+            (self.select(found, Some(selector)), found.written(selector))
+        else {
             return Vec::new();
         };
         if *selector == Selector::Root(Root::Subject)

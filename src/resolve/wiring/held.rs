@@ -127,7 +127,14 @@ impl<'r> At<'r> {
 impl<'r> Foreign<'r> {
     pub(super) fn named(origin: &str) -> Self {
         let (made, identity, base) = Default::default();
-        Self { origin: origin.into(), is_value: false, made, receiver: Held::Unknown, identity, base }
+        Self {
+            origin: origin.into(),
+            is_value: false,
+            made,
+            receiver: Held::Unknown,
+            identity,
+            base,
+        }
     }
 
     pub(super) fn last_name(&self) -> &str {
@@ -167,7 +174,10 @@ impl<'r> Held<'r> {
             }
         }
         match distinct.len() {
-            0 => all.into_iter().find(|it| !matches!(it, Self::Null | Self::Unknown)).unwrap_or(Self::Unknown),
+            0 => all
+                .into_iter()
+                .find(|it| !matches!(it, Self::Null | Self::Unknown))
+                .unwrap_or(Self::Unknown),
             1 => distinct.swap_remove(0),
             _ => Self::Any(distinct.into()),
         }
@@ -177,15 +187,20 @@ impl<'r> Held<'r> {
     pub(super) fn joined(parts: &[Self]) -> Self {
         let has = |test: fn(&Self) -> bool| parts.iter().flat_map(Self::options).any(test);
         if has(|part| matches!(part, Self::List(_))) {
-            return Self::List(parts.iter().flat_map(Self::items).take(MAX_ITEMS).cloned().collect());
+            return Self::List(
+                parts.iter().flat_map(Self::items).take(MAX_ITEMS).cloned().collect(),
+            );
         }
         if !has(|part| matches!(part, Self::Text(..))) {
             return Self::any(parts.iter().filter(|part| matches!(part, Self::Given)).cloned());
         }
         let mut texts = vec![String::new()];
         for endings in parts.iter().map(Self::texts) {
-            let longer = texts.iter().flat_map(|text| endings.iter().map(move |end| [text, &**end].concat()));
-            texts = longer.filter(|text| text.len() <= MAX_TEXT_BYTES).take(4 * MAX_OPTIONS).collect();
+            let longer = texts
+                .iter()
+                .flat_map(|text| endings.iter().map(move |end| [text, &**end].concat()));
+            texts =
+                longer.filter(|text| text.len() <= MAX_TEXT_BYTES).take(4 * MAX_OPTIONS).collect();
         }
         Self::any(texts.iter().map(|text| Self::text(text)))
     }

@@ -33,14 +33,21 @@ pub(in crate::resolve) fn of_manifests(inference: &mut Inference<'_>) -> Vec<Ent
 impl<'r> Wiring<'_, 'r> {
     fn entry_nodes(&mut self, package: &Package, target: &str) -> Vec<NodeKey> {
         if package.family != Family::Node {
-            return Vec::from_iter(self.node_named(&paths::child(package.folder(), "setup.py"), target));
+            return Vec::from_iter(
+                self.node_named(&paths::child(package.folder(), "setup.py"), target),
+            );
         }
         let mut targets = vec![target.to_owned()];
         if let Some((before, after)) = target.split_once('*') {
             let start = paths::join(package.folder(), &format!("{before}*")).unwrap_or_default();
             let files = self.inference.units().files.iter().map(|(_, path)| path);
-            let fitting = files.filter(|path| path.starts_with(start.trim_end_matches('*')) && path.ends_with(after));
-            targets = fitting.filter_map(|path| paths::inside(package.folder(), path)).map(str::to_owned).collect();
+            let fitting = files.filter(|path| {
+                path.starts_with(start.trim_end_matches('*')) && path.ends_with(after)
+            });
+            targets = fitting
+                .filter_map(|path| paths::inside(package.folder(), path))
+                .map(str::to_owned)
+                .collect();
         }
         let from = paths::child(package.folder(), "index.js");
         let file = |target: &String| {
@@ -73,7 +80,9 @@ impl<'r> Wiring<'_, 'r> {
                         self.add_entry(target, EntryKind::Public, reason);
                     }
                     // As with `export * as shapes`.
-                    if export.space == Space::Value && let Held::Module(namespace) = self.hold(&place.into()) {
+                    if export.space == Space::Value
+                        && let Held::Module(namespace) = self.hold(&place.into())
+                    {
                         behind.extend(namespace.unit());
                     }
                 }

@@ -12,12 +12,18 @@ const MAX_ORIGIN_BYTES: usize = 400;
 
 impl<'r> Wiring<'_, 'r> {
     /// `None` if `object` is known to have no such member.
-    pub(super) fn member(&mut self, object: &Held<'r>, name: &str, space: Space) -> Option<Held<'r>> {
+    pub(super) fn member(
+        &mut self,
+        object: &Held<'r>,
+        name: &str,
+        space: Space,
+    ) -> Option<Held<'r>> {
         match object {
             Held::Null | Held::Text(..) => None,
             Held::Unknown | Held::Given => Some(object.clone()),
             Held::Any(options) => {
-                let members = Vec::from_iter(options.iter().filter_map(|it| self.member(it, name, space)));
+                let members =
+                    Vec::from_iter(options.iter().filter_map(|it| self.member(it, name, space)));
                 (!members.is_empty()).then(|| Held::any(members))
             }
             Held::List(items) => items.get(name.parse::<usize>().ok()?).cloned(),
@@ -34,7 +40,9 @@ impl<'r> Wiring<'_, 'r> {
             Held::Function(function) => {
                 let at = function.decorated.as_ref()?;
                 let Expr::Decorated { decorators, .. } = at.place.expr() else { return None };
-                let Held::Foreign(outermost) = self.hold(&at.with(*decorators.first()?)) else { return None };
+                let Held::Foreign(outermost) = self.hold(&at.with(*decorators.first()?)) else {
+                    return None;
+                };
                 Some(foreign_member(&outermost, object, name))
             }
             &Held::Class(class, _) => {
@@ -75,7 +83,10 @@ impl<'r> Wiring<'_, 'r> {
         let owner = Owner::instance(instance.class);
         let constructors = instance.class.unit.semantics().constructors.iter();
         let constructor = constructors.filter(|_| instance.made.is_some()).find_map(|name| {
-            let Named::Expr(place) = self.inference.named_in(&owner, name, Space::Value).pop()? else { return None };
+            let Named::Expr(place) = self.inference.named_in(&owner, name, Space::Value).pop()?
+            else {
+                return None;
+            };
             if let Held::Function(it) = self.hold(&place.into()) { Some(it.at.place) } else { None }
         });
         Rc::new(Frame {
@@ -87,14 +98,24 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     /// The member that `class` has from each of its foreign bases.
-    fn inherited(&mut self, object: &Held<'r>, class: Place<'r>, made: Option<&At<'r>>, name: &str) -> Option<Held<'r>> {
+    fn inherited(
+        &mut self,
+        object: &Held<'r>,
+        class: Place<'r>,
+        made: Option<&At<'r>>,
+        name: &str,
+    ) -> Option<Held<'r>> {
         let bases = self.as_foreign(class, made);
         let members = Vec::from_iter(bases.iter().map(|base| foreign_member(base, object, name)));
         (!members.is_empty()).then(|| Held::any(members))
     }
 
     /// What the call `made` would give if it were to each foreign base of `class`.
-    pub(super) fn as_foreign(&mut self, class: Place<'r>, made: Option<&At<'r>>) -> Vec<Rc<Foreign<'r>>> {
+    pub(super) fn as_foreign(
+        &mut self,
+        class: Place<'r>,
+        made: Option<&At<'r>>,
+    ) -> Vec<Rc<Foreign<'r>>> {
         let bases = self.foreign_bases(class).into_iter();
         let Some(made) = made else { return bases.collect() };
         let instances = bases.filter_map(|base| match self.foreign_result(made, &base) {
@@ -113,7 +134,9 @@ impl<'r> Wiring<'_, 'r> {
         let Expr::Class(definition) = class.expr() else { return Vec::new() };
         let bases = definition.bases.iter().chain(&definition.implements);
         let foreign = bases.filter_map(|&base| match self.hold(&class.with(base).into()) {
-            Held::Foreign(base) if !base.origin.is_empty() => Some(Rc::new(Foreign::named(&base.origin))),
+            Held::Foreign(base) if !base.origin.is_empty() => {
+                Some(Rc::new(Foreign::named(&base.origin)))
+            }
             _ => None,
         });
         foreign.collect()
@@ -126,5 +149,6 @@ fn foreign_member<'r>(foreign: &Foreign<'r>, receiver: &Held<'r>, name: &str) ->
         "default" if !foreign.is_value => return foreign.clone().into(),
         _ => [&foreign.origin, "/", name].concat().into(),
     };
-    Foreign { origin, is_value: false, made: None, receiver: receiver.clone(), ..foreign.clone() }.into()
+    Foreign { origin, is_value: false, made: None, receiver: receiver.clone(), ..foreign.clone() }
+        .into()
 }

@@ -101,7 +101,11 @@ struct Wiring<'i, 'r> {
 }
 
 /// Adds to the `edges` of a file those that frameworks make, and returns what else it has for them.
-pub(super) fn wire<'r>(unit: &'r Unit, inference: &mut Inference<'r>, edges: &mut Vec<Edge<'r>>) -> (Vec<Entry>, Contribution) {
+pub(super) fn wire<'r>(
+    unit: &'r Unit,
+    inference: &mut Inference<'r>,
+    edges: &mut Vec<Edge<'r>>,
+) -> (Vec<Entry>, Contribution) {
     let mut found = Findings::default();
     if let (Some(family), Some(node)) = (unit.family, unit.node(SymbolId::FILE)) {
         let file = Place { unit, id: ExprId::UNKNOWN };
@@ -118,7 +122,10 @@ pub(super) fn wire<'r>(unit: &'r Unit, inference: &mut Inference<'r>, edges: &mu
     for site in unit.model.sites.iter().filter(|site| site.kind == SiteKind::Template) {
         let used = site.name.zip(unit.node(site.within));
         let spot = |source| Spot { source, line: site.line };
-        found.contribution.templates.extend(used.map(|(name, it)| (unit.model.name(name).to_owned(), spot(it))));
+        found
+            .contribution
+            .templates
+            .extend(used.map(|(name, it)| (unit.model.name(name).to_owned(), spot(it))));
     }
     found.add_to(edges);
     let mut seen = FxHashSet::default();
@@ -128,14 +135,29 @@ pub(super) fn wire<'r>(unit: &'r Unit, inference: &mut Inference<'r>, edges: &mu
 
 impl Findings {
     fn add_to(&mut self, edges: &mut Vec<Edge<'_>>) {
-        for edge in edges.iter_mut().filter(|it| it.kind == EdgeKind::References && !self.registered.is_empty()) {
-            if edge.target.is_some_and(|(target, _)| self.registered.contains(&(edge.source, target))) {
+        for edge in edges
+            .iter_mut()
+            .filter(|it| it.kind == EdgeKind::References && !self.registered.is_empty())
+        {
+            if edge
+                .target
+                .is_some_and(|(target, _)| self.registered.contains(&(edge.source, target)))
+            {
                 edge.kind = EdgeKind::Registers;
             }
         }
         let mut seen = FxHashSet::default();
-        for (Spot { source, line }, kind, target) in self.links.drain(..).filter(|&link| seen.insert(link)) {
-            edges.push(Edge { source, kind, line, name: None, target: Some((target, Confidence::Exact)), reason: None });
+        for (Spot { source, line }, kind, target) in
+            self.links.drain(..).filter(|&link| seen.insert(link))
+        {
+            edges.push(Edge {
+                source,
+                kind,
+                line,
+                name: None,
+                target: Some((target, Confidence::Exact)),
+                reason: None,
+            });
         }
         for (Spot { source, line }, name) in self.spellings.drain(..) {
             let (kind, reason) = (EdgeKind::Spells, Some(Reason::Value));

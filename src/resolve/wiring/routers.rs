@@ -15,7 +15,12 @@ use crate::route;
 
 impl<'r> Wiring<'_, 'r> {
     /// The router that a rule describes. With no `id`, the call makes it.
-    pub(super) fn new_router(&mut self, found: &Match<'r>, rule: &rules::Router, id: Option<Id>) -> Rc<Identity> {
+    pub(super) fn new_router(
+        &mut self,
+        found: &Match<'r>,
+        rule: &rules::Router,
+        id: Option<Id>,
+    ) -> Rc<Identity> {
         let parent = self.select(found, rule.on.as_ref()).and_then(|on| self.identity_of(&on));
         let prefix = self.select(found, rule.prefix.as_ref());
         let site = (self.site(found.at.place), parent.as_ref().map(|it| it.router.id));
@@ -101,31 +106,41 @@ impl<'r> Wiring<'_, 'r> {
     pub(super) fn mount(&mut self, found: &Match<'r>, rule: &rules::Mount) -> Option<()> {
         let selected = self.select(found, Some(&rule.router))?;
         let place = |selector| found.written(selector).map(|at| at.place);
-        let is_router = rule.prefix.as_ref().and_then(place).is_some_and(|it| Some(it) == place(&rule.router));
-        let prefix = self.select(found, rule.prefix.as_ref()).filter(|it| !is_router && is_path(it));
+        let is_router =
+            rule.prefix.as_ref().and_then(place).is_some_and(|it| Some(it) == place(&rule.router));
+        let prefix =
+            self.select(found, rule.prefix.as_ref()).filter(|it| !is_router && is_path(it));
         let mut namespace = self.text(found, rule.namespace.as_ref());
         let mut routers = Vec::new();
         self.each_leaf(&selected, "", &mut |_, _, leaf| routers.push(leaf.clone()));
         // As in `include((patterns, "app"))`.
-        if rule.takes_modules && routers.len() > 1 && routers[routers.len() - 1].as_text().is_some() {
-            namespace = namespace.or(routers.pop().as_ref().and_then(Held::as_text).map(str::to_owned));
+        if rule.takes_modules && routers.len() > 1 && routers[routers.len() - 1].as_text().is_some()
+        {
+            namespace =
+                namespace.or(routers.pop().as_ref().and_then(Held::as_text).map(str::to_owned));
         }
         let mut parent = None;
         for router in routers {
             let router = match router {
-                Held::Text(name, _) if rule.takes_modules => self.module_named(found, &name).map_or(Held::Unknown, Held::Module),
+                Held::Text(name, _) if rule.takes_modules => {
+                    self.module_named(found, &name).map_or(Held::Unknown, Held::Module)
+                }
                 Held::Text(..) => continue,
-Held::Function(_) | Held::Class(..) if rule.only_routers => continue,
+                Held::Function(_) | Held::Class(..) if rule.only_routers => continue,
                 other => other,
             };
             for router in self.identities(&router) {
                 let mount = Mount {
                     router: self.register(&router),
-                    prefix: prefix.as_ref().map(|prefix| template(prefix, false)).unwrap_or_default(),
+                    prefix: prefix
+                        .as_ref()
+                        .map(|prefix| template(prefix, false))
+                        .unwrap_or_default(),
                     replaces_prefix: rule.replaces_prefix && prefix.is_some(),
                     namespace: namespace.clone(),
                 };
-                let parent = *parent.get_or_insert_with(|| self.parent_router(found, rule.on.as_ref()));
+                let parent =
+                    *parent.get_or_insert_with(|| self.parent_router(found, rule.on.as_ref()));
                 self.found.contribution.branches.push((parent, Branch::Mount(mount)));
             }
         }
@@ -136,11 +151,16 @@ Held::Function(_) | Held::Class(..) if rule.only_routers => continue,
     fn identities(&mut self, held: &Held<'r>) -> Vec<Rc<Identity>> {
         let &Held::Class(class, _) = held else { return Vec::from_iter(self.identity_of(held)) };
         let lineage = self.inference.lineage(class).into_iter();
-        let classes = Vec::from_iter(lineage.map(|class| Held::Class(class, self.node_of_class(class))));
+        let classes =
+            Vec::from_iter(lineage.map(|class| Held::Class(class, self.node_of_class(class))));
         classes.iter().filter_map(|class| self.identity_of(class)).collect()
     }
 
-    pub(super) fn text(&mut self, found: &Match<'r>, selector: Option<&Selector>) -> Option<String> {
+    pub(super) fn text(
+        &mut self,
+        found: &Match<'r>,
+        selector: Option<&Selector>,
+    ) -> Option<String> {
         Some(starred(&self.select(found, selector)?.best_text()))
     }
 }
@@ -149,12 +169,15 @@ Held::Function(_) | Held::Class(..) if rule.only_routers => continue,
 pub(super) fn is_path(held: &Held<'_>) -> bool {
     held.items().any(|option| match option {
         Held::Text(..) | Held::Unknown | Held::Given => true,
-        Held::Foreign(foreign) => !foreign.is_value || foreign.last_name().to_lowercase().contains("env"),
+        Held::Foreign(foreign) => {
+            !foreign.is_value || foreign.last_name().to_lowercase().contains("env")
+        }
         _ => false,
     })
 }
 
 pub(super) fn template(path: &Held<'_>, is_regex: bool) -> String {
-    let path = if let Held::List(paths) = path { paths.first().unwrap_or(path) } else { path }.best_text();
+    let path =
+        if let Held::List(paths) = path { paths.first().unwrap_or(path) } else { path }.best_text();
     starred(&if is_regex { route::template_of_regex(&path) } else { route::template(&path) })
 }

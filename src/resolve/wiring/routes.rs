@@ -23,14 +23,22 @@ impl<'r> Wiring<'_, 'r> {
         };
         let is_mounted = matches!(&handler, Held::Foreign(it) if it.identity.as_ref().is_some_and(|it| !it.is_typed));
         let is_data = matches!(handler, Held::Text(..) | Held::Record(_) | Held::Given | Held::List(_) if self.wrapped(&handler).is_none());
-        let is_path_again = rule.path.as_ref().and_then(|it| found.written(it)).zip(written.as_ref()).is_some_and(|(a, b)| a.place == b.place);
+        let is_path_again = rule
+            .path
+            .as_ref()
+            .and_then(|it| found.written(it))
+            .zip(written.as_ref())
+            .is_some_and(|(a, b)| a.place == b.place);
         if is_mounted || is_data || is_path_again {
             return None;
         }
-        let (methods, node) = (self.methods(found, rule.methods.as_ref()), self.node_of(&handler, written.as_ref()));
+        let (methods, node) =
+            (self.methods(found, rule.methods.as_ref()), self.node_of(&handler, written.as_ref()));
         let handlings = match self.wrapped(&handler) {
             Some(Held::Class(class, _)) => self.by_members(class, node, &handler, rule),
-            Some(Held::Instance(instance)) if !rule.members.is_empty() => self.by_members(instance.class, node, &handler, rule),
+            Some(Held::Instance(instance)) if !rule.members.is_empty() => {
+                self.by_members(instance.class, node, &handler, rule)
+            }
             _ => {
                 let is_unsaid = self.select(found, rule.methods.as_ref()).is_none();
                 let method = rule.usual_method.as_deref().filter(|_| is_unsaid).unwrap_or(ANY);
@@ -42,11 +50,17 @@ impl<'r> Wiring<'_, 'r> {
 
         let router = self.parent_router(found, rule.on.as_ref());
         let name = self.text(found, rule.name.as_ref()).map(|name| name.replace('.', ":"));
-        let paths = if let Held::List(paths) = &paths { &**paths } else { std::slice::from_ref(&paths) };
+        let paths =
+            if let Held::List(paths) = &paths { &**paths } else { std::slice::from_ref(&paths) };
         for path in paths {
-            let path = if found.path.is_some() { starred(&path.best_text()) } else { template(path, false) };
+            let path = if found.path.is_some() {
+                starred(&path.best_text())
+            } else {
+                template(path, false)
+            };
             // As in Go's `GET /items`.
-            let (methods, path) = match path.split_once(' ').filter(|(it, _)| METHODS.contains(it)) {
+            let (methods, path) = match path.split_once(' ').filter(|(it, _)| METHODS.contains(it))
+            {
                 Some((method, path)) => (vec![method.to_owned()], path.trim_start()),
                 None => (methods.clone(), &*path),
             };
@@ -54,7 +68,10 @@ impl<'r> Wiring<'_, 'r> {
                 let taken = methods.iter().filter(|it| own == ANY || *it == ANY || *it == own);
                 for method in taken.map(|listed| if own == ANY { listed } else { own }) {
                     let route = new_route(found, method, path, *handler);
-                    self.add_route(router, Route { name: name.clone(), is_fallback: *is_fallback, ..route });
+                    self.add_route(
+                        router,
+                        Route { name: name.clone(), is_fallback: *is_fallback, ..route },
+                    );
                 }
             }
         }
@@ -62,7 +79,11 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     /// In capitals. What is not the name of a method, such as `all`, is any.
-    pub(super) fn methods(&mut self, found: &Match<'r>, selector: Option<&Selector>) -> Vec<String> {
+    pub(super) fn methods(
+        &mut self,
+        found: &Match<'r>,
+        selector: Option<&Selector>,
+    ) -> Vec<String> {
         let selected = self.select(found, selector).unwrap_or(Held::Unknown);
         let method = |item: &Held<'r>| {
             let name = match item {
@@ -80,11 +101,19 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     /// What the members of `class` take. The class itself stands for the rest.
-    fn by_members(&mut self, class: Place<'r>, node: Option<NodeKey>, handler: &Held<'r>, rule: &rules::Route) -> Vec<Handling> {
+    fn by_members(
+        &mut self,
+        class: Place<'r>,
+        node: Option<NodeKey>,
+        handler: &Held<'r>,
+        rule: &rules::Route,
+    ) -> Vec<Handling> {
         let listed = self.listed_members(handler);
         let members = rule.members.iter().map(|(member, method)| (member.clone(), method.clone()));
         let members = if listed.is_empty() { members.collect() } else { listed };
-        let own = members.into_iter().filter_map(|(member, method)| Some((method, Some(self.method_of(class, &member)?), false)));
+        let own = members.into_iter().filter_map(|(member, method)| {
+            Some((method, Some(self.method_of(class, &member)?), false))
+        });
         let mut handlings = Vec::from_iter(own);
         handlings.push((ANY.to_owned(), node, !handlings.is_empty()));
         handlings
@@ -94,23 +123,43 @@ impl<'r> Wiring<'_, 'r> {
     fn listed_members(&mut self, handler: &Held<'r>) -> Vec<(String, String)> {
         let made = if let Held::Foreign(view) = handler { view.made.as_ref() } else { None };
         let first = made.and_then(|made| Some(made.with(*made.call()?.arguments.first()?)));
-        let Some(Held::Record(table)) = first.map(|first| self.hold(&first)) else { return Vec::new() };
+        let Some(Held::Record(table)) = first.map(|first| self.hold(&first)) else {
+            return Vec::new();
+        };
         let fields = self.fields(&table).into_iter();
-        fields.filter_map(|(method, member)| Some((member.as_text()?.to_owned(), method.to_uppercase()))).collect()
+        fields
+            .filter_map(|(method, member)| {
+                Some((member.as_text()?.to_owned(), method.to_uppercase()))
+            })
+            .collect()
     }
 
     /// Takes each field of a record for a procedure of that name, or for a router of more.
-    pub(super) fn procedures(&mut self, found: &Match<'r>, router: Id, prefix: &str, record: &Held<'r>) {
+    pub(super) fn procedures(
+        &mut self,
+        found: &Match<'r>,
+        router: Id,
+        prefix: &str,
+        record: &Held<'r>,
+    ) {
         let Held::Record(record) = record else { return };
         for (name, field) in self.fields(record) {
             let path = format!("{prefix}{name}");
             match &field {
-                Held::Record(_) => _ = self.nested(|this| {
-                    this.procedures(found, router, &format!("{path}."), &field);
-                    Some(())
-                }),
-                Held::Foreign(procedure) if let Some(kind @ ("query" | "mutation" | "subscription")) = Some(procedure.last_name()) => {
-                    let resolver = procedure.made.as_ref().and_then(|made| Some(made.with(*made.call()?.arguments.last()?)));
+                Held::Record(_) => {
+                    _ = self.nested(|this| {
+                        this.procedures(found, router, &format!("{path}."), &field);
+                        Some(())
+                    })
+                }
+                Held::Foreign(procedure)
+                    if let Some(kind @ ("query" | "mutation" | "subscription")) =
+                        Some(procedure.last_name()) =>
+                {
+                    let resolver = procedure
+                        .made
+                        .as_ref()
+                        .and_then(|made| Some(made.with(*made.call()?.arguments.last()?)));
                     let handler = resolver.and_then(|at| {
                         let held = self.hold(&at);
                         self.node_of(&held, Some(&at))
@@ -121,7 +170,11 @@ impl<'r> Wiring<'_, 'r> {
                 }
                 _ => {
                     let Some(inner) = self.identity_of(&field) else { continue };
-                    let mount = Mount { router: self.register(&inner), prefix: path + ".", ..Mount::default() };
+                    let mount = Mount {
+                        router: self.register(&inner),
+                        prefix: path + ".",
+                        ..Mount::default()
+                    };
                     self.found.contribution.branches.push((router, Branch::Mount(mount)));
                 }
             }

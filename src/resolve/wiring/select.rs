@@ -59,17 +59,25 @@ impl<'r> Match<'r> {
 impl<'r> Wiring<'_, 'r> {
     pub(super) fn applies(&mut self, found: &Match<'r>) -> bool {
         let rule = found.clause.rule;
-        let mut is_true = |it| self.select(found, Some(it)).is_some_and(|it| it.as_text() != Some("false"));
+        let mut is_true =
+            |it| self.select(found, Some(it)).is_some_and(|it| it.as_text() != Some("false"));
         rule.when.as_ref().is_none_or(&mut is_true) && !rule.unless.as_ref().is_some_and(is_true)
     }
 
     /// `None` if there is no selector, or nothing for it to pick.
-    pub(super) fn select(&mut self, found: &Match<'r>, selector: Option<&Selector>) -> Option<Held<'r>> {
+    pub(super) fn select(
+        &mut self,
+        found: &Match<'r>,
+        selector: Option<&Selector>,
+    ) -> Option<Held<'r>> {
         let selected = match selector? {
             Selector::Text(text) => Held::text(text),
-            Selector::First(options) => options.iter().find_map(|it| self.select(found, Some(it)))?,
+            Selector::First(options) => {
+                options.iter().find_map(|it| self.select(found, Some(it)))?
+            }
             Selector::Joined(parts) => {
-                let parts: Option<Vec<_>> = parts.iter().map(|it| self.select(found, Some(it))).collect();
+                let parts: Option<Vec<_>> =
+                    parts.iter().map(|it| self.select(found, Some(it))).collect();
                 Held::joined(&parts?)
             }
             Selector::Field(object, name) => {
@@ -79,7 +87,9 @@ impl<'r> Wiring<'_, 'r> {
             Selector::Fields(object, name) => {
                 let object = self.select(found, Some(object))?;
                 let mut fields = Vec::new();
-                self.each_leaf(&object, "", &mut |_, key, leaf| fields.extend((key == name).then(|| leaf.clone())));
+                self.each_leaf(&object, "", &mut |_, key, leaf| {
+                    fields.extend((key == name).then(|| leaf.clone()))
+                });
                 Held::List(fields.into())
             }
             Selector::Root(root) => match found.written(selector?) {
@@ -120,7 +130,8 @@ impl<'r> Wiring<'_, 'r> {
                     Held::Foreign(receiver) if !receiver.is_value => Some(Rc::clone(receiver)),
                     _ => None,
                 };
-                let chain = Vec::from_iter(std::iter::successors(outer(found.callee.as_ref()?), outer));
+                let chain =
+                    Vec::from_iter(std::iter::successors(outer(found.callee.as_ref()?), outer));
                 Held::text(&Vec::from_iter(chain.iter().rev().map(|it| it.last_name())).join("."))
             }
             Root::Function => {
@@ -157,7 +168,9 @@ impl<'r> Wiring<'_, 'r> {
     ) {
         self.nested(|this| {
             match held {
-                Held::List(items) | Held::Any(items) => items.iter().for_each(|it| this.each_leaf(it, key, visit)),
+                Held::List(items) | Held::Any(items) => {
+                    items.iter().for_each(|it| this.each_leaf(it, key, visit))
+                }
                 Held::Record(at) => {
                     for (name, field) in this.fields(at) {
                         this.each_leaf(&field, name, visit);
@@ -173,6 +186,11 @@ impl<'r> Wiring<'_, 'r> {
     pub(super) fn fields(&mut self, record: &At<'r>) -> Vec<(&'r str, Held<'r>)> {
         let Expr::Object(object) = record.place.expr() else { return Vec::new() };
         let model = &record.place.unit.model;
-        object.members.0.iter().map(|it| (model.name(it.name), self.hold(&record.with(it.value)))).collect()
+        object
+            .members
+            .0
+            .iter()
+            .map(|it| (model.name(it.name), self.hold(&record.with(it.value))))
+            .collect()
     }
 }

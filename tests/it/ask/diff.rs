@@ -23,7 +23,7 @@ fn only_the_edited_symbol_counts() {
     depth 1
     src/checkout.ts:4 receipt > formatPrice
     test/money.test.ts:3 shows cents > formatPrice
-    changed, but not indexed: package.json
+    caveat: changed, but not indexed: package.json
     ");
 }
 

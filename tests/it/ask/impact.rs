@@ -15,7 +15,8 @@ fn each_result_has_its_depth_and_its_chain() {
         "depth": 1,
         "via": [
           "symbol:src/money.ts#round"
-        ]
+        ],
+        "certain": true
       },
       {
         "path": "src/cart.ts",
@@ -25,7 +26,8 @@ fn each_result_has_its_depth_and_its_chain() {
         "via": [
           "symbol:src/money.ts#round",
           "symbol:src/money.ts#addTax"
-        ]
+        ],
+        "certain": true
       }
     ]
     "#);
@@ -34,7 +36,11 @@ fn each_result_has_its_depth_and_its_chain() {
 #[test]
 fn a_barrel_does_not_tie_every_test_to_every_file() {
     let shop = shop();
-    assert_eq!(shop.run(&["tests", "src/discount.ts", "--paths"]), "test/cart.test.ts\n");
+    assert_eq!(
+        shop.run(&["tests", "src/discount.ts", "--paths", "--direct"]),
+        "test/cart.test.ts\n"
+    );
+    assert_eq!(shop.run(&["tests", "Coupon", "--paths"]), "test/cart.test.ts\n");
     assert_eq!(shop.run(&["tests", "formatPrice", "--paths"]), "test/money.test.ts\n");
 }
 
@@ -47,6 +53,7 @@ fn an_implementation_is_reached_through_its_interface() {
     depth 3
     src/checkout.ts:4 receipt > Cart.total > Discount.apply > Coupon.apply
     test/cart.test.ts:3 takes a coupon off > Cart.total > Discount.apply > Coupon.apply
+    caveat: 1 place with no known target may mean `total`
     ");
 }
 
@@ -114,5 +121,8 @@ def test_3(): f()
 fn an_empty_answer_is_explained_but_not_among_the_paths() {
     let (paths, warning) = shop().exits(0, &["tests", "preview", "--paths"]);
     assert_eq!(paths, "");
-    assert_snapshot!(warning, @r"warning: no test is known to reach src/checkout.ts#preview; `callers` counts unresolved calls");
+    assert_snapshot!(warning, @r"
+    warning: no test is known to reach src/checkout.ts#preview
+    caveat: no test reaches `preview`
+    ");
 }

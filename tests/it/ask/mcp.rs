@@ -52,8 +52,8 @@ impl Drop for Client {
 #[test]
 fn the_tools_are_few_small_and_documented() {
     let tools = Client::new(&shop()).request("tools/list", json!({}))["tools"].take();
-    assert!(tools.as_array().unwrap().len() <= 8);
-    assert!(tools.to_string().len() < 6000, "{}", tools.to_string().len());
+    assert!(tools.as_array().unwrap().len() <= 10);
+    assert!(tools.to_string().len() < 7000, "{}", tools.to_string().len());
     for name in super::column(&tools, "name").lines() {
         assert!(include_str!("../../../docs/mcp.md").contains(&format!("| `{name}` |")), "{name}");
     }

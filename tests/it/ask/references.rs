@@ -144,7 +144,7 @@ anything.flush();
     );
     assert_snapshot!(project.run(&["callers", "flush"]), @r"
     no call is known to run a.py#flush; `refs` lists other uses
-    1 unresolved call of the name flush; --possible lists them
+    caveat: 1 unresolved call of the name flush; --possible lists them
     ");
     let answer = project.json(&["callers", "flush", "--possible"]);
     assert_eq!(column(&answer["possible"], "nodeId"), "symbol:a.py#run\n");

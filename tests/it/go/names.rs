@@ -137,6 +137,7 @@ fn embedding_extends_and_an_assertion_implements() {
     assert_snapshot!(edges(&["extends", "implements"], SHAPES), @r"
     a.go#Circle extends a.go#Base
     a.go#Circle implements a.go#Shape
+    a.go#Circle implements a.go#Sized
     a.go#Shape extends a.go#Sized
     a.go#Square implements a.go#Sized
     ");

@@ -19,7 +19,8 @@ fn callers_offers_the_namesakes_of_one_family() {
     let fixture = Fixture::new(MIXED);
     insta::assert_snapshot!(fixture.run(&["callers", "levy"]), @r"
     tax.c#levy is in c, whose calls cairn lists by name but does not resolve
-    1 unresolved call of the name levy; --possible lists them
+    caveat: 1 unresolved call of the name levy; --possible lists them
+    caveat: c calls are not resolved
     ");
     insta::assert_snapshot!(fixture.run(&["callers", "levy", "--possible"]), @r"
     tax.c#levy is in c, whose calls cairn lists by name but does not resolve

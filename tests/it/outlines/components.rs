@@ -32,11 +32,14 @@ export function total(count: number) {}
 "#,
     );
     insta::assert_snapshot!(facts, @r"
+    1-1 function* Cart: <Cart>
     8-8 const* limit: export const limit = 10
     12-13 function pay: function pay(items: T[]): number // Pays.
+    1-1 function* Line: <Line>
     3-3 function* total: export function total(count: number)
     import ./Line.vue -> Line.vue
     import ./total -> total.ts
+    import ./line.js
     import ./Cart.vue -> Cart.vue
     import ./Line -> Line.vue
     13 pay calls total -> symbol:total.ts#total
@@ -66,7 +69,9 @@ load("b");
 "#,
     );
     insta::assert_snapshot!(facts, @r"
+    1-1 function* Cart: <Cart>
     2-2 function* load: export function load(id: string)
+    1-1 function* Line: <Line>
     import ./Line.svelte -> Line.svelte
     import ./Cart.svelte -> Cart.svelte
     9 file:Cart.svelte calls load -> symbol:Cart.svelte#load

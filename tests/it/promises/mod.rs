@@ -34,13 +34,21 @@ fn stored_by(release: &str) -> Fixture {
 fn the_index_is_migrated_with_all_its_rows() {
     let project = stored_by("c04f71d");
     let views = || {
-        ["* FROM v_files", "* FROM v_symbols", "* FROM v_edges", "path, line, target_id FROM v_calls"]
-            .map(|what| project.stored_rows(&format!("SELECT {what} ORDER BY 1, 2, 3")))
+        [
+            "* FROM v_files",
+            "* FROM v_symbols",
+            "* FROM v_edges",
+            "path, line, target_id FROM v_calls",
+        ]
+        .map(|what| project.stored_rows(&format!("SELECT {what} ORDER BY 1, 2, 3")))
     };
     let released = views();
     assert!(project.run(&["--no-refresh", "callers", "add_tax"]).starts_with("1 call "));
     assert_eq!(views(), released);
-    assert_eq!(project.stored_rows("SELECT reason FROM v_calls WHERE callee_name = 'fee'"), "untyped\n");
+    assert_eq!(
+        project.stored_rows("SELECT reason FROM v_calls WHERE callee_name = 'fee'"),
+        "untyped\n"
+    );
     project.run(&["index"]);
     assert_eq!(views(), released);
 }

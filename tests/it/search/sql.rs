@@ -109,7 +109,7 @@ fn the_schema_lists_the_columns_of_every_view() {
     let views = shop.json(&[
         "sql",
         "SELECT v.name || '(' || group_concat(c.name, ', ') || ')' AS view
-         FROM sqlite_schema v, pragma_table_info(v.name) c WHERE v.type = 'view' GROUP BY v.name",
+         FROM sqlite_schema v, pragma_table_info(v.name) c WHERE v.name GLOB 'v_*' GROUP BY v.name",
     ]);
     let views = views.as_array().unwrap();
     assert!(views.len() >= 7);

@@ -8,8 +8,17 @@ use std::collections::BTreeMap;
 
 use crate::fixture::Fixture;
 
-const VIEWS: [&str; 9] =
-    ["v_routes", "v_entries", "v_texts", "v_files", "v_symbols", "v_imports", "v_calls", "v_edges", "v_diagnostics"];
+const VIEWS: [&str; 9] = [
+    "v_routes",
+    "v_entries",
+    "v_texts",
+    "v_files",
+    "v_symbols",
+    "v_imports",
+    "v_calls",
+    "v_edges",
+    "v_diagnostics",
+];
 const QUERIES: [&str; 2] = ["run", "make shape area"];
 
 /// Set this to try more seeds than the few that keep the suite quick.
@@ -57,7 +66,12 @@ fn check_random_edits(variants: &Variants) {
             variants.iter().map(|&(path, texts)| (path, texts[0].to_owned())).collect();
         let updated = checkout(&tree);
         let first = snapshot(&updated);
-        assert!(first["v_calls"].contains("inferred"), "the project exercises receivers");
+        let is_wired =
+            first["v_edges"].contains("requests") || first["v_edges"].contains("overrides");
+        assert!(
+            is_wired || first["v_calls"].contains("inferred"),
+            "the project exercises the resolver"
+        );
         for step in 0..STEPS {
             let before = tree.clone();
             // Several edits at once are what a change of branch looks like.

@@ -55,7 +55,12 @@ pub const APPLICATION: &Variants = &[
         ],
     ),
     ("web/index.ts", &["export * from './stock';", "export const none = 0;"]),
-    ("web/stock.ts", &["import * as http from './http'; const { get } = http; export const load = () => get('/stock/new');"]),
+    (
+        "web/stock.ts",
+        &[
+            "import * as http from './http'; const { get } = http; export const load = () => get('/stock/new');",
+        ],
+    ),
     ("web/app/v1/stock/[sku]/route.ts", &["export function GET() {}", "export function POST() {}"]),
     (
         "web/package.json",
@@ -63,7 +68,10 @@ pub const APPLICATION: &Variants = &[
     ),
     (
         ".cairn/frameworks/own.toml",
-        &["", "version = 1\nname = 'own'\nlanguage = 'python'\n[[rule]]\nfile = 'api/*'\nentry.kind = 'task'"],
+        &[
+            "",
+            "version = 1\nname = 'own'\nlanguage = 'python'\n[[rule]]\nfile = 'api/*'\nentry.kind = 'task'",
+        ],
     ),
 ];
 
@@ -76,7 +84,10 @@ pub const GO: &Variants = &[
             "package store\ntype Store interface { Get() int; Put(int) }\n",
         ],
     ),
-    ("memory/map.go", &["package memory\ntype Map struct{ base }\n", "package memory\n\ntype Map int\n"]),
+    (
+        "memory/map.go",
+        &["package memory\ntype Map struct{ base }\n", "package memory\n\ntype Map int\n"],
+    ),
     ("memory/base.go", &["package memory\ntype base struct{}\nfunc (base) Put(int) {}\n"]),
     (
         "memory/get.go",

@@ -126,4 +126,3 @@ export const hooked = () => useRef<Cart>().current.total();
     selected -> Row.show
     ");
 }
-

@@ -232,4 +232,3 @@ createBrowserRouter([{ children: [{ path: "help", Component: Help }] }]);
     symbol:main.go#runSync command
     ");
 }
-

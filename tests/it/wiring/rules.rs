@@ -35,7 +35,10 @@ fn a_fault_in_a_rule_file_is_reported_with_its_line() {
         project.write(RULES, &text);
         let line = text.lines().position(|line| line.contains(bad)).unwrap() + 1;
         let problem = project.rows("SELECT path, line, message FROM v_diagnostics");
-        assert!(problem.starts_with(&format!("{RULES} {line} ")) && problem.contains(message), "{problem}");
+        assert!(
+            problem.starts_with(&format!("{RULES} {line} ")) && problem.contains(message),
+            "{problem}"
+        );
         assert_eq!(routes(&project), "");
     }
 }

@@ -65,7 +65,11 @@ fn give_up(disguises: &mut Vec<Disguise>, errors: &[Range<usize>], enough: Suspi
     });
 }
 
-fn parse_with<'s>(text: &'s str, disguises: &[Disguise], blanked: &[Range<usize>]) -> Result<Tree<'s, Kind>, TooComplex> {
+fn parse_with<'s>(
+    text: &'s str,
+    disguises: &[Disguise],
+    blanked: &[Range<usize>],
+) -> Result<Tree<'s, Kind>, TooComplex> {
     let mut bytes = text.as_bytes().to_vec();
     for &(at, replacement) in disguises.iter().flat_map(|disguise| &disguise.edits) {
         bytes[at..at + replacement.len()].copy_from_slice(replacement.as_bytes());

@@ -15,9 +15,11 @@ pub(super) fn rejected(text: &str, errors: &[Range<usize>]) -> Vec<Range<usize>>
     let stretches = tokens.windows(3).enumerate().filter_map(|(position, near)| {
         let start = near[1].start;
         match [near[0].text, near[1].text, near[2].text] {
-            [_, "safe", "fn" | "static"] | [_, "unsafe", "static"] => Some(near[0].start..near[2].start + 1)
-                .filter(|around| overlaps(errors, around))
-                .map(|_| start..near[2].start),
+            [_, "safe", "fn" | "static"] | [_, "unsafe", "static"] => {
+                Some(near[0].start..near[2].start + 1)
+                    .filter(|around| overlaps(errors, around))
+                    .map(|_| start..near[2].start)
+            }
             ["{" | ",", "#", "["] => {
                 let mut onward = tokens[position..].iter().take(MAX_TOKENS);
                 let closing = onward.find(|it| it.text == "]")?;

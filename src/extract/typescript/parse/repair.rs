@@ -22,7 +22,12 @@ const MAX_SIGNATURE_TOKENS: usize = 1024;
 const MAX_LIST_TOKENS: isize = 32;
 
 /// `errors` are those that remain without any guess.
-pub(super) fn repair<'s>(dialect: Dialect, text: &'s str, tokens: &[Token<'_>], errors: &[Range<usize>]) -> Cow<'s, [u8]> {
+pub(super) fn repair<'s>(
+    dialect: Dialect,
+    text: &'s str,
+    tokens: &[Token<'_>],
+    errors: &[Range<usize>],
+) -> Cow<'s, [u8]> {
     let line = |error: &Range<usize>| {
         let (before, after) = text.as_bytes().split_at(error.start.min(text.len()));
         let rest = after.get(error.len()..).unwrap_or_default();
@@ -183,7 +188,11 @@ impl Repairs<'_> {
             }
             // `static declare name`, and `global {}` inside `declare module "…" {}`
             ("static", "declare") if self.modifies_name(at) => self.blank(word),
-            ("{" | ";" | "}", "global") if at.text(1) == "{" && self.is_one_line(at.range(0, 1)) => self.blank(word),
+            ("{" | ";" | "}", "global")
+                if at.text(1) == "{" && self.is_one_line(at.range(0, 1)) =>
+            {
+                self.blank(word)
+            }
             // `export { type }` and `export { type as kind }`
             ("{" | ",", "type")
                 if matches!(at.text(1), "," | "}")
@@ -344,7 +353,8 @@ fn is_signature(before: &[Token<'_>], after: &[Token<'_>]) -> bool {
         depth += i32::from(token.text == "(") - i32::from(token.text == ")");
         depth == 0
     });
-    let mut callee = before.iter().rev().skip_while(|it| it.is_word() && it.text != "case" || it.text == ".");
+    let mut callee =
+        before.iter().rev().skip_while(|it| it.is_word() && it.text != "case" || it.text == ".");
     close.and_then(|close| after.get(close + 1)).is_some_and(|next| next.text == ":")
         && callee.next().is_none_or(|token| !matches!(token.text, "?" | "case"))
 }
@@ -356,7 +366,12 @@ mod tests {
     use crate::extract::typescript::extract;
 
     fn repair(dialect: Dialect, text: &str) -> Cow<'_, [u8]> {
-        super::repair(dialect, text, &tokenize(text, dialect).tokens, &[0..text.len() / 2, text.len() / 2..text.len()])
+        super::repair(
+            dialect,
+            text,
+            &tokenize(text, dialect).tokens,
+            &[0..text.len() / 2, text.len() / 2..text.len()],
+        )
     }
 
     #[rustfmt::skip]

@@ -70,7 +70,8 @@ fn a_wrong_guess_at_a_tag_or_a_regular_expression_drops_no_code() {
 #[test]
 #[ignore = "a benchmark, which needs a corpus"]
 fn shapes_agree_on_a_corpus() {
-    let dialects = [("ts", Dialect::TypeScript), ("tsx", Dialect::Tsx), ("js", Dialect::JavaScript)];
+    let dialects =
+        [("ts", Dialect::TypeScript), ("tsx", Dialect::Tsx), ("js", Dialect::JavaScript)];
     for (extension, dialect) in dialects {
         let texts = corpus(&[extension]);
         let shaped = Vec::from_iter(texts.iter().filter(|text| in_pieces(dialect, text).is_some()));

@@ -58,7 +58,8 @@ struct Measured {
 
 pub(super) fn read(path: &Path) -> Result<Report> {
     let refuse = |why: &str| {
-        let next_step = "give coverage.py's data with test contexts, or V8 or LCOV coverage of one test file";
+        let next_step =
+            "give coverage.py's data with test contexts, or V8 or LCOV coverage of one test file";
         Error::invalid(format!("cannot learn from {}: {why}", path.display()), next_step)
     };
     let bytes = fs::read(path).map_err(Error::io("read", path))?;
@@ -67,7 +68,9 @@ pub(super) fn read(path: &Path) -> Result<Report> {
     }
     let text = decode(&bytes).text;
     if !text.trim_start().starts_with('{') {
-        return Some(Report::Runs(lcov(&text, path))).filter(|_| text.contains("SF:")).ok_or_else(|| refuse("its format is not known"));
+        return Some(Report::Runs(lcov(&text, path)))
+            .filter(|_| text.contains("SF:"))
+            .ok_or_else(|| refuse("its format is not known"));
     }
     match serde_json::from_str(&text).map_err(|why| refuse(&why.to_string()))? {
         Json { result: Some(scripts), .. } => Ok(Report::Runs(vec![(String::new(), v8(scripts))])),
@@ -77,7 +80,9 @@ pub(super) fn read(path: &Path) -> Result<Report> {
 }
 
 fn v8(scripts: Vec<Script>) -> BTreeMap<String, Ran> {
-    let scripts = scripts.into_iter().filter(|it| !it.url.starts_with("node:") && !it.url.contains("/node_modules/"));
+    let scripts = scripts
+        .into_iter()
+        .filter(|it| !it.url.starts_with("node:") && !it.url.contains("/node_modules/"));
     let called = |script: Script| {
         // The first function is the script itself.
         let wholes = script.functions.iter().skip(1).filter_map(|function| function.ranges.first());
@@ -92,10 +97,16 @@ fn by_context(files: BTreeMap<String, Measured>) -> Vec<CoveredLines> {
     let mut lines = BTreeMap::<_, Vec<_>>::new();
     for (file, measured) in &files {
         for (&line, contexts) in &measured.contexts {
-            contexts.iter().for_each(|context| lines.entry((file, context)).or_default().push(line));
+            contexts
+                .iter()
+                .for_each(|context| lines.entry((file, context)).or_default().push(line));
         }
     }
-    let covered = lines.into_iter().map(|((file, context), lines)| CoveredLines { file: file.clone(), context: context.clone(), lines });
+    let covered = lines.into_iter().map(|((file, context), lines)| CoveredLines {
+        file: file.clone(),
+        context: context.clone(),
+        lines,
+    });
     covered.collect()
 }
 
@@ -117,7 +128,9 @@ fn lcov(text: &str, path: &Path) -> Vec<(String, BTreeMap<String, Ran>)> {
             "end_of_record" => {
                 // The first line of a function that was never called ran only to declare it.
                 lines.retain(|line| !idle.contains(line));
-                runs.entry(test.clone()).or_default().insert(file.to_owned(), Ran::Lines(std::mem::take(&mut lines)));
+                runs.entry(test.clone())
+                    .or_default()
+                    .insert(file.to_owned(), Ran::Lines(std::mem::take(&mut lines)));
                 (declared, idle) = Default::default();
             }
             _ => {}

@@ -53,21 +53,33 @@ impl Record {
     /// `near` is the code that leads to the subject with few steps in doubt.
     pub(super) fn load(graph: Graph, near: impl FnOnce() -> Vec<Key>) -> Result<Option<Self>> {
         let Some(text) = graph.project().read_optional_text(PATH)? else { return Ok(None) };
-        let refuse = |why: String| Error::invalid(format!("{PATH} cannot be read: {why}"), "delete it, or run `cairn tests --learn` again");
+        let refuse = |why: String| {
+            Error::invalid(
+                format!("{PATH} cannot be read: {why}"),
+                "delete it, or run `cairn tests --learn` again",
+            )
+        };
         let stored: Stored = serde_json::from_str(&text).map_err(|why| refuse(why.to_string()))?;
         if stored.version != FORMAT_VERSION {
             return Err(refuse(format!("it has format version {}", stored.version)));
         }
-        let digests: FxHashMap<_, _> = graph.files_in_any_order()?.into_iter().map(|it| (it.path, it.digest)).collect();
-        let is_unchanged = |test: &RecordedTest| digests.get(&test.path).is_some_and(|it| hex::encode(it) == test.sha256);
+        let digests: FxHashMap<_, _> =
+            graph.files_in_any_order()?.into_iter().map(|it| (it.path, it.digest)).collect();
+        let is_unchanged = |test: &RecordedTest| {
+            digests.get(&test.path).is_some_and(|it| hex::encode(it) == test.sha256)
+        };
         let unchanged = stored.tests.iter().zip(0..).filter(|(test, _)| is_unchanged(test));
         let unchanged = unchanged.map(|(test, position)| (test.path.clone(), position)).collect();
 
         let (mut diverted, mut sources) = (BTreeSet::new(), FxHashMap::default());
         for key in near() {
             let symbol = &graph.symbol(key)?;
-            let Some(RecordedSymbol(hash, tests)) = stored.symbols.get(&symbol.node_id) else { continue };
-            let source = sources.entry(key.file()).or_insert_with(|| Source::read(graph.project(), &symbol.path).ok());
+            let Some(RecordedSymbol(hash, tests)) = stored.symbols.get(&symbol.node_id) else {
+                continue;
+            };
+            let source = sources
+                .entry(key.file())
+                .or_insert_with(|| Source::read(graph.project(), &symbol.path).ok());
             if source.as_ref().is_none_or(|source| code_hash(source, symbol) != *hash) {
                 diverted.extend(tests);
             }
@@ -77,12 +89,19 @@ impl Record {
 
     /// For each of `files`, whether it ran `symbol`, and whether it is left to the static rules.
     /// `None` if there is no record of the symbol.
-    pub(super) fn verdicts(&mut self, symbol: &Symbol, files: &[&SourceFile]) -> Option<Vec<(bool, bool)>> {
+    pub(super) fn verdicts(
+        &mut self,
+        symbol: &Symbol,
+        files: &[&SourceFile],
+    ) -> Option<Vec<(bool, bool)>> {
         let RecordedSymbol(_, ran) = self.stored.symbols.get(&symbol.node_id)?;
         self.was_used = true;
-        let ran = BTreeSet::from_iter(ran.iter().filter_map(|&it| self.stored.tests.get(it)).map(|it| &it.path));
+        let ran = BTreeSet::from_iter(
+            ran.iter().filter_map(|&it| self.stored.tests.get(it)).map(|it| &it.path),
+        );
         let verdict = |file: &&SourceFile| {
-            let is_settled = self.unchanged.get(&file.path).is_some_and(|it| !self.diverted.contains(it));
+            let is_settled =
+                self.unchanged.get(&file.path).is_some_and(|it| !self.diverted.contains(it));
             (ran.contains(&file.path), !is_settled)
         };
         Some(files.iter().map(verdict).collect())
@@ -92,14 +111,19 @@ impl Record {
         let then: jiff::Timestamp = self.stored.date.parse().ok().filter(|_| self.was_used)?;
         let days = jiff::Timestamp::now().duration_since(then).as_hours().max(0) / 24;
         let changed = counted(self.stored.tests.len() - self.unchanged.len(), "test file");
-        let message = format!("this goes by the run of {}, {} old; {changed} changed since", then.strftime("%F"), counted(days as usize, "day"));
+        let message = format!(
+            "this goes by the run of {}, {} old; {changed} changed since",
+            then.strftime("%F"),
+            counted(days as usize, "day")
+        );
         Some(Caveat::new(CaveatKind::Record, message))
     }
 }
 
 /// Only what runs when it is called leaves a trace of each use.
 fn is_recordable(symbol: &Symbol) -> bool {
-    matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method) || symbol.kind == SymbolKind::Property && symbol.signature.contains("def ")
+    matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
+        || symbol.kind == SymbolKind::Property && symbol.signature.contains("def ")
 }
 
 fn code_hash(source: &Source, symbol: &Symbol) -> u32 {

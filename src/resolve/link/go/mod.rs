@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::layout::{GoModules, directives};
 use self::layout::Manifest;
+pub(super) use self::layout::{GoModules, directives};
 use super::{
     Exports, Family, FileId, Files, Key, Linker, Module, Request, SpecifierKind, family, paths,
 };

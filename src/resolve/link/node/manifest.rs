@@ -53,11 +53,15 @@ impl Manifest {
         let text = |field: &str| package[field].as_str().map(str::to_owned);
         let (has_exports, json) = (kept.contains_key("exports"), Value::Object(kept).to_string());
         let is_built = |folder: &&str| {
-            let is_named = [format!("\"{folder}/"), format!("\"./{folder}/")].iter().any(|it| json.contains(it));
+            let is_named = [format!("\"{folder}/"), format!("\"./{folder}/")]
+                .iter()
+                .any(|it| json.contains(it));
             is_named && (folder.starts_with("dist") || package["scripts"]["build"].is_string())
         };
         Self {
-            described: text("types").or(text("typings")).zip(text("main").or(Some("index.js".into()))),
+            described: text("types")
+                .or(text("typings"))
+                .zip(text("main").or(Some("index.js".into()))),
             built_folders: BUILT_FOLDERS.into_iter().filter(is_built).map(str::to_owned).collect(),
             name: package["name"].as_str().map(str::to_owned),
             has_exports,

@@ -46,19 +46,27 @@ pub(super) struct NodeProjects {
 impl NodeProjects {
     pub(super) fn may_read(file_name: &str) -> bool {
         // A tsconfig can extend a JSON file of any name.
-        file_name.ends_with(".json") || file_name == workspace::PNPM_WORKSPACE || Bundlers::may_read(file_name)
+        file_name.ends_with(".json")
+            || file_name == workspace::PNPM_WORKSPACE
+            || Bundlers::may_read(file_name)
     }
 
     pub(super) fn read(configs: &mut Configs) -> Self {
-        let manifests: BTreeMap<_, _> = (configs.named(|name| name == manifest::FILE_NAME).into_iter())
-            .map(|path| (paths::parent(path).to_owned(), Manifest::new(&configs.json(path))))
-            .collect();
+        let manifests: BTreeMap<_, _> =
+            (configs.named(|name| name == manifest::FILE_NAME).into_iter())
+                .map(|path| (paths::parent(path).to_owned(), Manifest::new(&configs.json(path))))
+                .collect();
         let packages = Packages::read(configs, &manifests);
         let mut tsconfigs = TsConfigs::read(configs, &packages);
         for (folder, manifest) in &manifests {
             tsconfigs.assume_outputs(folder, &manifest.built_folders);
         }
-        Self { manifests: Arc::new(manifests), packages, tsconfigs, bundlers: Bundlers::read(configs) }
+        Self {
+            manifests: Arc::new(manifests),
+            packages,
+            tsconfigs,
+            bundlers: Bundlers::read(configs),
+        }
     }
 }
 
@@ -108,7 +116,8 @@ impl Linker for NodeLinker<'_> {
         let mains = paths::ancestors(paths::parent(declarations)).filter_map(|folder| {
             probes.push(folder_key(folder));
             let (types, main) = self.layout.manifests.get(folder)?.described.as_ref()?;
-            paths::join(folder, main).filter(|_| paths::join(folder, types).as_deref() == Some(declarations))
+            paths::join(folder, main)
+                .filter(|_| paths::join(folder, types).as_deref() == Some(declarations))
         });
         let candidates = Vec::from_iter(beside.into_iter().chain(mains));
         probes.extend(candidates.iter().map(|path| stem_key(tree::stem(path))));
@@ -220,7 +229,7 @@ pub(super) fn changed_keys(moved: &[&str], old: &NodeProjects, new: &NodeProject
         .chain(packages.flat_map(|folder| [folder_key(folder), stem_key(tree::stem(folder))]))
         .chain(old.packages.differing(&new.packages).map(package_key))
         .chain(old.tsconfigs.changed_keys(&new.tsconfigs))
-.chain(old.bundlers.changed_keys(&new.bundlers))
+        .chain(old.bundlers.changed_keys(&new.bundlers))
         .collect()
 }
 

@@ -89,7 +89,9 @@ impl Packages {
                     let member = place.rsplit_once('@').and_then(|(it, _)| self.find(path, it));
                     member.map(str::to_owned)
                 }
-                Some(("file" | "link" | "portal" | "workspace", place)) => paths::join(scope, place),
+                Some(("file" | "link" | "portal" | "workspace", place)) => {
+                    paths::join(scope, place)
+                }
                 _ => None,
             };
             folder.into_iter().for_each(|folder| self.add(name, scope, &folder));

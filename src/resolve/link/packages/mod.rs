@@ -50,11 +50,12 @@ impl Packages {
 
     pub(super) fn read(configs: &mut Configs) -> Self {
         let mut packages = Self::default();
-        let mut each = |wanted: fn(&str) -> bool, family, read: fn(&mut Configs, &str, &mut Package)| {
-            for path in configs.named(wanted) {
-                read(configs, path, packages.entry(path, family));
-            }
-        };
+        let mut each =
+            |wanted: fn(&str) -> bool, family, read: fn(&mut Configs, &str, &mut Package)| {
+                for path in configs.named(wanted) {
+                    read(configs, path, packages.entry(path, family));
+                }
+            };
         each(|name| name == "package.json", Family::Node, node::read_manifest);
         each(|name| name == "pyproject.toml", Family::Python, python::read_pyproject);
         each(|name| matches!(name, "setup.py" | "setup.cfg"), Family::Python, python::read_setup);
@@ -63,7 +64,9 @@ impl Packages {
         each(|name| name == "Cargo.toml", Family::Rust, read_crate);
         for path in configs.named(|name| name == "index.html") {
             let beside = packages.0.get_mut(paths::parent(path)).into_iter().flatten();
-            beside.filter(|it| it.family == Family::Node).for_each(|it| node::read_page(configs, path, it));
+            beside
+                .filter(|it| it.family == Family::Node)
+                .for_each(|it| node::read_page(configs, path, it));
         }
         packages
     }
@@ -131,7 +134,9 @@ fn read_go_module(configs: &mut Configs, path: &str, package: &mut Package) {
     let lines = Vec::from_iter(text.lines());
     for (line, words) in super::go::directives(&text) {
         match words[..] {
-            ["module", name] => (package.name, package.is_published) = (Some(name.to_owned()), true),
+            ["module", name] => {
+                (package.name, package.is_published) = (Some(name.to_owned()), true)
+            }
             ["require", name, ..] => {
                 package.depend_on(path, name, !lines[line as usize - 1].contains("// indirect"));
             }
@@ -149,7 +154,11 @@ fn read_crate(configs: &mut Configs, path: &str, package: &mut Package) {
     for tables in [&manifest].into_iter().chain(platforms) {
         for table in ["dependencies", "dev-dependencies", "build-dependencies"] {
             for (name, source) in tables[table].as_object().into_iter().flatten() {
-                package.depend_on(path, name, table == "dependencies" && source["optional"] != true);
+                package.depend_on(
+                    path,
+                    name,
+                    table == "dependencies" && source["optional"] != true,
+                );
             }
         }
     }

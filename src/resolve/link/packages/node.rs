@@ -49,7 +49,11 @@ pub(super) fn read_page(configs: &mut Configs, path: &str, package: &mut Package
     for tag in page.split("<script").skip(1).filter_map(|rest| rest.split('>').next()) {
         let source = tag.split_once("src=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
         if let Some(source) = source {
-            package.enter_at(source.trim_start_matches('/'), EntryKind::Main, format!("a script in {path}"));
+            package.enter_at(
+                source.trim_start_matches('/'),
+                EntryKind::Main,
+                format!("a script in {path}"),
+            );
         }
     }
 }

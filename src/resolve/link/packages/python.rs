@@ -21,7 +21,8 @@ pub(super) fn read_pyproject(configs: &mut Configs, path: &str, package: &mut Pa
     for (name, _) in members(&poetry["dependencies"]).filter(|(name, _)| *name != "python") {
         package.depend_on(path, name, true);
     }
-    let groups = members(&project["optional-dependencies"]).chain(members(&manifest["dependency-groups"]));
+    let groups =
+        members(&project["optional-dependencies"]).chain(members(&manifest["dependency-groups"]));
     let listed = groups.flat_map(|(_, group)| strings(group));
     let keyed = members(&poetry["group"]).flat_map(|(_, group)| members(&group["dependencies"]));
     let for_uv = strings(&manifest["tool"]["uv"]["dev-dependencies"]);
@@ -47,7 +48,10 @@ pub(super) fn read_setup(configs: &mut Configs, path: &str, package: &mut Packag
     let is_in_name = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
     for rest in text.split('=').skip(1).map(str::trim_start) {
         let target = &rest[..rest.len() - rest.trim_start_matches(is_in_name).len()];
-        if target.split_once(':').is_some_and(|(module, name)| !module.is_empty() && !name.is_empty()) {
+        if target
+            .split_once(':')
+            .is_some_and(|(module, name)| !module.is_empty() && !name.is_empty())
+        {
             package.enter_at(target, EntryKind::Main, format!("an entry point in {path}"));
         }
     }

@@ -103,7 +103,8 @@ fn pyproject_sources(tool: &Value) -> Vec<Placement> {
         let entries = tool.pointer(pointer).and_then(Value::as_object).into_iter().flatten();
         entries.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
     };
-    let listed = LIST_SETTINGS.into_iter().flat_map(setting).flat_map(|it| it.split([' ', ',', ':']));
+    let listed =
+        LIST_SETTINGS.into_iter().flat_map(setting).flat_map(|it| it.split([' ', ',', ':']));
     let packages = PACKAGE_SETTINGS.into_iter().flat_map(setting);
     let poetry = tool["poetry"]["packages"].as_array().into_iter().flatten();
     let environments = tool["pyright"]["executionEnvironments"].as_array().into_iter().flatten();
@@ -135,7 +136,9 @@ fn setup_cfg_sources(text: &str) -> Vec<Placement> {
         }
         match (section, key) {
             ("[options]", "package_dir") => {
-                placed.extend(value.split_once('=').map(|(name, folder)| (name.trim(), folder.trim())));
+                placed.extend(
+                    value.split_once('=').map(|(name, folder)| (name.trim(), folder.trim())),
+                );
             }
             ("[options.packages.find]", "where") | ("[tool:pytest]", "pythonpath") => {
                 placed.extend(value.split_whitespace().map(|root| ("", root)));

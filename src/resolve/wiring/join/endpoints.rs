@@ -64,13 +64,19 @@ pub(super) fn of(all: &[Contribution]) -> Vec<Endpoint> {
     for (parent, branch) in all.iter().flat_map(|it| &it.branches).filter(|&it| seen.insert(it)) {
         parents.push(*parent);
         tree.branches.entry(*parent).or_default().push(branch);
-        if let Branch::Mount(mount) = branch && mount.router != *parent {
+        if let Branch::Mount(mount) = branch
+            && mount.router != *parent
+        {
             covered.insert(mount.router);
         }
     }
     for root in parents.into_iter().filter(|&root| covered.insert(root)) {
         let is_part = tree.routers.get(&root).is_some_and(|root| root.is_part);
-        tree.descend(root, Way { fragments: Vec::from_iter(is_part.then_some("*/")), ..Way::default() }, true);
+        tree.descend(
+            root,
+            Way { fragments: Vec::from_iter(is_part.then_some("*/")), ..Way::default() },
+            true,
+        );
     }
     tree.endpoints
 }
@@ -103,7 +109,8 @@ impl<'a> Tree<'a> {
 
 fn endpoint(way: &Way<'_>, route: &Route) -> Endpoint {
     let mut template = String::from("/");
-    for fragment in way.fragments.iter().copied().chain([&*route.path]).filter(|it| !it.is_empty()) {
+    for fragment in way.fragments.iter().copied().chain([&*route.path]).filter(|it| !it.is_empty())
+    {
         if template.ends_with('/') {
             template += fragment.trim_start_matches('/');
         } else {
@@ -117,7 +124,8 @@ fn endpoint(way: &Way<'_>, route: &Route) -> Endpoint {
     let qualified = |name: &str, side: usize| {
         String::from_iter(way.namespaces.iter().flat_map(|it| [it[side], ":"]).chain([name]))
     };
-    let mut names = Vec::from_iter(route.name.iter().flat_map(|it| [qualified(it, 0), qualified(it, 1)]));
+    let mut names =
+        Vec::from_iter(route.name.iter().flat_map(|it| [qualified(it, 0), qualified(it, 1)]));
     names.dedup();
     Endpoint {
         method: route.method.clone(),

@@ -16,19 +16,27 @@ pub(super) fn edges(all: &[Contribution]) -> Vec<JoinedEdge> {
     }
     let mut edges = Vec::new();
     for interface in sets().filter(|set| set.is_interface) {
-        let having = interface.methods.iter().map(|(shape, _)| by_method.get(shape).map_or(&[][..], Vec::as_slice));
+        let having = interface
+            .methods
+            .iter()
+            .map(|(shape, _)| by_method.get(shape).map_or(&[][..], Vec::as_slice));
         for set in having.min_by_key(|sets| sets.len()).unwrap_or_default() {
             let own = |&(shape, wanted): &(u64, _)| {
-                let position = set.methods.binary_search_by_key(&shape, |&(shape, _)| shape).ok()?;
+                let position =
+                    set.methods.binary_search_by_key(&shape, |&(shape, _)| shape).ok()?;
                 Some((set.methods[position].1, wanted))
             };
-            let Some(pairs) = interface.methods.iter().map(own).collect::<Option<Vec<_>>>() else { continue };
+            let Some(pairs) = interface.methods.iter().map(own).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
             if !asserted.contains(&(set.owner, interface.owner)) {
                 edges.push(JoinedEdge::declared(set.owner, EdgeKind::Implements, interface.owner));
             }
             // A type that embeds the interface has its very methods.
             let pairs = pairs.into_iter().filter(|(own, wanted)| own != wanted);
-            edges.extend(pairs.map(|(own, wanted)| JoinedEdge::declared(own, EdgeKind::Overrides, wanted)));
+            edges.extend(
+                pairs.map(|(own, wanted)| JoinedEdge::declared(own, EdgeKind::Overrides, wanted)),
+            );
         }
     }
     edges

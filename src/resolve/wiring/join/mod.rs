@@ -39,7 +39,10 @@ pub(crate) fn join(files: &Files, mut contributions: Vec<(FileId, Contribution)>
     edges.extend(templates::edges(files, &all));
     edges.extend(interfaces::edges(&all));
     let dispatches = all.iter().flat_map(|it| &it.dispatches);
-    edges.extend(dispatches.map(|&(caller, called)| JoinedEdge::declared(caller, EdgeKind::Triggers, called)));
+    edges.extend(
+        dispatches
+            .map(|&(caller, called)| JoinedEdge::declared(caller, EdgeKind::Triggers, called)),
+    );
     let mut seen = FxHashSet::default();
     edges.retain(|edge| seen.insert(edge.clone()));
     Joined { endpoints, edges }
@@ -73,7 +76,8 @@ impl JoinedEdge {
 
 /// Those of `candidates` whose file shares the most folders with the file at `from`.
 fn nearest<'f, T>(from: &str, candidates: Vec<T>, path: impl Fn(&T) -> &'f str) -> Vec<T> {
-    let shared = |it: &T| from.split('/').zip(path(it).split('/')).take_while(|(a, b)| a == b).count();
+    let shared =
+        |it: &T| from.split('/').zip(path(it).split('/')).take_while(|(a, b)| a == b).count();
     let most = candidates.iter().map(shared).max();
     candidates.into_iter().filter(|it| Some(shared(it)) == most).collect()
 }

@@ -12,7 +12,11 @@ use crate::scan::Role;
 
 type Candidate<'a> = (&'a Endpoint, Option<Closeness>);
 
-pub(super) fn edges(files: &Files, all: &[Contribution], endpoints: &[Endpoint]) -> Vec<JoinedEdge> {
+pub(super) fn edges(
+    files: &Files,
+    all: &[Contribution],
+    endpoints: &[Endpoint],
+) -> Vec<JoinedEdge> {
     if endpoints.is_empty() {
         return Vec::new();
     }
@@ -23,19 +27,22 @@ pub(super) fn edges(files: &Files, all: &[Contribution], endpoints: &[Endpoint])
         let is_wrapper = request.is_forwarded && wrappers.contains(&request.spot.source);
         let mut is_settled = false;
         for address in request.addresses.iter().filter(|_| !is_wrapper) {
-            let candidates = fitting.entry(address).or_insert_with(|| candidates(address, endpoints));
+            let candidates =
+                fitting.entry(address).or_insert_with(|| candidates(address, endpoints));
             for endpoint in picked(files, request, candidates) {
                 is_settled = true;
                 let edge = |handler| JoinedEdge::written(request.spot, EdgeKind::Requests, handler);
-                let name = Some(format!("{} {}", endpoint.method, route::shown(&endpoint.template)));
+                let name =
+                    Some(format!("{} {}", endpoint.method, route::shown(&endpoint.template)));
                 edges.extend(endpoint.handler.map(|handler| JoinedEdge { name, ..edge(handler) }));
             }
         }
-        let unsettled = request.addresses.iter().filter(|_| !is_settled).map(|address| match address {
-            Address::Name(name) => [spelt::URL, name].concat(),
-            Address::Path(path) if is_wrapper => [spelt::FORWARD, path].concat(),
-            Address::Path(path) => [spelt::REQUEST, path].concat(),
-        });
+        let unsettled =
+            request.addresses.iter().filter(|_| !is_settled).map(|address| match address {
+                Address::Name(name) => [spelt::URL, name].concat(),
+                Address::Path(path) if is_wrapper => [spelt::FORWARD, path].concat(),
+                Address::Path(path) => [spelt::REQUEST, path].concat(),
+            });
         edges.extend(unsettled.map(|name| JoinedEdge::spelt(request.spot, name)));
     }
     edges
@@ -45,7 +52,8 @@ fn candidates<'a>(address: &Address, endpoints: &'a [Endpoint]) -> Vec<Candidate
     let path = match address {
         Address::Name(name) => {
             // What is not known after a name is a query, or the values of parameters.
-            let is_named = |it: &&Endpoint| it.names.iter().any(|own| own == name.trim_end_matches('*'));
+            let is_named =
+                |it: &&Endpoint| it.names.iter().any(|own| own == name.trim_end_matches('*'));
             return endpoints.iter().filter(is_named).map(|endpoint| (endpoint, None)).collect();
         }
         Address::Path(path) => path,
@@ -62,9 +70,13 @@ fn candidates<'a>(address: &Address, endpoints: &'a [Endpoint]) -> Vec<Candidate
             if endpoint.conventions.subtrees && endpoint.template.ends_with('/') {
                 template += "{rest:rest}";
             }
-            let is_prefix_plain = !endpoint.template[..endpoint.template.len().saturating_sub(template.len())].contains('{');
-            let closeness = route::fit(&format!("/{template}"), &format!("/{}", path.trim_start_matches('/')))?;
-            (is_prefix_plain && (skipped == 0 || !template.starts_with('{'))).then_some((endpoint, Some(closeness)))
+            let is_prefix_plain = !endpoint.template
+                [..endpoint.template.len().saturating_sub(template.len())]
+                .contains('{');
+            let closeness =
+                route::fit(&format!("/{template}"), &format!("/{}", path.trim_start_matches('/')))?;
+            (is_prefix_plain && (skipped == 0 || !template.starts_with('{')))
+                .then_some((endpoint, Some(closeness)))
         }))
     };
     let prefixes = 0..if has_base { MAX_BASE_SEGMENTS } else { 1 };
@@ -101,7 +113,11 @@ fn best_of<'c, 'a>(candidates: &[&'c Candidate<'a>], request: &Request) -> Vec<&
         let turn = if endpoint.conventions.in_order && is_sure { *position } else { usize::MAX };
         (needs_redirect, turn, closeness.clone(), endpoint.is_fallback, endpoint.method == ANY)
     };
-    let Some((_, best)) = candidates.iter().copied().enumerate().min_by_key(rank) else { return Vec::new() };
-    let is_rival = |(it, _): &&Candidate<'_>| request.method == ANY && it.template == best.0.template && !it.is_fallback;
+    let Some((_, best)) = candidates.iter().copied().enumerate().min_by_key(rank) else {
+        return Vec::new();
+    };
+    let is_rival = |(it, _): &&Candidate<'_>| {
+        request.method == ANY && it.template == best.0.template && !it.is_fallback
+    };
     [best].into_iter().chain(candidates.iter().copied().filter(is_rival)).collect()
 }

@@ -19,11 +19,13 @@ pub(super) fn edges(files: &Files, all: &[Contribution]) -> Vec<JoinedEdge> {
     }
     let mut edges = Vec::new();
     for (name, spot) in uses {
-        let mut candidates = by_name.get(name.trim_start_matches("./")).cloned().unwrap_or_default();
+        let mut candidates =
+            by_name.get(name.trim_start_matches("./")).cloned().unwrap_or_default();
         // A template that extends its own name means the one that it overrides.
         candidates.retain(|&file| file != spot.source.file);
         let is_only = candidates.len() == 1;
-        if let [file] = nearest(files.path(spot.source.file), candidates, |&it| files.path(it))[..] {
+        if let [file] = nearest(files.path(spot.source.file), candidates, |&it| files.path(it))[..]
+        {
             edges.push(JoinedEdge::written(*spot, EdgeKind::Renders, NodeKey { file, key: 0 }));
         }
         if !is_only {

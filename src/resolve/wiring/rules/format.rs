@@ -204,7 +204,8 @@ impl Framework {
             (at.map(|at| Lines::new(text).at(at)), format!("{why}; no rule of this file applies"))
         };
         let Written { version, name, language, routing, groups, public, stubs, rule } =
-            toml::from_str(text).map_err(|why| problem(why.span().map(|it| it.start), why.message()))?;
+            toml::from_str(text)
+                .map_err(|why| problem(why.span().map(|it| it.start), why.message()))?;
         if *version.get_ref() != VERSION {
             let why = format!("this cairn reads only rules of version {VERSION}");
             return Err(problem(Some(version.span().start), &why));
@@ -219,7 +220,8 @@ impl Framework {
     /// The first syntax error in its stubs, which are otherwise parsed only when they are needed.
     pub(super) fn broken_stub(&self) -> Option<String> {
         self.stubs.iter().find_map(|(module, code)| {
-            let error = extract::declarations(self.language, code).syntax_errors.into_iter().next()?;
+            let error =
+                extract::declarations(self.language, code).syntax_errors.into_iter().next()?;
             Some(format!("line {} of the stub of `{module}`: {}", error.line, error.message))
         })
     }

@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount as _;
 
-pub(super) use self::format::{Conventions, Entry, Event, Framework, Joining, Mount, Request, Route, Router, Rule};
+pub(super) use self::format::{
+    Conventions, Entry, Event, Framework, Joining, Mount, Request, Route, Router, Rule,
+};
 pub(super) use self::selector::{Root, Selector};
 use crate::language::Family;
 use crate::project::FRAMEWORKS_FOLDER;
@@ -66,7 +68,8 @@ impl<'a> RuleBooks<'a> {
 
     pub(in crate::resolve) fn of(&self, family: Family) -> &RuleBook {
         self.by_family[family as usize].get_or_init(|| {
-            let texts = built_in(family).iter().copied().chain(self.own.0.iter().map(String::as_str));
+            let texts =
+                built_in(family).iter().copied().chain(self.own.0.iter().map(String::as_str));
             let frameworks = texts.filter_map(|text| Framework::parse(text).ok());
             RuleBook::new(family, frameworks.filter(|it| it.language == family).collect())
         })
@@ -125,7 +128,9 @@ impl RuleBook {
 
     pub(super) fn clauses(&self) -> impl Iterator<Item = Clause<'_>> {
         let frameworks = self.frameworks.iter();
-        frameworks.flat_map(|framework| framework.rules.iter().map(move |rule| Clause { framework, rule }))
+        frameworks.flat_map(|framework| {
+            framework.rules.iter().map(move |rule| Clause { framework, rule })
+        })
     }
 
     /// Whether a published package offers the file at this path below its folder.
@@ -149,7 +154,8 @@ mod tests {
     fn the_built_in_rules_and_their_stubs_are_valid() {
         for &family in Family::VARIANTS {
             for text in built_in(family) {
-                let framework = Framework::parse(text).unwrap_or_else(|why| panic!("{why:?}\n{text}"));
+                let framework =
+                    Framework::parse(text).unwrap_or_else(|why| panic!("{why:?}\n{text}"));
                 assert_eq!((framework.language, framework.broken_stub()), (family, None));
             }
         }

@@ -115,6 +115,8 @@ impl<'s> Parser<'s> {
             return root.ok().map(Selector::Root);
         }
         let word = self.word()?;
-        Some(Selector::Root(word.parse().map_or_else(|_| Root::Keyword(word.to_owned()), Root::Position)))
+        Some(Selector::Root(
+            word.parse().map_or_else(|_| Root::Keyword(word.to_owned()), Root::Position),
+        ))
     }
 }

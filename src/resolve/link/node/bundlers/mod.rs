@@ -81,7 +81,11 @@ impl Alias {
                     .then(|| targets.map(|target| format!("./{target}{rest}")).collect())
             }
             // One fixed target is mostly a mock, which only a test means by that name.
-            Matcher::Pattern(_) if !self.targets.concat().contains('$') && Role::of(from) != Role::Test => None,
+            Matcher::Pattern(_)
+                if !self.targets.concat().contains('$') && Role::of(from) != Role::Test =>
+            {
+                None
+            }
             Matcher::Pattern(pattern) => {
                 let groups = Regex::new(pattern).ok()?.captures(specifier)?;
                 let filled = |target: &String| {
@@ -102,7 +106,8 @@ fn tool(file_name: &str) -> Option<&str> {
     let is_tool = ["vite", "vitest", "jest", "svelte", "nuxt", "rspack", "craco", "astro", "vue"];
     let is_config = tool == "webpack" || is_tool.contains(&tool) && rest.starts_with("config.");
     let extension = rest.rsplit('.').next()?;
-    (is_config && ["js", "mjs", "cjs", "ts", "mts", "cts", "json"].contains(&extension)).then_some(tool)
+    (is_config && ["js", "mjs", "cjs", "ts", "mts", "cts", "json"].contains(&extension))
+        .then_some(tool)
 }
 
 fn aliases(tool: &str, config: &Value) -> Vec<Alias> {
@@ -123,7 +128,8 @@ fn aliases(tool: &str, config: &Value) -> Vec<Alias> {
     let root = config["rootDir"].as_str().unwrap_or(".");
     for (pattern, targets) in config["moduleNameMapper"].as_object().into_iter().flatten() {
         let targets = strings(targets).map(|target| target.replace("<rootDir>", root));
-        aliases.push(Alias { matcher: Matcher::Pattern(pattern.clone()), targets: targets.collect() });
+        aliases
+            .push(Alias { matcher: Matcher::Pattern(pattern.clone()), targets: targets.collect() });
     }
     if tool == "svelte" && config["kit"] != Value::Null {
         aliases.push(folder("$lib", &[config["lib"].as_str().unwrap_or("src/lib")]));

@@ -86,7 +86,10 @@ impl TsConfigs {
             let base = base_url.unwrap_or(paths::parent(declarer));
             // Once an alias matches, `baseUrl` is not tried.
             if let Some(written) = self.aliases[declarer].expand(specifier) {
-                return written.iter().filter_map(|it| locate(&tsconfig.folder, base, it)).collect();
+                return written
+                    .iter()
+                    .filter_map(|it| locate(&tsconfig.folder, base, it))
+                    .collect();
             }
         }
         Vec::from_iter(base_url.and_then(|base| paths::join(base, specifier)))
@@ -96,7 +99,9 @@ impl TsConfigs {
     pub(super) fn assume_outputs(&mut self, package: &str, built: &[String]) {
         for folder in built {
             let sources = || vec![paths::child(package, "src")];
-            Arc::make_mut(&mut self.outputs).entry(paths::child(package, folder)).or_insert_with(sources);
+            Arc::make_mut(&mut self.outputs)
+                .entry(paths::child(package, folder))
+                .or_insert_with(sources);
         }
     }
 
