@@ -179,6 +179,7 @@ class Project:
         self.definitions: dict[Location, Definition] = {}
         self.classes: dict[ast.ClassDef, Definition] = {}
         self.bindings: dict[str, dict[str, ast.Import | ast.ImportFrom]] = defaultdict(dict)
+        self.aliases: dict[tuple[str, int, str], tuple[str, int, int] | None] = {}
         self.import_lines: set[tuple[str | None, int]] = set()
         for path in sorted(file.relative_to(root).as_posix() for file in root.rglob("*.py")):
             if any(part.startswith(".") for part in path.split("/")):
@@ -241,6 +242,9 @@ class Project:
                 for alias in node.names:
                     self.bindings[path][alias.asname or alias.name.split(".")[0]] = node
                     self.import_lines.add((path, alias.lineno))
+            elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Attribute):
+                bound = ast.unparse(node.targets[0])
+                self.aliases[path, node.lineno, bound] = name_token(node.value)
 
     def locate(self, path: str, line: int, column: int) -> list[Location]:
         places = []
@@ -339,15 +343,10 @@ class Project:
         is_import = isinstance(self.foreign_import(path, node), ast.Import)
         return is_import or any(place.line == 0 for place in self.locate(path, *token[1:]))
 
-    def is_alias(self, local: Definition) -> bool:
-        """Whether this local is bound by a plain `name = other` or `name = other.member`."""
-        return any(
-            isinstance(node, ast.Assign)
-            and node.lineno == local.line
-            and [ast.unparse(target) for target in node.targets] == [local.name]
-            and isinstance(node.value, ast.Name | ast.Attribute)
-            for node in ast.walk(self.trees[local.path])
-        )
+    def aliased(self, local: Definition) -> list[Definition]:
+        """What this local holds, if it is bound by a plain `name = other` or `name = other.member`."""
+        token = self.aliases.get((local.path, local.line, local.name))
+        return self.resolve(local.path, *token[1:])[0] if token else []
 
     def call(self, path: str, callee: ast.expr, enclosing: Definition | None) -> Json | None:
         if not (token := name_token(callee)):
@@ -357,7 +356,9 @@ class Project:
         receiver = callee.value if isinstance(callee, ast.Attribute) else None
         # For a local or field that holds a function, the engine also names the function held.
         holders = [d for d in found if d.kind is None and d.name == name]
-        is_alias = receiver is None and len(found) == 2 and any(map(self.is_alias, holders))
+        held = [d for local in holders if receiver is None for d in self.aliased(local)]
+        found += [d for d in held if d not in found]
+        is_alias = bool(held) and len(found) == 2
         indirect = bool(holders) and not is_alias
         accepted = [
             d for d in found if d.kind and not (indirect and (receiver is None or d.name != name))

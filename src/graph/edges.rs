@@ -52,7 +52,8 @@ impl Graph<'_> {
     /// Each source file with each symbol of another file that its code names, once.
     pub(crate) fn uses_across_files(self) -> Result<Vec<(Key, Key)>> {
         let query = "SELECT DISTINCT f.id << 32, e.target
-                     FROM edges e CROSS JOIN files f ON f.id = e.source >> 32
+                     FROM files f
+                     CROSS JOIN edges e ON e.source BETWEEN f.id << 32 AND (f.id << 32) + 0xFFFFFFFF
                      WHERE e.target >> 32 <> f.id AND f.role = 'source'
                        AND e.kind NOT IN ('overrides', 'constructs', 'triggers', 'renders')
                        AND e.position < 1073741824";

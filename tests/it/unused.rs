@@ -118,3 +118,29 @@ def show(cart): return cart.total
         assert!(project.run(&["doctor"]).ends_with("caveat: 1 file in java cannot be checked\n"));
     }
 }
+
+#[test]
+fn a_config_keeps_what_its_entry_exports_again_and_a_listing_keeps_nothing() {
+    let project = Fixture::new(
+        r#"
+--- package.json
+{ "private": true, "scripts": { "start": "node src/main.js" } }
+--- tsup.config.js
+export default { entry: "src/library.js" };
+--- CODEOWNERS
+src/forgotten.js @shop/web
+--- src/main.js
+console.log("start");
+--- src/library.js
+export * from "./button.js";
+--- src/button.js
+export function Button() {}
+--- src/forgotten.js
+export function forgotten() {}
+"#,
+    );
+    assert_snapshot!(project.run(&["unused"]), @r"
+    1 unused
+    src/forgotten.js (1 line)
+    ");
+}

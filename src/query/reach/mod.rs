@@ -11,6 +11,8 @@ mod spelt;
 mod structure;
 mod ways;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::flow::Reach;
@@ -140,6 +142,24 @@ impl Web {
         self.junction_ids
             .get(&Junction::Exports(file))
             .is_some_and(|&exports| self.is_used(exports))
+    }
+
+    /// Returns a function that lists what a file exports, through any chain of re-exports.
+    pub(crate) fn exports(&self) -> impl Fn(Id) -> Vec<Id> + Sync {
+        let mut next = FxHashMap::<Id, Vec<Id>>::default();
+        for arc in &self.arcs {
+            if matches!(self.junction_at(arc.from), Some(Junction::Exports(_))) {
+                next.entry(arc.from).or_default().push(arc.to);
+            }
+        }
+        move |file| {
+            let start = self.junction_ids.get(&Junction::Exports(file)).copied();
+            let (mut pending, mut seen) = (Vec::from_iter(start), BTreeSet::new());
+            while let Some(id) = pending.pop() {
+                pending.extend(next.get(&id).into_iter().flatten().filter(|&&to| seen.insert(to)));
+            }
+            seen.into_iter().filter(|&id| self.junction_at(id).is_none()).collect()
+        }
     }
 
     /// The junction of the unresolved uses of a name, if there are any.

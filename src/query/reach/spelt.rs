@@ -61,8 +61,8 @@ impl Web {
                     let files = dictionary.files(*family, pattern);
                     // Python's modules are also loaded only for what loading them does.
                     let is_used = *family != Family::Python
-                        || std::env::var("A3").is_err()
-                            && (!pattern.ends_with("/*") || !pattern.starts_with('/'));
+                        || !pattern.ends_with("/*")
+                        || !pattern.starts_with('/');
                     wholes.extend(files.iter().filter(|_| is_used).map(|&file| (id, file)));
                     files.into_iter().map(|file| (file, None)).collect()
                 }
@@ -179,6 +179,8 @@ impl<'n> Dictionary<'n> {
             let is_top_level = self.nodes[node.parent].kind == SymbolKind::File;
             match node.owner {
                 Some(owner) => Some((id, Some(owner))),
+                // A module that is passed around is followed whole already.
+                None if is_top_level && name == "*" => None,
                 // A module can be a receiver too.
                 None if is_top_level
                     && node.kind != SymbolKind::Method

@@ -49,7 +49,6 @@ impl Web {
         let is_special = name.starts_with("__") && name.ends_with("__")
             || file.family == Some(Family::Node)
                 && (name.starts_with('[') || PROTOCOL_METHODS.contains(&name));
-        let is_getter = node.is_decorated;
         let (file, is_in_test) = (file.id(), file.role == Role::Test);
         let is_module = matches!(self.nodes[parent].kind, SymbolKind::File | SymbolKind::Namespace);
         self.add(id, owner.unwrap_or(if is_module { parent } else { file }), Link::Within);
@@ -58,12 +57,7 @@ impl Web {
         }
         match owner {
             Some(owner) if is_in_test && self.nodes.is_case(id) => self.add(owner, id, Link::Runs),
-            Some(owner)
-                if is_special
-                    || is_hook
-                    || kind != SymbolKind::Method
-                        && !(is_getter && std::env::var("A2").is_ok()) =>
-            {
+            Some(owner) if is_special || is_hook || kind != SymbolKind::Method => {
                 self.add(owner, id, Link::Implicit)
             }
             Some(owner) if escapes => self.add(owner, id, Link::Decorated),

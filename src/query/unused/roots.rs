@@ -17,6 +17,9 @@ use crate::scan::Role;
 const BULK: [&str; 8] =
     [".po", ".lock", "-lock.json", "-lock.yaml", ".sum", ".svg", ".map", ".csv"];
 
+/// Texts that list files without running any.
+const LISTINGS: [&str; 4] = [".egg-info/", ".dist-info/", "CODEOWNERS", "MANIFEST"];
+
 pub(super) struct Roots {
     /// Each with its kind and its reason.
     reasons: BTreeMap<Id, (&'static str, String)>,
@@ -86,8 +89,15 @@ impl Roots {
                     || file.path.starts_with("scripts/")
             }
             None => {
-                file.role == Role::Source && !BULK.iter().any(|ending| file.path.ends_with(ending))
+                file.role == Role::Source
+                    && !BULK.iter().any(|ending| file.path.ends_with(ending))
+                    && !LISTINGS.iter().any(|part| file.path.contains(part))
             }
+        };
+        let exports = web.exports();
+        let whole = |file: &SourceFile| {
+            let exported = (file.family == Some(Family::Node)).then(|| exports(file.id()));
+            [file.id()].into_iter().chain(exported.into_iter().flatten()).collect()
         };
         let named_by = |file: &SourceFile| {
             let text = project.read_text(&file.path).unwrap_or_default();
@@ -98,15 +108,7 @@ impl Roots {
             let is_tool = file.family.is_none() || file.name().contains(".config.");
             for word in words.filter(|_| is_tool).map(|word| word.trim_end_matches(['.', ':'])) {
                 let ids = match Language::of(word).and_then(Language::family) {
-                    Some(_) => file_named(web, file, word).map(|it| {
-                        it.ids
-                            .clone()
-                            .filter(|&id| {
-                                id == it.id()
-                                    || nodes[id].is_exported && it.family == Some(Family::Node)
-                            })
-                            .collect()
-                    }),
+                    Some(_) => file_named(web, file, word).map(whole),
                     None => Some(dictionary.dotted(word)).filter(|_| file.family.is_none()),
                 };
                 named.extend(ids.into_iter().flatten().map(|id| (id, file.id())));

@@ -150,15 +150,17 @@ impl<'r> Inference<'r> {
 }
 
 /// If the first of `ancestors` is a plain block of members, the type's further ones in other files.
-/// Files for different platforms can each declare the same member.
+/// Files for different platforms can each declare the same member, but a trait's is no variant of an
+/// inherent one.
 fn variants<'a, 'r>(ancestors: &'a [Value<'r>]) -> impl Iterator<Item = &'a Value<'r>> {
     let mut blocks = ancestors.iter().map_while(|ancestor| {
         let Value::Instance(Bound { place, .. }) = ancestor else { return None };
         let Expr::Class(class) = place.expr() else { return None };
         (class.subject != ExprId::UNKNOWN && class.bases.is_empty())
-            .then_some((place.unit, ancestor))
+            .then_some(((place.unit, class.implements.is_empty()), ancestor))
     });
-    let first = blocks.next().map(|(unit, _)| unit);
-    let others = first.map(|first| blocks.filter(move |&(unit, _)| unit != first));
+    let others = blocks.next().map(|((first, is_inherent), _)| {
+        blocks.filter(move |&(block, _)| block.0 != first && block.1 == is_inherent)
+    });
     others.into_iter().flatten().map(|(_, block)| block)
 }

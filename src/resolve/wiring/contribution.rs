@@ -16,6 +16,8 @@ pub(crate) struct Contribution {
     pub(super) branches: Vec<(Id, Branch)>,
     /// Routers that are only a parameter's type, and whose code was also followed from a caller.
     pub(super) superseded: Vec<Id>,
+    /// The routers that settings name as the outermost.
+    pub(super) tops: Vec<Id>,
     pub(super) requests: Vec<Request>,
     /// The functions whose requests were followed from a caller.
     pub(super) wrappers: Vec<NodeKey>,
@@ -45,6 +47,8 @@ pub(super) struct Router {
     pub namespace: Option<String>,
     /// Whether its paths are not known unless it is mounted.
     pub is_part: bool,
+    /// Whether it is a part if the project has top routers, and it is none of them.
+    pub needs_top: bool,
 }
 
 /// What a router has below it.

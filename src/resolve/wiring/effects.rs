@@ -36,6 +36,7 @@ impl<'r> Wiring<'_, 'r> {
         }
         rule.route.as_ref().map(|route| self.route(found, route));
         rule.mount.as_ref().map(|mount| self.mount(found, mount));
+        rule.top_router.as_ref().map(|name| self.name_top_router(found, name));
         rule.request.as_ref().map(|request| self.request(found, request));
         for url in self.select(found, rule.may_request.as_ref()).iter().flat_map(Held::texts) {
             let spot = self.caller.unwrap_or(Spot { source: found.source, line: found.line });

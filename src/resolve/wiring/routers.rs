@@ -29,6 +29,7 @@ impl<'r> Wiring<'_, 'r> {
             prefix: prefix.map(|prefix| template(&prefix, rule.is_regex)).unwrap_or_default(),
             namespace: self.text(found, rule.namespace.as_ref()),
             is_part: rule.is_part || rule.on.is_some(),
+            needs_top: rule.needs_top,
         };
         Rc::new(Identity { router, parent, file: found.at.place.unit.file, is_typed: false })
     }
@@ -144,6 +145,14 @@ impl<'r> Wiring<'_, 'r> {
                 self.found.contribution.branches.push((parent, Branch::Mount(mount)));
             }
         }
+        Some(())
+    }
+
+    pub(super) fn name_top_router(&mut self, found: &Match<'r>, name: &Selector) -> Option<()> {
+        let name = self.text(found, Some(name))?;
+        let module = Held::Module(self.module_named(found, &name)?);
+        let top = self.identity_of(&module)?.router.id;
+        self.found.contribution.tops.push(top);
         Some(())
     }
 

@@ -190,3 +190,21 @@ impl Other { pub fn renamed(&self) {} }
 ",
     );
 }
+
+#[test]
+fn an_inherent_method_beats_a_traits_from_another_file() {
+    super::check(
+        "
+--- lib.rs
+mod remap;
+pub struct Table;
+impl Table { pub fn stride(&self) {} }
+fn run(table: Table) {
+    table.stride(); //> Table.stride
+}
+--- remap.rs
+pub trait Remap { fn stride(&self); }
+mod inner { impl super::Remap for crate::Table { fn stride(&self) {} } }
+",
+    );
+}

@@ -27,6 +27,7 @@ def based(base):
 --- client/sdk.gen.ts
 import { client } from "./core";
 export const createUser = (options) => (options.client ?? client).post({ url: "/users", ...options });
+export const listUsers = (options) => client.get({ url: "/users", ...options });
 export const readUser = (data) => request(config, { method: "GET", url: "/users/{id}" });
 --- ky.ts
 import ky from "ky";

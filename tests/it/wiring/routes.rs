@@ -232,3 +232,19 @@ createBrowserRouter([{ children: [{ path: "help", Component: Help }] }]);
     symbol:main.go#runSync command
     ");
 }
+
+#[test]
+fn a_urlconf_that_the_root_is_not_seen_to_include_has_no_whole_path() {
+    let urls =
+        "from django.urls import path\ndef view(request): ...\nurlpatterns = [path('NAME/', view)]";
+    let (root, plugin) = (urls.replace("NAME", "home"), urls.replace("NAME", "login"));
+    let project =
+        Fixture::new(&format!("--- root/urls.py\n{root}\n--- plugin/urls.py\n{plugin}\n"));
+    assert_snapshot!(routes(&project), @r"
+    * /home/ view
+    * /login/ view
+    ");
+    project.write("settings.py", "ROOT_URLCONF = 'root.urls'\n");
+    assert_snapshot!(routes(&project), @"* /home/ view");
+    assert!(project.run(&["routes"]).contains("1 route left out"));
+}

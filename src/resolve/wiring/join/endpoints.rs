@@ -70,8 +70,13 @@ pub(super) fn of(all: &[Contribution]) -> Vec<Endpoint> {
             covered.insert(mount.router);
         }
     }
+    let tops = FxHashSet::from_iter(all.iter().flat_map(|it| &it.tops));
     for root in parents.into_iter().filter(|&root| covered.insert(root)) {
-        let is_part = tree.routers.get(&root).is_some_and(|root| root.is_part);
+        let is_below_top = !tops.is_empty() && !tops.contains(&root);
+        let is_part = tree
+            .routers
+            .get(&root)
+            .is_some_and(|root| root.is_part || root.needs_top && is_below_top);
         tree.descend(
             root,
             Way { fragments: Vec::from_iter(is_part.then_some("*/")), ..Way::default() },

@@ -91,6 +91,8 @@ pub(in crate::resolve::wiring) struct Rule {
     // What it does.
     pub route: Option<Route>,
     pub mount: Option<Mount>,
+    /// The name of a module that is an application's outermost router.
+    pub top_router: Option<Selector>,
     pub enter: Option<Selector>,
     pub procedures: Option<Selector>,
     pub request: Option<Request>,
@@ -125,6 +127,8 @@ pub(in crate::resolve::wiring) struct Router {
     pub namespace: Option<Selector>,
     /// Whether its paths are not known until it is mounted.
     pub is_part: bool,
+    /// Whether it is a part wherever the project names other routers as its top ones.
+    pub needs_top: bool,
     /// Whether only the function that is entered gets it, while the call returns its receiver.
     pub is_scope: bool,
 }
