@@ -2,7 +2,7 @@
 """Print the route table of a Python application, as its framework has it.
 
 Run it in the application's folder and environment, with `django SETTINGS_MODULE`,
-`flask MODULE:APP` or `fastapi MODULE:APP`.
+`flask MODULE:APP_OR_FACTORY` or `fastapi MODULE:APP`.
 """
 
 import importlib
@@ -35,6 +35,7 @@ def django_routes(settings: str) -> Iterator[Route]:
 
 def flask_routes(name: str) -> Iterator[Route]:
     app = pkgutil.resolve_name(name)
+    app = app() if inspect.isfunction(app) else app
     for rule in app.url_map.iter_rules():
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield method, rule.rule, app.view_functions[rule.endpoint]

@@ -167,3 +167,25 @@ fn coverage_that_teaches_nothing_is_refused() {
     }
     assert!(!project.path(".cairn/test-runs.json").exists());
 }
+
+#[test]
+fn a_test_of_a_group_only_may_run_each_of_its_commands() {
+    let project = Fixture::new(
+        r#"
+--- tool.py
+import click
+@click.group()
+def cli(): ...
+@cli.command()
+def vacuum(): ...
+--- test_tool.py
+from click.testing import CliRunner
+from tool import cli
+def test_help(): CliRunner().invoke(cli, ["--help"])
+"#,
+    );
+    assert_snapshot!(project.run(&["tests", "vacuum"]), @r"
+    1 test in 1 file for tool.py#vacuum
+    test_tool.py:3 test_help > cli > vacuum [possible: cli may trigger vacuum]
+    ");
+}

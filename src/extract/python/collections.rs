@@ -26,23 +26,37 @@ impl<'s> Extractor<'s> {
             }
             value = self.builder.exprs.items(vec![value]);
         }
-        self.lengthen(call, collection, value)
+        self.lengthen(call, collection, value, method != "add" && may_hold_calls(argument))
     }
 
-    /// Notes that `statement` adds the items `more` to a variable of the module.
+    /// Notes that `statement` adds the items `more` to a variable of the module, or if
+    /// `is_built`, to one of its own function.
     pub(super) fn lengthen(
         &mut self,
         statement: Node<'s>,
         list: Node<'s>,
         more: ExprId,
+        is_built: bool,
     ) -> Option<()> {
-        let frame = Some(self.frame(statement)).filter(|it| it.scope == ScopeId::MODULE)?;
-        let name = list.is(Kind::Identifier).then(|| list.text())?;
-        let symbol = self.reassigned_symbol(frame.scope, name).filter(|_| name != "__all__")?;
+        let (frame, name) =
+            (self.frame(statement), list.is(Kind::Identifier).then(|| list.text())?);
+        let symbol = if frame.scope == ScopeId::MODULE {
+            Some(self.reassigned_symbol(frame.scope, name).filter(|_| name != "__all__")?)
+        } else if is_built
+            && frame.function.is_some()
+            && self.builder.scopes.binder(frame.scope, name) == Some(frame.scope)
+        {
+            None
+        } else {
+            return None;
+        };
         let before = self.value(list);
         let joined = self.builder.exprs.joined(vec![before, more]);
         let value = self.builder.exprs.typed(before, joined);
-        self.bind_symbol(frame, name, Some(symbol), value, statement.end());
+        match symbol {
+            Some(_) => _ = self.bind_symbol(frame, name, symbol, value, statement.end()),
+            None => self.bind(frame, name, value, statement.end()),
+        }
         Some(())
     }
 
@@ -168,6 +182,11 @@ impl<'s> Extractor<'s> {
     pub(super) fn collection(&mut self, class: &'static str, holds: Vec<ExprId>) -> ExprId {
         if is_unknown(&holds) { ExprId::UNKNOWN } else { self.builder.exprs.builtin(class, holds) }
     }
+}
+
+/// Whether these items may be what calls make, as a table of routes is.
+pub(super) fn may_hold_calls(items: Node<'_>) -> bool {
+    items.is(Kind::Call) || items.is(Kind::List) && items.has(Kind::Call)
 }
 
 fn is_unknown(values: &[ExprId]) -> bool {

@@ -1,5 +1,6 @@
 //! Binds names: assignments, loops, `with`, `except`, comprehensions, `global` and `nonlocal`.
 
+use super::collections::may_hold_calls;
 use super::declarations::Written;
 use super::kind::{Kind, Node};
 use super::lower::Mode;
@@ -73,8 +74,8 @@ impl<'s> Extractor<'s> {
             assignment.field(Field::Left).zip(assignment.field(Field::Right))
             && self.operator(assignment) == "+="
         {
-            let more = self.value(more);
-            self.lengthen(assignment, list, more);
+            let value = self.value(more);
+            self.lengthen(assignment, list, value, may_hold_calls(more));
         }
     }
 

@@ -37,7 +37,7 @@ enum Choice<'w> {
 
 pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize) -> Result<Impact> {
     let web = Web::load(graph)?;
-    let walk = Walk::new(graph, &origin, Purpose::Tests, max_depth)?;
+    let walk = Walk::new(graph, &origin, Purpose::CertainTests, max_depth)?;
     let (goals, sweeps) = goals(graph, &web, &origin)?;
     let mut possible =
         Possible::new(&web, goals.iter().flat_map(|goal| &goal.ends).copied().collect());

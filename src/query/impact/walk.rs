@@ -8,7 +8,7 @@ use std::iter::successors;
 use rustc_hash::FxHashSet;
 
 use super::{Dependant, Origin};
-use crate::edge::{Confidence, EdgeKind};
+use crate::edge::{Confidence, EdgeKind, EntryKind};
 use crate::graph::{Graph, Key, Mention, Mentions, Symbol};
 use crate::{Result, SymbolKind};
 
@@ -27,6 +27,8 @@ pub(super) enum Purpose {
     Impact,
     /// To register a handler is not to run it.
     Tests,
+    /// Nor is it certain which of its commands a group runs.
+    CertainTests,
 }
 
 struct Step {
@@ -170,14 +172,21 @@ pub(super) fn dependants(graph: Graph, symbol: &Symbol, purpose: Purpose) -> Res
         return Ok(importers.chain(mentions.map(|mention| mention.source)).collect());
     }
     let is_only_registered =
-        |it: &Mention| purpose == Purpose::Tests && it.kind == EdgeKind::Registers;
+        |it: &Mention| purpose != Purpose::Impact && it.kind == EdgeKind::Registers;
     let runs_it = |it: &Mention| it.kind.is_use() || it.kind == EdgeKind::Constructs;
-    let users = mentions.filter(|it| runs_it(it) && !is_only_registered(it));
+    let mut users = Vec::from_iter(mentions.filter(|it| runs_it(it) && !is_only_registered(it)));
+    let is_trigger = |it: &Mention| it.kind == EdgeKind::Triggers;
+    if purpose == Purpose::CertainTests
+        && users.iter().any(is_trigger)
+        && graph.entry_at(symbol.key)?.is_some_and(|entry| entry.kind == EntryKind::Command)
+    {
+        users.retain(|it| !is_trigger(it));
+    }
     let mut owner = dependent_owner(graph, symbol)?;
-    if owner.is_some() && purpose == Purpose::Tests && graph.is_handler(symbol.key)? {
+    if owner.is_some() && purpose != Purpose::Impact && graph.is_handler(symbol.key)? {
         owner = None;
     }
-    Ok(users.map(|mention| mention.source).chain(owner).collect())
+    Ok(users.iter().map(|mention| mention.source).chain(owner).collect())
 }
 
 /// What names a member through a receiver, whose class may be a derived one.

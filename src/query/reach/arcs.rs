@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Id, Junction, Link, Web};
+use super::{Groups, Id, Junction, Link, Web};
 use crate::edge::{EdgeKind, Reason, spelt};
 use crate::extract::model::{ImportKind, hook};
 use crate::graph::{EdgeRow, Graph};
@@ -178,17 +178,7 @@ impl Web {
                 self.nodes.mark_tests_in(caller);
             }
         }
-        for source in pending.reflective {
-            let around = std::iter::successors(Some(source), |&it| {
-                Some(self.nodes[it].parent).filter(|&up| up != it)
-            });
-            let Some(class) = around.take(8).find_map(|it| self.nodes[it].owner) else { continue };
-            for relative in self.relatives(class) {
-                for member in self.members(relative) {
-                    self.add_if(source, member, Some(relative), Link::Implicit);
-                }
-            }
-        }
+        self.add_reflection(&pending.reflective);
         for id in self.nodes.ids() {
             let Some((owner, family)) = self.nodes[id].owner.zip(self.nodes.file(id).family) else {
                 continue;
@@ -209,28 +199,25 @@ impl Web {
         }
     }
 
-    /// `class`, its ancestors and its descendants.
-    fn relatives(&self, class: Id) -> Vec<Id> {
-        let closure = |step: fn(&(Id, Id)) -> (Id, Id)| {
-            let (mut found, mut next) = (vec![class], 0);
-            while let Some(&known) = found.get(next) {
-                next += 1;
-                for (_, other) in self.bases.iter().map(step).filter(|&(from, _)| from == known) {
-                    if !found.contains(&other) {
-                        found.push(other);
-                    }
+    /// Each of `sources` may name any member of its class, its ancestors or its descendants.
+    fn add_reflection(&mut self, sources: &[Id]) {
+        let nodes = &self.nodes;
+        let bases = Groups::new(nodes.len(), self.bases.iter().copied());
+        let heirs = Groups::new(nodes.len(), self.bases.iter().map(|&(class, base)| (base, class)));
+        let owned = nodes.ids().filter(|&id| !nodes.is_case(id));
+        let owned = Vec::from_iter(owned.filter_map(|id| Some((nodes[id].owner?, id))));
+        let members = Groups::new(nodes.len(), owned.iter().copied());
+        for &source in sources {
+            let around = std::iter::successors(Some(source), |&it| {
+                Some(self.nodes[it].parent).filter(|&up| up != it)
+            });
+            let Some(class) = around.take(8).find_map(|it| self.nodes[it].owner) else { continue };
+            for relative in [&bases, &heirs].into_iter().flat_map(|it| it.closure(class)) {
+                for &member in members.of(relative) {
+                    self.add_if(source, member, Some(relative), Link::Implicit);
                 }
             }
-            found
-        };
-        [closure(|&(class, base)| (class, base)), closure(|&(class, base)| (base, class))].concat()
-    }
-
-    /// Those that stand in the file of `class`.
-    pub(super) fn members(&self, class: Id) -> Vec<Id> {
-        Vec::from_iter(
-            self.nodes.file(class).ids.clone().filter(|&id| self.nodes[id].owner == Some(class)),
-        )
+        }
     }
 
     pub(super) fn add_imports(&mut self, graph: Graph) -> Result<()> {

@@ -200,6 +200,16 @@ struct Groups {
 }
 
 impl Groups {
+    /// `start`, and all that following the groups from it leads to.
+    fn closure(&self, start: Id) -> Vec<Id> {
+        let (mut found, mut seen, mut next) = (vec![start], FxHashSet::from_iter([start]), 0);
+        while let Some(&known) = found.get(next) {
+            next += 1;
+            found.extend(self.of(known).iter().filter(|&&other| seen.insert(other)));
+        }
+        found
+    }
+
     fn new(nodes: usize, pairs: impl Iterator<Item = (Id, u32)> + Clone) -> Self {
         let mut starts = vec![0; nodes + 2];
         pairs.clone().for_each(|(node, _)| starts[node as usize + 2] += 1);

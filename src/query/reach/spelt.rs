@@ -1,5 +1,6 @@
 //! Where a name with no known target may lead: to members, modules, routes, templates and programs.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Id, Junction, Link, Nodes, Web};
@@ -51,30 +52,22 @@ impl Web {
 
     pub(super) fn add_junction_arcs(&mut self) {
         let dictionary = Dictionary::new(&self.nodes);
-        let (mut arcs, mut wholes) = (Vec::new(), Vec::new());
-        for (id, junction) in (self.nodes.len() as Id..).zip(&self.junctions) {
-            let leads = match junction {
+        let leads: Vec<_> = (self.junctions.par_iter())
+            .map(|junction| match junction {
                 Junction::Name(family, name) => dictionary.members(*family, name),
-                Junction::Spelt(family, name)
-                    if let Some(pattern) = name.strip_prefix(spelt::IMPORT) =>
-                {
-                    let files = dictionary.files(*family, pattern);
-                    // Python's modules are also loaded only for what loading them does.
-                    let is_used = *family != Family::Python
-                        || !pattern.ends_with("/*")
-                        || !pattern.starts_with('/');
-                    wholes.extend(files.iter().filter(|_| is_used).map(|&file| (id, file)));
-                    files.into_iter().map(|file| (file, None)).collect()
-                }
                 Junction::Spelt(family, name) => self.spelt(&dictionary, *family, name),
-                _ => continue,
-            };
-            arcs.extend(leads.into_iter().map(|(to, guard)| (id, to, guard)));
+                _ => Vec::new(),
+            })
+            .collect();
+        for (id, leads) in (self.nodes.len() as Id..).zip(leads) {
+            let takes_exports = self.junction_at(id).is_some_and(takes_exports);
+            for (to, guard) in leads {
+                self.add_if(id, to, guard, Link::Junction);
+                if takes_exports {
+                    self.add_to_junction(id, Junction::Exports(to));
+                }
+            }
         }
-        arcs.into_iter().for_each(|(from, to, guard)| self.add_if(from, to, guard, Link::Junction));
-        wholes
-            .into_iter()
-            .for_each(|(from, file)| self.add_to_junction(from, Junction::Exports(file)));
     }
 
     fn spelt(&self, dictionary: &Dictionary<'_>, family: Family, name: &str) -> Vec<Lead> {
@@ -94,7 +87,9 @@ impl Web {
                     .filter_map(|it| self.nodes.id(it.handler?)),
             )
         };
-        let ids = if let Some(path) = name.strip_prefix(spelt::REQUEST) {
+        let ids = if let Some(pattern) = name.strip_prefix(spelt::IMPORT) {
+            dictionary.files(family, pattern)
+        } else if let Some(path) = name.strip_prefix(spelt::REQUEST) {
             handlers(&|endpoint| route::may_fit(&endpoint.template, path))
         } else if let Some(wanted) = name.strip_prefix(spelt::URL) {
             // A route that could not be placed lacks its namespaces.
@@ -223,16 +218,26 @@ impl<'n> Dictionary<'n> {
 
     /// The files that fit `pattern`: from the root if it starts with a slash, and else from any folder.
     fn files(&self, family: Family, pattern: &str) -> Vec<Id> {
-        let pattern =
-            pattern.strip_prefix('/').map_or_else(|| format!("*/{pattern}"), |it| format!("/{it}"));
+        let patterns = match pattern.strip_prefix('/') {
+            Some(from_root) => vec![from_root.to_owned()],
+            None => vec![pattern.to_owned(), format!("*/{pattern}")],
+        };
         let files = self.nodes.files.iter().filter(|file| {
-            let path = format!("/{}", file.path);
             file.family == Some(family)
                 && !(file.has_tests && file.role == Role::Test)
-                && (fits(&pattern, &path) || fits(&pattern, stem(&path)))
+                && patterns.iter().any(|it| fits(it, &file.path) || fits(it, stem(&file.path)))
         });
         files.map(|file| file.id()).collect()
     }
+}
+
+/// Whether this is a computed import whose result is used. Python's modules are also loaded only
+/// for what loading them does.
+fn takes_exports(junction: &Junction) -> bool {
+    let Junction::Spelt(family, name) = junction else { return false };
+    name.strip_prefix(spelt::IMPORT).is_some_and(|pattern| {
+        *family != Family::Python || !pattern.ends_with("/*") || !pattern.starts_with('/')
+    })
 }
 
 /// A path as an import would spell it.

@@ -91,6 +91,7 @@ impl Web {
         let (from, to) = (self.nodes.label(from), self.nodes.label(to));
         Some(match link {
             Link::Edge(EdgeKind::Imports) => format!("importing {to} runs its top level"),
+            Link::Edge(EdgeKind::Triggers) => format!("{from} may trigger {to}"),
             Link::Edge(_) | Link::Junction | Link::Runs => return None,
             Link::Within => format!("{from} is a part of {to}"),
             Link::Declares => format!("{from} may run its {to}"),

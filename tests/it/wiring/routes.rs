@@ -248,3 +248,28 @@ fn a_urlconf_that_the_root_is_not_seen_to_include_has_no_whole_path() {
     assert_snapshot!(routes(&project), @"* /home/ view");
     assert!(project.run(&["routes"]).contains("1 route left out"));
 }
+
+#[test]
+fn a_function_may_build_its_routes_step_by_step() {
+    let project = Fixture::new(
+        r#"
+--- urls.py
+from django.urls import include, path
+def view(request): ...
+def build(is_open):
+    patterns = [path("a", view)]
+    patterns.extend([path("b", view)])
+    if is_open:
+        patterns.append(path("c", view))
+    patterns += [path("d", view)]
+    return patterns
+urlpatterns = [path("v1/", include(build(True)))]
+"#,
+    );
+    assert_snapshot!(routes(&project), @r"
+    * /v1/a view
+    * /v1/b view
+    * /v1/c view
+    * /v1/d view
+    ");
+}
