@@ -74,7 +74,7 @@ fn unused_finding(Item { path, line, node_id, kind, .. }: Item) -> Finding {
     let symbol = node_id.strip_prefix(&format!("symbol:{path}#")).map(str::to_owned);
     let place = Occurrence { line: symbol.as_ref().map(|_| line), symbol, path };
     Finding::new(
-        Code::PI007,
+        Code::PI008,
         Severity::Warning,
         format!("no entry reaches this {kind}"),
         vec![place],

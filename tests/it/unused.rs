@@ -65,8 +65,8 @@ def spare(): ...
     lib.py:2 function spare (1 line)
     ");
     assert!(project.run(&["unused", "--why", "jobs/nightly.py"]).contains("named in Dockerfile"));
-    assert!(project.exits(1, &["doctor", "--strict"]).0.contains("warning PI007"));
-    project.run(&["reuse", "waive", "PI007", "lib.py", "--reason", "Kept for now"]);
+    assert!(project.exits(1, &["doctor", "--strict"]).0.contains("warning PI008"));
+    project.run(&["reuse", "waive", "PI008", "lib.py", "--reason", "Kept for now"]);
     project.exits(0, &["doctor", "--strict"]);
 }
 

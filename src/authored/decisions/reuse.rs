@@ -112,7 +112,7 @@ pub enum Code {
     /// Functions that are near copies of each other.
     PI006,
     /// A file or a symbol that no entry reaches.
-    PI007,
+    PI008,
 }
 
 /// The further keys of an entry that came from another tool, as JSON text, since TOML has no null.
