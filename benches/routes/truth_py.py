@@ -48,8 +48,8 @@ def fastapi_routes(name: str) -> Iterator[Route]:
 
 
 def is_foreign(handler: Any) -> bool:
-    module = handler and inspect.getmodule(inspect.unwrap(handler))
-    return bool(module) and not Path(inspect.getfile(module)).is_relative_to(Path.cwd())
+    module = inspect.getmodule(inspect.unwrap(handler)) if handler else None
+    return module is not None and not Path(inspect.getfile(module)).is_relative_to(Path.cwd())
 
 
 def main() -> None:
