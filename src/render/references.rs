@@ -42,6 +42,10 @@ pub(crate) fn text(answer: &References, question: Question, surface: Surface) ->
         text.extend(possible.iter().map(|site| row(site, Question::Callers)));
         text +=
             &left_out(if possible.is_empty() { 0 } else { unresolved - possible.len() }, surface);
+        if question != Question::Callees {
+            // The first caveat counts the calls that were just listed.
+            doubts.remove(0);
+        }
     } else if *unresolved > 0 {
         doubts[0].message += "; --possible lists them";
     }

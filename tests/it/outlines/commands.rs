@@ -26,6 +26,7 @@ fn callers_offers_the_namesakes_of_one_family() {
     tax.c#levy is in c, whose calls cairn lists by name but does not resolve
     1 unresolved call of the name levy:
     main.cc:1 main: int main() { return levy(1); }
+    caveat: c calls are not resolved
     ");
     assert_eq!(fixture.json(&["callers", "levy"])["outlinedLanguage"], "c");
     assert_eq!(fixture.rows("SELECT * FROM v_edges WHERE kind <> 'defines'"), "");
