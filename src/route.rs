@@ -34,6 +34,16 @@ impl Closeness {
     pub(crate) fn is_doubtful(&self) -> bool {
         self.segments.contains(&Taker::Pattern)
     }
+
+    /// Whether only such a pattern tells if this or `other` takes the path.
+    pub(crate) fn vies_with(&self, other: &Self) -> bool {
+        use Taker::{Digits, Parameter, Pattern};
+        let mut differing = self.segments.iter().zip(&other.segments).filter(|(a, b)| a != b);
+        (self.is_doubtful() || other.is_doubtful())
+            && self.needs_redirect == other.needs_redirect
+            && differing
+                .all(|(a, b)| [a, b].iter().all(|it| matches!(it, Digits | Parameter | Pattern)))
+    }
 }
 
 /// The template of a path with `<int:id>`, `{id:[0-9]+}`, `{path...}`, `:id(\\d+)` or `*rest` in it.

@@ -27,6 +27,7 @@ pub use facts::SymbolKind;
 pub(crate) use facts::{FileFacts, Symbol, SymbolId};
 pub(crate) use semantics::{MemberOrder, Semantics};
 pub(crate) use specifier::SpecifierKind;
+pub(crate) use template::members_in_template;
 
 use crate::language::{Family, Language};
 

@@ -1,9 +1,11 @@
-//! The templates that a template extends or includes, in the syntax that Django and Jinja share.
+//! What a template extends, includes and reads, in the syntax that Django and Jinja share.
 
 use super::build::{Builder, Exports, Lowering, finish};
 use super::model::{ExprId, SiteKind};
 use super::{FileFacts, SymbolId};
 use crate::text::Lines;
+
+const MAX_VALUE_BYTES: usize = 512;
 
 struct Template<'s>(Builder<'s, ()>);
 
@@ -24,7 +26,10 @@ pub(super) fn extract(text: &str) -> FileFacts {
     let mut builder = Builder::new(text, &lines, 0);
     // The tag that ends the stretch whose tags are mere text.
     let mut awaited = None;
-    for (at, tag) in tags(text) {
+    for (at, name) in members_in_template(text).chain(event_handlers(text)) {
+        builder.by_name(SiteKind::Read, name, at, SymbolId::FILE);
+    }
+    for (at, tag) in tags(text).filter(|&(at, _)| text[at..].starts_with("{%")) {
         let tag = tag.trim_matches(['-', '+']).trim();
         let (word, rest) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
         match (awaited, word) {
@@ -45,7 +50,28 @@ pub(super) fn extract(text: &str) -> FileFacts {
     finish(Template(builder), Exports::default(), Vec::new())
 }
 
-/// What stands in each `{% … %}` outside the comments, with its offset.
+/// Each name after a dot in a tag, with the offset of that tag.
+pub(crate) fn members_in_template(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    tags(text).flat_map(|(at, tag)| {
+        tag.split('.').skip(1).filter_map(move |rest| Some((at, leading_name(rest)?)))
+    })
+}
+
+/// The function in each attribute such as `onclick="save()"`.
+fn event_handlers(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices(" on").filter_map(|(at, _)| {
+        let rest = text[at + 1..].trim_start_matches(|it: char| it.is_ascii_alphabetic());
+        let code = rest.strip_prefix('=')?.strip_prefix(['"', '\''])?;
+        Some((at, leading_name(code.trim_start_matches("return "))?))
+    })
+}
+
+fn leading_name(text: &str) -> Option<&str> {
+    let name = text.split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+    name.starts_with(|it: char| !it.is_numeric()).then_some(name)
+}
+
+/// What stands in each `{% … %}` and `{{ … }}` outside the comments, with its offset.
 fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -54,14 +80,27 @@ fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let closing = match text.as_bytes().get(at + 1) {
                 Some(b'%') => "%}",
                 Some(b'#') => "#}",
+                Some(b'{') => "}}",
                 _ => {
                     from = at + 1;
                     continue;
                 }
             };
-            let (inside, _) = text[at + 2..].split_once(closing)?;
+            let rest = &text[at + 2..];
+            let is_value = closing == "}}";
+            // Scripts and styles have such braces too, which need not close.
+            let reach =
+                if is_value { &rest[..rest.floor_char_boundary(MAX_VALUE_BYTES)] } else { rest };
+            let inside = match reach.split_once(closing) {
+                Some((inside, _)) if !is_value || !inside.contains("{%") => inside,
+                _ if is_value => {
+                    from = at + 1;
+                    continue;
+                }
+                _ => return None,
+            };
             from = at + inside.len() + 4;
-            if closing == "%}" {
+            if closing != "#}" {
                 return Some((at, inside));
             }
         }

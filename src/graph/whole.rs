@@ -57,14 +57,16 @@ impl Graph<'_> {
         })
     }
 
-    /// Calls that are known to leave the project are left out, unless `with_external` is set.
+    /// Calls that are known to leave the project are left out, unless they give a variable its value or
+    /// `with_external` is set.
     pub(crate) fn each_edge(
         self,
         with_external: bool,
         mut visit: impl FnMut(EdgeRow<'_>),
     ) -> Result<()> {
         let query = "SELECT source, kind, line, target, name, reason FROM edges
-                     WHERE ?1 OR target IS NOT NULL OR reason <> 'external' OR kind <> 'calls'";
+                     WHERE ?1 OR target IS NOT NULL OR reason <> 'external' OR kind <> 'calls'
+                        OR source IN (SELECT id FROM symbols WHERE kind IN ('const', 'variable'))";
         self.each_row(query, [with_external], |row| {
             let end = match row.get(3)? {
                 Some(target) => Ok(target),

@@ -10,6 +10,10 @@ use crate::{Error, Result, text};
 impl Project {
     /// The decoded text of a file, which must lie below the root and not behind a symlink out of it.
     pub(crate) fn read_text(&self, path: &str) -> Result<String> {
+        Ok(text::decode(&self.read_bytes(path)?).text)
+    }
+
+    pub(crate) fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
         let file = self.root.join(path).canonicalize().map_err(Error::io("read", path))?;
         if !file.starts_with(&self.root) {
             return Err(outside_root(path));
@@ -17,7 +21,7 @@ impl Project {
         if !file.is_file() {
             return Err(Error::invalid(format!("{path} is not a regular file"), "check the path"));
         }
-        Ok(text::decode(&fs::read(file).map_err(Error::io("read", path))?).text)
+        fs::read(file).map_err(Error::io("read", path))
     }
 
     /// Like [`Self::read_text`], for a file that need not exist.

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::edge::EdgeKind;
 use crate::graph::{Entry, Graph, Mentions, Sighting, Symbol};
 use crate::language::Language;
+use crate::project::FRAMEWORKS_FOLDER;
 use crate::text::counted;
 
 const MAX_LISTED: usize = 4;
@@ -141,6 +142,15 @@ pub(crate) fn of_unreadable(graph: Graph) -> Result<Option<Caveat>> {
     );
     paths.dedup();
     Ok(with_syntax_errors(&paths))
+}
+
+/// The first of the project's own rule files that cannot be used.
+pub(crate) fn of_rules(graph: Graph) -> Result<Option<Caveat>> {
+    let fault = graph.diagnostics()?.into_iter().find(|it| it.path.starts_with(FRAMEWORKS_FOLDER));
+    Ok(fault.map(|it| {
+        let line = it.line.map(|line| format!(":{line}")).unwrap_or_default();
+        Caveat::new(CaveatKind::Unreadable, format!("{}{line}: {}", it.path, it.message))
+    }))
 }
 
 fn with_syntax_errors(paths: &[String]) -> Option<Caveat> {

@@ -49,7 +49,8 @@ pub(crate) fn routes(graph: Graph, text: &str, limit: usize) -> Result<Routes> {
     });
     let omitted = results.len().saturating_sub(limit);
     results.truncate(limit);
-    Ok(Routes { results, omitted, caveats: Vec::from_iter(unlisted(graph)?) })
+    let caveats = unlisted(graph)?.into_iter().chain(super::caveat::of_rules(graph)?).collect();
+    Ok(Routes { results, omitted, caveats })
 }
 
 pub(crate) fn all(graph: Graph) -> Result<Vec<Route>> {

@@ -81,7 +81,7 @@ fn of_sites<'r>(file: FileId, unit: &'r Unit, inference: &mut Inference<'r>) -> 
         };
         if site.kind == SiteKind::Read && targets.is_empty() {
             let reason = inference.reason(unit, site);
-            let is_open = matches!(reason, Reason::Untyped | Reason::Missing | Reason::Limit);
+            let is_open = !matches!(reason, Reason::External | Reason::Value);
             if is_open && untyped_reads.insert((source, site.line, name)) {
                 edges.push(Edge { kind: EdgeKind::References, ..edge(None, Some(reason)) });
             }

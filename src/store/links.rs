@@ -57,7 +57,12 @@ impl Store {
 
     pub(crate) fn add_entries(&self, file: FileId, entries: &[Entry], keys: &Keys) -> Result<()> {
         let mut seen = FxHashSet::default();
-        let distinct = entries.iter().filter(|it| seen.insert((it.node, it.kind, &it.reason)));
+        // Of two rules for one entry, the one that loads it for every test counts.
+        let (ambient, others): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.is_ambient);
+        let distinct = ambient
+            .into_iter()
+            .chain(others)
+            .filter(|it| seen.insert((it.node, it.kind, &it.reason)));
         let rows = distinct.map(|Entry { node, kind, reason, covers_exports, is_ambient }| {
             let (node, kind) = (integer(node_id(node.file, node.key)), <&str>::from(kind));
             [

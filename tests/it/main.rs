@@ -5,6 +5,7 @@ mod broken;
 mod cases;
 mod conventions;
 mod describe;
+mod edits;
 mod export;
 mod fingerprint;
 mod fixture;

@@ -144,3 +144,62 @@ export function forgotten() {}
     src/forgotten.js (1 line)
     ");
 }
+
+#[test]
+fn what_runs_without_being_named_is_not_listed() {
+    let project = Fixture::new(
+        r#"
+--- main.py
+import json, sys
+import commands, plugins
+MIDDLEWARE = ["plugins.Timing"]
+class Reader:
+    def read(self): ...
+    def by_name(self): ...
+def cmd_add(): ...
+def start(): ...
+_started = start()
+if __name__ == "__main__":
+    json.load(Reader(), MIDDLEWARE)
+    globals()[sys.argv[1]]()
+    getattr(commands, sys.argv[2])()
+    plugins.Base.__subclasses__()
+--- commands.py
+def build(): ...
+--- plugins.py
+class Base: ...
+class Heir(Base): ...
+class Timing:
+    def process_exception(self): ...
+class Registry:
+    def __init_subclass__(cls): ...
+class Registered(Registry): ...
+class Spare: ...
+--- package.json
+{ "private": true, "scripts": { "start": "node server.js", "seed": "cd tools && node seed.js" } }
+--- server.js
+function tick() {}
+const timer = setInterval(tick, 1000);
+function save() {}
+--- page.html
+<button onclick="save()">
+--- tools/seed.js
+console.log(1);
+--- go.mod
+module m
+--- main.go
+package main
+type page struct{}
+func (page) Title() {}
+func main() { show("{{.Title}}", page{}) }
+"#,
+    );
+    assert_snapshot!(project.run(&["unused"]), @r"
+    2 unused
+    main.py:6 method Reader.by_name (1 line)
+    plugins.py:8 class Spare (1 line)
+    caveat: a method may be used by a computed name in main.py
+    ");
+    project.write(".cairn/config.toml", "[entries]\nsymbols = ['gone']");
+    assert!(project.exits(2, &["unused"]).1.contains("`gone` under [entries] in .cairn/config"));
+}

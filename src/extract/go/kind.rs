@@ -13,6 +13,7 @@ const MAX_WRAPPERS: usize = 16;
 pub(super) enum Kind {
     #[strum(serialize = "'<-'")]
     Arrow,
+    AssignmentStatement,
     BinaryExpression,
     Block,
     /// A statement or clause that matters only as a scope.
@@ -68,6 +69,8 @@ pub(super) enum Kind {
     Parenthesized,
     #[strum(serialize = "'+'")]
     Plus,
+    #[strum(serialize = "'+='")]
+    PlusAssign,
     PointerType,
     RangeClause,
     ReceiveStatement,

@@ -22,10 +22,16 @@ pub(super) struct Locals<'s> {
     meanings: FxHashMap<usize, ExprId>,
 }
 
-struct Local {
+/// A local, or one of the values that it is given later.
+#[derive(Clone)]
+pub(super) struct Local {
     scope: usize,
     visible: Range<usize>,
-    value: ExprId,
+    /// What gives it its type.
+    pub declared: ExprId,
+    pub value: ExprId,
+    /// Where its own scope ends.
+    pub end: usize,
 }
 
 impl<'s> Locals<'s> {
@@ -35,18 +41,38 @@ impl<'s> Locals<'s> {
         let locals = self.by_name.entry(name.text()).or_default();
         drop_ended(locals, scope.start().max(name.start()));
         if name.text() != "_" && locals.last().is_none_or(|last| last.scope != scope.index) {
-            locals.push(Local { scope: scope.index, visible: from..scope.end(), value });
+            locals.push(Local {
+                scope: scope.index,
+                visible: from..scope.end(),
+                declared: value,
+                value,
+                end: scope.end(),
+            });
         }
     }
 
     /// Notes which local `name` reads, and says whether there is one.
     pub(super) fn read(&mut self, name: Node<'s>) -> bool {
-        let Some(locals) = self.by_name.get_mut(name.text()) else { return false };
+        let value = self.find(name).map(|local| local.value);
+        self.meanings.extend(value.map(|value| (name.index, value)));
+        value.is_some()
+    }
+
+    pub(super) fn find(&mut self, name: Node<'s>) -> Option<&Local> {
+        let locals = self.by_name.get_mut(name.text())?;
         drop_ended(locals, name.start());
-        let mut near = locals.iter().rev().take(LOOK_BACK);
-        let local = near.find(|local| local.visible.contains(&name.start()));
-        self.meanings.extend(local.map(|local| (name.index, local.value)));
-        local.is_some()
+        locals.iter().rev().take(LOOK_BACK).find(|local| local.visible.contains(&name.start()))
+    }
+
+    /// Gives `local` another value for a stretch.
+    pub(super) fn change(
+        &mut self,
+        name: Node<'s>,
+        local: &Local,
+        value: ExprId,
+        visible: Range<usize>,
+    ) {
+        self.by_name.entry(name.text()).or_default().push(Local { value, visible, ..*local });
     }
 
     pub(super) fn meaning(&self, name: Node<'s>) -> Option<ExprId> {

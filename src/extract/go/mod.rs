@@ -166,6 +166,7 @@ impl<'s> Extractor<'s> {
             Kind::ConstSpec | Kind::VarSpec => self.value_spec(node),
 
             Kind::ShortVarDeclaration | Kind::ReceiveStatement => self.short_declaration(node),
+            Kind::AssignmentStatement => _ = self.assignment(node),
             Kind::RangeClause => self.range_clause(node),
             Kind::TypeCase | Kind::DefaultCase => self.switch_clause(node),
             // A function's body is in the scope of its parameters.

@@ -81,6 +81,29 @@ impl<'s> Extractor<'s> {
         }
     }
 
+    /// `a = …` and `a += …`, where `a` is a local that may be given a router or a path.
+    pub(super) fn assignment(&mut self, statement: Node<'s>) -> Option<()> {
+        let only =
+            |field| statement.field(field).filter(|it| it.children().count() == 1)?.first_child();
+        let (name, right) = (only(Field::Left)?, only(Field::Right)?);
+        let is_wanted =
+            matches!(right.kind(), Kind::CallExpression | Kind::String | Kind::BinaryExpression);
+        let local = self.locals.find(name).filter(|_| is_wanted && name.text() != "err")?.clone();
+        let mut content = self.value(right);
+        let (block, exprs) = (self.frame(statement).scope, &mut self.builder.exprs);
+        if statement.has(Kind::PlusAssign) {
+            content = exprs.joined(vec![local.value, content]);
+        }
+        // After its block, the assignment need not have run.
+        let either = (block.end() < local.end)
+            .then(|| (exprs.either(vec![local.value, content]), local.end));
+        for (content, end) in either.into_iter().chain([(content, block.end())]) {
+            let value = exprs.typed(local.declared, content);
+            self.locals.change(name, &local, exprs.declared(None, value), statement.end()..end);
+        }
+        Some(())
+    }
+
     /// What each of `count` names gets from a list of expressions.
     fn unpack(&mut self, list: Option<Node<'s>>, count: usize) -> Vec<ExprId> {
         let written: Vec<_> = list.into_iter().flat_map(Node::children).take(count).collect();

@@ -177,6 +177,8 @@ pub(crate) struct Function {
     pub required: u32,
     /// The parameters that a keyword can give. Only an overload needs them.
     pub named: Table,
+    /// Those that only a keyword can give, and that have no default.
+    pub required_keywords: Table,
     /// What each further argument is, if the function takes any.
     pub rest: Option<ExprId>,
     pub returns: ExprId,

@@ -41,6 +41,8 @@ pub(crate) mod hook {
 
     /// The name of a read whose name is wholly computed, on another object than the receiver.
     pub(crate) const ANY_MEMBER: &str = "**";
+    /// The name of a read that may be of anything in its own module, as through `globals()`.
+    pub(crate) const ANY_GLOBAL: &str = "*.*";
     /// What a macro spells if the code that it makes is a test.
     pub(crate) const DECLARES_TESTS: &str = "#[test]";
 

@@ -91,6 +91,7 @@ impl Expr {
                     parameters,
                     required: _,
                     named,
+                    required_keywords,
                     rest,
                     returns,
                     proves,
@@ -100,6 +101,7 @@ impl Expr {
                 exprs(type_parameters.iter_mut().chain(parameters).chain(rest), visit);
                 exprs([returns, proves], visit);
                 named.for_each_part(visit);
+                required_keywords.for_each_part(visit);
             }
             Self::Class(class) => {
                 let Class {

@@ -105,8 +105,16 @@ impl<'s> Extractor<'s> {
         }
     }
 
-    /// The modules in `pytest_plugins`.
-    pub(super) fn list_plugins(&mut self, frame: Frame<'s>, target: Node<'s>, list: Node<'s>) {
+    /// The modules in `pytest_plugins`, and the marks in `pytestmark`.
+    pub(super) fn note_pytest_setting(
+        &mut self,
+        frame: Frame<'s>,
+        target: Node<'s>,
+        list: Node<'s>,
+    ) {
+        if frame.scope == ScopeId::MODULE && target.text() == "pytestmark" {
+            self.marks = list.children().chain([list]).filter(|it| it.is(Kind::Call)).collect();
+        }
         if frame.scope == ScopeId::MODULE && target.text() == "pytest_plugins" {
             for name in list.children().chain([list]).filter_map(Node::literal) {
                 let (key, value) = (hook::PLUGINS.to_owned(), self.builder.module(name));
@@ -116,9 +124,27 @@ impl<'s> Extractor<'s> {
     }
 }
 
-/// Whether a mark on the function, or on its class, gives the parameter `name` its values.
-pub(super) fn is_parametrized(definition: Node<'_>, class: Option<Node<'_>>, name: &str) -> bool {
+/// How many of the first parameters are filled by `@patch`.
+pub(super) fn patched_parameters(definition: Node<'_>, class: Option<Node<'_>>) -> usize {
+    let gives_mock = |decorator: &Node<'_>| {
+        let (callee, given) = (decorator.head().text(), decorator.arguments());
+        let positional = given.filter(|it| !it.is(Kind::KeywordArgument)).count();
+        decorator.keyword("new").is_none()
+            && (callee.ends_with("patch") && positional == 1
+                || callee.ends_with("patch.object") && positional == 2)
+    };
+    decorators(definition).chain(class.into_iter().flat_map(decorators)).filter(gives_mock).count()
+}
+
+/// Whether a mark on the function, its class or its module gives the parameter `name` its values.
+pub(super) fn is_parametrized<'s>(
+    definition: Node<'s>,
+    class: Option<Node<'s>>,
+    of_module: &[Node<'s>],
+    name: &str,
+) -> bool {
     let marks = decorators(definition).chain(class.into_iter().flat_map(decorators));
+    let marks = marks.chain(of_module.iter().copied());
     let mut marks = marks.filter(|mark| mark.head().last_word() == "parametrize");
     marks.any(|mark| {
         let names = mark.arguments().next().map_or("", Node::text);

@@ -1,7 +1,7 @@
 //! Functions, methods and lambdas: their symbols, their parameters and what they return.
 
 use super::declarations::{Written, decorators, with_decorators};
-use super::fixtures::{is_parametrized, takes_fixtures};
+use super::fixtures::{is_parametrized, patched_parameters, takes_fixtures};
 use super::kind::{Kind, Node};
 use super::lower::{MAX_SAMPLES, Mode};
 use super::{Extractor, Frame};
@@ -184,7 +184,9 @@ impl<'s> Extractor<'s> {
             }
             if takes_fixtures
                 && parameter.default.is_none()
-                && !is_parametrized(definition, header.class, name)
+                && !is_parametrized(definition, header.class, &self.marks, name)
+                && position
+                    .is_none_or(|it| it as usize >= patched_parameters(definition, header.class))
             {
                 let fixture = self.ask_for(header, Some(definition), name, node.start());
                 value = self.builder.exprs.add(Expr::Prefer(value, fixture));
@@ -371,6 +373,13 @@ impl<'s> Extractor<'s> {
             };
             let named = parameters(node).map(Parameter::new).filter_map(named).collect();
             function.named = self.builder.exprs.keywords(named);
+            let is_star = |it: &Parameter<'s>| {
+                matches!(it.target.kind(), Kind::ListSplat | Kind::KeywordSeparator)
+            };
+            let required = (parameters(node).map(Parameter::new).skip_while(|it| !is_star(it)))
+                .filter(|it| it.target.is(Kind::Identifier) && it.default.is_none());
+            let required = required.map(|it| (it.target.text(), ExprId::UNKNOWN)).collect();
+            function.required_keywords = self.builder.exprs.keywords(required);
         }
         self.builder.exprs.add(Expr::Function(Box::new(function)))
     }

@@ -35,6 +35,8 @@ pub(super) enum Mode {
     Item,
     /// The function that a lambda is expected to be.
     Expected,
+    /// A local that is given what another name stands for.
+    Local(ExprId),
 }
 
 impl<'s> Lowering<'s> for Extractor<'s> {
@@ -56,6 +58,7 @@ impl<'s> Lowering<'s> for Extractor<'s> {
             Mode::Function => self.lower_function(node),
             Mode::Results => self.written_results(node),
             Mode::Provided => self.lower_provided(node),
+            Mode::Local(value) => self.lower_local(node, value),
             Mode::Item => {
                 let iterable = self.value_of(node.field(Field::Right));
                 self.item_of(iterable, node.has(Kind::Async))

@@ -21,7 +21,7 @@ mod private;
 mod sites;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::classes::ClassBody;
 use self::collections::Holder;
@@ -91,6 +91,10 @@ struct Extractor<'s> {
     contents: FxHashMap<Holder<'s>, Vec<ExprId>>,
     /// Where `global` and `nonlocal` send a scope's name.
     redirects: FxHashMap<(ScopeId, &'s str), ScopeId>,
+    /// The variables that those lead to.
+    rebound: FxHashSet<(ScopeId, &'s str)>,
+    /// The marks in `pytestmark`.
+    marks: Vec<Node<'s>>,
     /// What the file has imported from `typing`, and the module itself, by their local names.
     typing_names: FxHashMap<&'s str, &'s str>,
     providers: Vec<Provider>,
@@ -135,6 +139,8 @@ impl<'s> Extractor<'s> {
             open_overloads: FxHashMap::default(),
             contents: FxHashMap::default(),
             redirects: FxHashMap::default(),
+            rebound: FxHashSet::default(),
+            marks: Vec::new(),
             typing_names: FxHashMap::default(),
             providers: Vec::new(),
             asked: FxHashMap::default(),

@@ -27,6 +27,9 @@ impl<'s> Extractor<'s> {
         let end = match branch.kind() {
             Kind::ElifClause => branch.parent().end(),
             Kind::IfStatement if !body.children().last().is_some_and(leaves) => branch.end(),
+            Kind::IfStatement => frame.block.end(),
+            // A loop may be left while its condition holds.
+            _ if body.text().contains("break") => branch.end(),
             _ => frame.block.end(),
         };
         self.assume(frame, condition, false, body.end()..end);

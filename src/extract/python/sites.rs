@@ -7,6 +7,7 @@ use super::lower::{is_class_name, is_generic_class};
 use super::{Extractor, Frame};
 use crate::edge::spelt;
 use crate::extract::SymbolId;
+use crate::extract::build::ScopeId;
 use crate::extract::model::{Expr, ExprId, SiteKind, hook};
 use crate::extract::syntax::Field;
 use crate::extract::type_text::TypeText;
@@ -90,10 +91,16 @@ impl<'s> Extractor<'s> {
                 let is_own = frame
                     .receiver
                     .is_some_and(|it| Some(it.name()) == call.arguments().next().map(Node::text));
-                let spelling = self.spelling(arguments.nth(1)?);
+                let (object, spelling) = (arguments.next()?, self.spelling(arguments.next()?));
                 let is_told = is_own || spelling != "*";
+                let home = self.builder.scopes.binder(frame.scope, object.text());
+                if !is_told && home == Some(ScopeId::MODULE) {
+                    let module = spelt::IMPORT.to_owned() + object.text();
+                    self.builder.by_name(SiteKind::Spelling, module, call.start(), frame.within);
+                }
                 (SiteKind::Read, if is_told { spelling } else { hook::ANY_MEMBER.to_owned() })
             }
+            "globals" => (SiteKind::Read, hook::ANY_GLOBAL.to_owned()),
             "import_module" | "__import__" => {
                 (SiteKind::Spelling, spelt::IMPORT.to_owned() + &self.spelling(arguments.next()?))
             }

@@ -37,7 +37,7 @@ impl<'s> Extractor<'s> {
             Some(right) if is_shared => self.initial(right),
             _ => self.value_of(right),
         };
-        right.into_iter().for_each(|right| self.list_plugins(frame, target, right));
+        right.into_iter().for_each(|right| self.note_pytest_setting(frame, target, right));
         let annotation = assignment.field(Field::Type);
         match annotation.map(|annotation| (annotation, self.typing_name(annotation.bare()))) {
             Some((_, "TypeAlias")) => {
@@ -75,7 +75,8 @@ impl<'s> Extractor<'s> {
             && self.operator(assignment) == "+="
         {
             let value = self.value(more);
-            self.lengthen(assignment, list, value, may_hold_calls(more));
+            let is_text = matches!(more.kind(), Kind::String | Kind::BinaryOperator);
+            self.lengthen(assignment, list, value, is_text || may_hold_calls(more));
         }
     }
 
@@ -152,6 +153,7 @@ impl<'s> Extractor<'s> {
             };
             if let Some(home) = home.filter(|&home| home != scope) {
                 self.redirects.insert((scope, name), home);
+                self.rebound.insert((home, name));
             }
         }
     }
@@ -233,8 +235,17 @@ impl<'s> Extractor<'s> {
         }
         self.claim(name);
         let value = self.within_annotation(frame.scope, word, value);
-        let local = self.builder.exprs.local(value);
+        let local = self.builder.exprs.later(name.index, Mode::Local(value));
         self.bind(frame, word, local, from);
+    }
+
+    /// An alias that an inner function can rebind may hold anything.
+    pub(super) fn lower_local(&mut self, name: Node<'s>, value: ExprId) -> ExprId {
+        if self.rebound.contains(&(self.frame(name).scope, name.text())) {
+            self.builder.exprs.declared(None, value)
+        } else {
+            self.builder.exprs.local(value)
+        }
     }
 
     /// Binds a name that declares no symbol of its own.

@@ -12,10 +12,13 @@ use crate::extract::syntax::Field;
 impl<'s> Extractor<'s> {
     pub(super) fn visit_assignment(&mut self, assignment: Node<'s>) -> Option<()> {
         let is_plain = assignment.is(Kind::AssignmentExpression);
+        let target = assignment.field(Field::Left)?;
+        if assignment.has(Kind::PlusAssign) && !assignment.field(Field::Right)?.is(Kind::Number) {
+            return self.assign_variable(assignment, target.text());
+        }
         if !is_plain && !assignment.has(Kind::Or) && !assignment.has(Kind::Coalesce) {
             return None;
         }
-        let target = assignment.field(Field::Left)?;
         self.narrow_assigned(assignment, target);
         if matches!(target.kind(), Kind::ObjectPattern | Kind::ArrayPattern) {
             self.note_reassigned(assignment, target);

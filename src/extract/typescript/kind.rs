@@ -230,6 +230,8 @@ pub(super) enum Kind {
     Different,
     #[strum(serialize = "'+'")]
     Plus,
+    #[strum(serialize = "'+='")]
+    PlusAssign,
     #[strum(serialize = "'*'")]
     Star,
     #[strum(serialize = "'='")]

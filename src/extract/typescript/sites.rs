@@ -9,7 +9,7 @@ use super::{Extractor, Mode, Node, Receiver, parse};
 use crate::edge::spelt;
 use crate::extract::SymbolKind;
 use crate::extract::facts::Element;
-use crate::extract::model::{ExprId, ImportKind, SiteKind};
+use crate::extract::model::{ExprId, ImportKind, SiteKind, hook};
 use crate::extract::syntax::Field;
 
 const TEST_FUNCTIONS: [&str; 4] = ["test", "it", "describe", "suite"];
@@ -45,10 +45,12 @@ impl<'s> Extractor<'s> {
     /// `this[name]` may be any member of its class, and ``a[`on${b}`]`` any whose name fits.
     pub(super) fn visit_computed_member(&mut self, node: Node<'s>) -> Option<()> {
         let index = node.field(Field::Index).filter(|it| !it.is(Kind::Number))?;
-        let name = spelling(index);
+        let (name, within) = (spelling(index), self.frame(node).within);
         let is_own = node.field(Field::Object)?.is(Kind::This) && node.fills(Field::Function);
         if name.contains('*') && (is_own || name.contains(char::is_alphabetic)) {
-            self.builder.by_name(SiteKind::Read, name, index.start(), self.frame(node).within);
+            self.builder.by_name(SiteKind::Read, name, index.start(), within);
+        } else if name.contains('*') && node.fills(Field::Function) {
+            self.builder.by_name(SiteKind::Read, hook::ANY_MEMBER, index.start(), within);
         }
         Some(())
     }
@@ -80,6 +82,16 @@ impl<'s> Extractor<'s> {
         } else if callee.is(Kind::Import) || callee.is_word("require") {
             let pattern = spelt::IMPORT.to_owned() + &spelling(first);
             self.builder.by_name(SiteKind::Spelling, pattern, first.start(), within);
+        } else if let Some(rest) =
+            (["import.meta.glob", "require.context"].into_iter().zip(["", "/*"]))
+                .find_map(|(loader, rest)| (callee.text() == loader).then_some(rest))
+        {
+            for glob in first.children().chain([first]).filter_map(Node::string) {
+                let start = glob.split(['*', '{', '[']).next().unwrap_or(glob);
+                let rest = if start == glob { rest } else { "*" };
+                let pattern = [spelt::IMPORT, start, rest].concat();
+                self.builder.by_name(SiteKind::Spelling, pattern, first.start(), within);
+            }
         } else if callee.is_word("URL") && call.arguments().nth(1)?.text() == "import.meta.url" {
             let path =
                 first.string().filter(|path| path.starts_with('.') && !path.ends_with('/'))?;

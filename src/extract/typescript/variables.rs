@@ -76,6 +76,10 @@ impl<'s> Extractor<'s> {
                 variable.assign(Assignment { value: declared, holds: name.at..name.at });
             } else {
                 self.bind(scope, name.text, spaces, declared);
+                if keyword != Kind::Const && held.is_none() {
+                    let variable = self.builder.scopes.bind(scope, name.text, Space::Value);
+                    (variable.symbol, variable.is_changeable) = (symbol, true);
+                }
             }
             self.export_declared(statement, name, spaces, declared);
         }
@@ -120,20 +124,33 @@ impl<'s> Extractor<'s> {
         Some(())
     }
 
-    /// Records what is assigned to a variable whose declaration does not say what it holds.
+    /// Records what is assigned to a variable. It is its type only if the declaration gives none.
     pub(super) fn assign_variable(&mut self, assignment: Node<'s>, name: &'s str) -> Option<()> {
         let scope = self.builder.scopes.binder(self.frame(assignment).scope, name)?;
         let variable = self.builder.scopes.bind(scope, name, Space::Value);
-        let symbol = variable.declarations.is_empty().then_some(variable.symbol)?;
-        let value = self.initial(assignment.field(Field::Right));
-        let value = self.builder.exprs.declared(symbol, value);
+        let (symbol, is_changeable) = (variable.symbol, variable.is_changeable);
+        let is_appended = assignment.has(Kind::PlusAssign);
+        if !is_changeable && (is_appended || !variable.declarations.is_empty()) {
+            return None;
+        }
+        let mut value = self.initial(assignment.field(Field::Right));
+        if is_appended {
+            let before = self.value(assignment.field(Field::Left));
+            value = self.builder.exprs.joined(vec![before, value]);
+        }
         let statement = assignment.parent();
-        let is_certain = assignment.is(Kind::AssignmentExpression)
+        let is_certain = (is_appended || assignment.is(Kind::AssignmentExpression))
             && statement.is(Kind::ExpressionStatement)
             && matches!(statement.parent().kind(), Kind::StatementBlock | Kind::Program);
         let end = if is_certain { statement.parent().end() } else { assignment.end() };
         let holds = assignment.end()..end;
-        self.builder.scopes.bind(scope, name, Space::Value).assign(Assignment { value, holds });
+        let variable = self.builder.scopes.bind(scope, name, Space::Value);
+        if is_changeable {
+            variable.change(Assignment { value, holds });
+        } else {
+            variable
+                .assign(Assignment { value: self.builder.exprs.declared(symbol, value), holds });
+        }
         Some(())
     }
 

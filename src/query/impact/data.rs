@@ -35,7 +35,7 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
     let is_code = language.and_then(Language::family).is_some();
     let file = web.nodes.file_at(path);
     Ok(match () {
-        () if is_document(path, name) => Effect::None,
+        () if is_document(path, name) => Effect::Named(namers(graph, web, path, name)?),
         () if GOVERNING.iter().any(|glob| fast_glob::glob_match(glob, name)) => {
             Effect::Package("governs its package")
         }
@@ -61,7 +61,7 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
                 Effect::None
             }
             namers if namers.is_empty() => Effect::Package("is named by no code"),
-            namers => Effect::Named(namers),
+            namers => Effect::Named([namers, globbers(graph, web, path)?].concat()),
         },
     })
 }
@@ -80,6 +80,12 @@ fn is_document(path: &str, name: &str) -> bool {
         && (is_prose
             || (is_notice || is_in_manual)
                 && Language::of(path).and_then(Language::family).is_none())
+}
+
+/// The symbols with a pattern for all the files that end as this one does.
+fn globbers(graph: Graph, web: &Web, path: &str) -> Result<Vec<Id>> {
+    let Some((_, extension)) = path.rsplit_once('.') else { return Ok(Vec::new()) };
+    namers(graph, web, path, &format!("*.{extension}"))
 }
 
 /// The symbols with a string that ends in `name`, unless another file of that name fits it better.

@@ -11,17 +11,24 @@ use crate::graph::{Graph, Key, Mentions, Symbol};
 use crate::index::is_relevant;
 use crate::language::Language;
 use crate::project::{Project, SETTINGS_FILE, STATE_FOLDER};
+use crate::scan::Role;
 use crate::text::decode;
 use crate::{Error, Index, Result};
 
-/// The texts of a changed file, before and after. `None` where there is no such file.
-type Versions = [Option<String>; 2];
+/// The contents of a changed file, before and after. `None` where there is no such file.
+type Versions = [Option<Vec<u8>>; 2];
 
 pub(super) fn origin(graph: Graph, revisions: &str) -> Result<Origin> {
     let git = Git::open(graph.project().root())?;
     let (base, head) = commits(&git, revisions)?;
     let (mut origin, mut deleted) = (Origin::default(), Vec::new());
-    for (path, [old, new]) in changed_files(graph, &git, &base, head.as_deref())? {
+    for (path, versions) in changed_files(graph, &git, &base, head.as_deref())? {
+        let [old, new] = versions.map(|content| content.map(|it| decode(&it)));
+        let is_binary = old.iter().chain(&new).any(|it| it.is_lossy);
+        let [old, new] = [old, new].map(|decoded| decoded.map(|it| it.text));
+        if old == new && !is_binary {
+            continue;
+        }
         let file = graph.file_at(&path)?.filter(|file| file.language != "text");
         let is_skipped = file.is_none() && graph.project().root().join(&path).exists();
         if is_skipped || Language::of(&path).is_none() {
@@ -35,6 +42,9 @@ pub(super) fn origin(graph: Graph, revisions: &str) -> Result<Origin> {
                 Some(symbol) => origin.symbols.push(symbol),
                 None => deleted.push(id.clone()),
             }
+        }
+        if Role::of(&path) == Role::Source {
+            deleted.extend(changes.redeclared);
         }
         origin.paths.extend((!changes.ids.is_empty()).then_some(path));
         origin.subjects.extend(changes.ids);
@@ -97,7 +107,7 @@ fn changed_files(
     }
     git.read_blobs(blobs.iter().map(|&(id, ..)| id), |position, content| {
         let (_, path, side) = blobs[position];
-        files.entry(path.clone()).or_default()[side] = Some(decode(content).text);
+        files.entry(path.clone()).or_default()[side] = Some(content.to_vec());
         Ok(())
     })?;
     if head.is_none() {
@@ -106,7 +116,7 @@ fn changed_files(
             files.entry(path).or_default();
         }
         for (path, [_, new]) in &mut files {
-            *new = graph.project().read_text(path).ok();
+            *new = graph.project().read_bytes(path).ok();
         }
     }
     let own = graph.project().database_paths();
@@ -117,7 +127,7 @@ fn changed_files(
     Ok(files)
 }
 
-/// The current index has no edge to what is gone, so the base revision is indexed to find them.
+/// The current index has no edge to what is gone, or no longer registered, so the base revision is indexed to find them.
 fn with_dependants(
     graph: Graph,
     git: &Git<'_>,

@@ -41,6 +41,12 @@ impl<'w> Possible<'w> {
         ends.iter().any(|&end| self.reach.has(end, file))
     }
 
+    /// For each file, whether its way to an end may lie through another process, which no record sees.
+    pub(super) fn leaving_process(&self) -> Vec<bool> {
+        let starters = self.web.tests_with_processes();
+        (0..self.files.len()).map(|file| self.reaches(file, &starters)).collect()
+    }
+
     /// The symbols from which one step may lead to an end.
     pub(super) fn next_to_ends(&mut self) -> Vec<Key> {
         let is_junction = |id| self.web.junction_at(id).is_some();

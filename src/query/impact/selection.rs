@@ -49,6 +49,7 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
 
     let files = possible.files.clone();
     let (mut wanted, mut stated) = (vec![false; files.len()], vec![None; files.len()]);
+    let leaves_process = possible.leaving_process();
     let mut changes = Vec::new();
     for goal in &goals {
         let recorded = record
@@ -58,7 +59,8 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
         let mut test_files = 0;
         for position in 0..files.len() {
             let (has_run, is_open) = recorded.as_ref().map_or((false, true), |it| it[position]);
-            let may_reach = is_open && possible.reaches(position, &goal.ends);
+            let may_reach =
+                (is_open || leaves_process[position]) && possible.reaches(position, &goal.ends);
             wanted[position] |= may_reach;
             if has_run && let Some(symbol) = goal.symbol {
                 stated[position].get_or_insert_with(|| {
@@ -105,7 +107,7 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
     let mut caveats =
         caveats(&origin, &goals, &changes, &sweeps, choices.is_empty(), files.is_empty());
     caveats.extend(record.and_then(Record::caveat));
-    caveats.extend(caveat::of_unreadable(graph)?);
+    caveats.extend(caveat::of_unreadable(graph)?.into_iter().chain(caveat::of_rules(graph)?));
     changes.retain(|change| origin.is_diff && origin.subjects.contains(&change.node_id));
     let Origin { subjects, unindexed, .. } = origin;
     Ok(Impact {
@@ -247,7 +249,9 @@ fn caveats(
     let symbols = goals.iter().filter_map(|goal| goal.symbol).zip(changes);
     let unreached = symbols.filter(|(symbol, change)| {
         let is_swept = sweeps.iter().any(|sweep| sweep.path == symbol.path);
-        let is_asked = origin.subjects.contains(&symbol.node_id) && symbol.kind != SymbolKind::File;
+        let is_code = Language::of(&symbol.path).and_then(Language::family).is_some();
+        let is_asked = origin.subjects.contains(&symbol.node_id)
+            && (symbol.kind != SymbolKind::File || origin.is_diff && is_code);
         change.test_files == 0
             && is_asked
             && !is_swept

@@ -6,7 +6,7 @@ use super::{Groups, Id, Junction, Link, Web};
 use crate::edge::{EdgeKind, Reason, spelt};
 use crate::extract::model::{ImportKind, hook};
 use crate::graph::{EdgeRow, Graph};
-use crate::language::Family;
+use crate::language::{Family, Language};
 use crate::route::{ANY, METHODS};
 use crate::scan::Role;
 use crate::{Result, SymbolKind};
@@ -53,6 +53,7 @@ impl Web {
                 }
             }
         })?;
+        self.bases.sort_unstable();
         self.settle(pending);
         Ok(())
     }
@@ -132,8 +133,18 @@ impl Web {
                 return pending.adapters.insert(source).then_some(());
             }
             // A test tends to list the names that it then asks an object for.
+            _ if name == hook::ANY_MEMBER && is_test => Junction::Name(family, ANY.to_owned()),
             _ if name == hook::ANY_MEMBER => {
-                Junction::Name(family, Some(ANY).filter(|_| is_test)?.to_owned())
+                self.computing.push(source);
+                return None;
+            }
+            _ if name == hook::ANY_GLOBAL => Junction::Exports(file.id()),
+            EdgeKind::References if file.family.is_none() && !Language::is_outlined(&file.path) => {
+                self.templates.insert(source);
+                for family in [Family::Python, Family::Node, Family::Go] {
+                    self.add_to_junction(source, Junction::Name(family, name.to_owned()));
+                }
+                return None;
             }
             _ if name == ANY => {
                 pending.reflective.push(source);

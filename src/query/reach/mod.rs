@@ -21,6 +21,7 @@ pub(crate) use self::spelt::Dictionary;
 pub(crate) use self::ways::Ways;
 use crate::Result;
 use crate::edge::EdgeKind;
+use crate::edge::spelt::{BROWSER, PROCESS};
 use crate::graph::{Endpoint, Entry, Graph};
 use crate::language::Family;
 use crate::resolve::Packages;
@@ -81,10 +82,14 @@ pub(crate) struct Web {
     pub entries: Vec<Entry>,
     pub packages: Packages,
     pub endpoints: Vec<Endpoint>,
+    /// The templates that read members.
+    pub templates: BTreeSet<Id>,
+    /// The symbols that ask another object for a member by a name that is not known.
+    pub computing: Vec<Id>,
     junctions: Vec<Junction>,
     junction_ids: FxHashMap<Junction, Id>,
     arcs: Vec<Arc>,
-    /// Each class with each of its bases.
+    /// Each class with each of its bases, in order.
     bases: Vec<(Id, Id)>,
     /// The symbols that make calls as their file is loaded.
     active: FxHashSet<Id>,
@@ -100,6 +105,8 @@ impl Web {
             entries: graph.entries()?,
             packages: graph.packages()?,
             endpoints: graph.endpoints()?,
+            templates: BTreeSet::new(),
+            computing: Vec::new(),
             junctions,
             junction_ids,
             arcs,
@@ -160,6 +167,13 @@ impl Web {
             }
             seen.into_iter().filter(|&id| self.junction_at(id).is_none()).collect()
         }
+    }
+
+    /// The code of tests that starts a process or drives a browser.
+    pub(crate) fn tests_with_processes(&self) -> Vec<Id> {
+        let is_outside = |id| matches!(self.junction_at(id), Some(Junction::Spelt(_, name)) if [PROCESS, BROWSER].contains(&&**name));
+        let starters = self.arcs.iter().filter(|arc| is_outside(arc.to)).map(|arc| arc.from);
+        starters.filter(|&id| self.nodes.file(id).role == Role::Test).collect()
     }
 
     /// The junction of the unresolved uses of a name, if there are any.

@@ -1,7 +1,7 @@
 //! Where a name with no known target may lead: to members, modules, routes, templates and programs.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Id, Junction, Link, Nodes, Web};
 use crate::SymbolKind;
@@ -54,6 +54,9 @@ impl Web {
         let dictionary = Dictionary::new(&self.nodes);
         let leads: Vec<_> = (self.junctions.par_iter())
             .map(|junction| match junction {
+                Junction::Name(_, name) if name == "__subclasses__" => {
+                    self.bases.iter().map(|&(class, base)| (class, Some(base))).collect()
+                }
                 Junction::Name(family, name) => dictionary.members(*family, name),
                 Junction::Spelt(family, name) => self.spelt(&dictionary, *family, name),
                 _ => Vec::new(),
@@ -68,6 +71,25 @@ impl Web {
                 }
             }
         }
+    }
+
+    /// What loads a class by its dotted `name` may call any of its methods.
+    fn with_methods(&self, mut named: Vec<Id>, name: &str) -> Vec<Id> {
+        let nodes = &self.nodes;
+        let is_named_class =
+            |&id: &Id| nodes[id].kind == SymbolKind::Class && name.ends_with(nodes.name(id));
+        let mut classes = Vec::from_iter(named.iter().copied().filter(is_named_class));
+        let mut seen = FxHashSet::default();
+        while let Some(class) = classes.pop() {
+            if seen.insert(class) {
+                let is_public_member =
+                    |&id: &Id| nodes[id].owner == Some(class) && !nodes.name(id).starts_with('_');
+                named.extend(nodes.file(class).ids.clone().filter(is_public_member));
+                let bases = &self.bases[self.bases.partition_point(|it| it.0 < class)..];
+                classes.extend(bases.iter().take_while(|it| it.0 == class).map(|it| it.1));
+            }
+        }
+        named
     }
 
     fn spelt(&self, dictionary: &Dictionary<'_>, family: Family, name: &str) -> Vec<Lead> {
@@ -117,7 +139,7 @@ impl Web {
                 .filter(|&it| self.nodes[it].owner.is_none());
             hooks.chain(entries(&[EntryKind::Main, EntryKind::Route, EntryKind::Page])).collect()
         } else if family == Family::Python {
-            dictionary.dotted(name)
+            self.with_methods(dictionary.dotted(name), name)
         } else {
             return dictionary
                 .named(family, name)

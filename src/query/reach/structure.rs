@@ -2,15 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Id, Junction, Link, Web};
+use super::{Groups, Id, Junction, Link, Web};
 use crate::SymbolKind;
 use crate::edge::EntryKind;
 use crate::language::{Family, Language};
 use crate::scan::Role;
 
 /// What JavaScript itself asks an object for.
-const PROTOCOL_METHODS: [&str; 7] =
-    ["constructor", "next", "return", "then", "toJSON", "toString", "valueOf"];
+const NODE_PROTOCOLS: [&str; 8] =
+    ["constructor", "handleEvent", "next", "return", "then", "toJSON", "toString", "valueOf"];
+/// What Python's own functions ask of an object that stands in for a file or a mapping.
+const PYTHON_PROTOCOLS: [&str; 9] =
+    ["close", "fileno", "flush", "keys", "read", "readline", "seek", "tell", "write"];
 
 impl Web {
     pub(super) fn add_structure(&mut self) {
@@ -28,6 +31,7 @@ impl Web {
                 self.add_nesting(id, hooks.contains(&id), explained.contains(&id));
             }
         }
+        self.add_registered_heirs();
         self.find_test_files();
         for position in 0..self.nodes.files.len() {
             self.add_surroundings(self.nodes.files[position].id());
@@ -48,7 +52,16 @@ impl Web {
             (node.parent, node.owner, node.kind, node.escapes && !is_explained);
         let is_special = name.starts_with("__") && name.ends_with("__")
             || file.family == Some(Family::Node)
-                && (name.starts_with('[') || PROTOCOL_METHODS.contains(&name));
+                && (name.starts_with('[') || NODE_PROTOCOLS.contains(&name))
+            || file.family == Some(Family::Python)
+                && owner.is_some()
+                && PYTHON_PROTOCOLS.contains(&name);
+        // As in `const server = app.listen()`. What exports a constant is after its value instead.
+        let is_for_effect = self.acts_on_loading(id)
+            && match kind {
+                SymbolKind::Variable => !node.is_exported || file.family != Some(Family::Node),
+                _ => kind == SymbolKind::Const && !node.is_exported,
+            };
         let (file, is_in_test) = (file.id(), file.role == Role::Test);
         let is_module = matches!(self.nodes[parent].kind, SymbolKind::File | SymbolKind::Namespace);
         self.add(id, owner.unwrap_or(if is_module { parent } else { file }), Link::Within);
@@ -64,12 +77,24 @@ impl Web {
             Some(_) => {}
             None if !is_module && !is_explained => self.add(parent, id, Link::Declares),
             None if is_special
+                || is_for_effect
                 || is_hook && kind != SymbolKind::Class && self.is_loaded_with_file(id) =>
             {
                 self.add(file, id, Link::Loads)
             }
             None if escapes && kind != SymbolKind::Test => self.add(file, id, Link::Decorated),
             None => {}
+        }
+    }
+
+    /// A class with `__init_subclass__` learns of each heir as that is declared.
+    fn add_registered_heirs(&mut self) {
+        let heirs = Groups::new(self.nodes.len(), self.bases.iter().map(|&(it, base)| (base, it)));
+        let hooks = self.nodes.ids().filter(|&id| self.nodes.name(id) == "__init_subclass__");
+        for base in Vec::from_iter(hooks.filter_map(|id| self.nodes[id].owner)) {
+            for heir in heirs.closure(base).into_iter().skip(1) {
+                self.add(self.nodes.file(heir).id(), heir, Link::Loads);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod dependencies;
 mod roots;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -150,12 +151,24 @@ pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
         wanted.dependencies.then(|| dependencies::mismatches(graph, &web)).transpose()?;
     let mut caveats = roots.caveats();
     caveats.extend(caveat::of_outlined(graph, "checked, as their calls are not resolved")?);
-    caveats.extend(caveat::of_unreadable(graph)?);
+    caveats.extend(caveat::of_unreadable(graph)?.into_iter().chain(caveat::of_rules(graph)?));
+    if results.iter().any(|item| item.kind == SymbolKind::Method) {
+        caveats.extend(computed_names(&web, &reach));
+    }
     if dependencies.as_ref().is_some_and(|found| !found.is_empty()) {
         let message = "installed packages are not read, so a plugin, a peer or a module of another name may be listed wrongly";
         caveats.push(Caveat::new(CaveatKind::Unresolved, message.to_owned()));
     }
     Ok(Unused { results, omitted, test_only, exports, dependencies, caveats })
+}
+
+/// To follow these would keep every method alive.
+fn computed_names(web: &Web, reach: &Reach) -> Option<Caveat> {
+    let live = web.computing.iter().filter(|&&id| reach.has(id, ENTRIES));
+    let paths = BTreeSet::from_iter(live.map(|&id| web.nodes.file(id).path.clone()));
+    let paths = Some(Vec::from_iter(paths)).filter(|paths| !paths.is_empty())?;
+    let message = format!("a method may be used by a computed name in {}", caveat::some_of(&paths));
+    Some(Caveat::new(CaveatKind::Unresolved, message))
 }
 
 fn is_checked(file: &SourceFile) -> bool {

@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::{ENTRIES, is_checked};
-use crate::Result;
 use crate::edge::EntryKind;
+use crate::extract::members_in_template;
 use crate::graph::Graph;
 use crate::language::{Family, Language};
+use crate::project::SETTINGS_FILE;
 use crate::query::caveat::{Caveat, CaveatKind};
 use crate::query::reach::{Dictionary, Id, Reach, SourceFile, Web};
 use crate::scan::Role;
+use crate::{Error, Result};
 
 /// Texts that are data through and through, and too large to search for the names of files.
 const BULK: [&str; 8] =
@@ -48,6 +50,7 @@ impl Roots {
         let listed = roots.add_listed(graph, web)?;
         rooted.extend(listed.into_iter().filter_map(|id| nodes.file(id).family));
         roots.add_named(graph, web);
+        roots.add_templates(graph, web);
         let checked =
             nodes.files.iter().filter(|file| is_checked(file)).filter_map(|file| file.family);
         roots.rootless = checked.filter(|family| !rooted.contains(family)).collect();
@@ -70,7 +73,12 @@ impl Roots {
             .filter(|it| patterns.matched_path_or_any_parents(&it.path, false).is_ignore());
         let mut listed = Vec::from_iter(files.flat_map(|file| file.ids.clone()));
         for target in &settings.symbols {
-            let symbols = graph.with_members(&graph.resolve_target(target)?)?;
+            let named = graph.resolve_target(target).map_err(|_| {
+                let problem =
+                    format!("`{target}` under [entries] in {SETTINGS_FILE} names no one symbol");
+                Error::invalid(problem, "correct it, or give an id from `cairn search`")
+            })?;
+            let symbols = graph.with_members(&named)?;
             listed.extend(symbols.iter().filter_map(|symbol| web.nodes.id(symbol.key)));
         }
         listed.iter().for_each(|&id| self.add(id, "hook", "[entries] in the settings"));
@@ -119,6 +127,34 @@ impl Roots {
             nodes.files.par_iter().filter(is_searched).flat_map_iter(named_by).collect();
         for (id, namer) in named {
             self.add(id, "main", &format!("named in {}", nodes.label(namer)));
+        }
+    }
+
+    /// Any page or template may be shown, and Go's templates also stand in strings.
+    fn add_templates(&mut self, graph: Graph, web: &Web) {
+        let (nodes, project) = (&web.nodes, graph.project());
+        for &template in web.templates.iter().filter(|&&it| nodes.file(it).role != Role::Test) {
+            self.add(template, "page", "a template");
+        }
+        let is_exported_method = |&id: &Id| {
+            nodes[id].owner.is_some()
+                && nodes[id].is_exported
+                && nodes.file(id).family == Some(Family::Go)
+        };
+        let methods = Vec::from_iter(nodes.ids().filter(is_exported_method));
+        let may_hold_one = |file: &&SourceFile| {
+            let is_apart =
+                [".tmpl", ".gohtml", ".gotmpl", ".tpl"].map(|it| file.path.ends_with(it));
+            !methods.is_empty() && (file.family == Some(Family::Go) || is_apart.contains(&true))
+        };
+        let read: BTreeSet<_> = (nodes.files.par_iter().filter(may_hold_one))
+            .flat_map_iter(|file| {
+                let text = project.read_text(&file.path).unwrap_or_default();
+                Vec::from_iter(members_in_template(&text).map(|(_, name)| name.to_owned()))
+            })
+            .collect();
+        for id in methods.into_iter().filter(|&id| read.contains(nodes.name(id))) {
+            self.add(id, "hook", "a template may call it");
         }
     }
 
@@ -190,8 +226,13 @@ fn file_named<'w>(web: &'w Web, namer: &SourceFile, path: &str) -> Option<&'w So
         .map(|folder| [folder, path].concat())
         .chain(endings)
         .find_map(|it| web.nodes.file_at(&it));
-    // As a template names a static file.
+    // As a template names a static file, or a script a file of the folder that it has changed to.
     found.or_else(|| {
-        web.nodes.files.iter().find(|file| path.contains('/') && file.path.ends_with(path))
+        let is_end =
+            |file: &&SourceFile| file.path.strip_suffix(path).is_some_and(|it| it.ends_with('/'));
+        let mut fitting = web.nodes.files.iter().filter(is_end);
+        fitting.next().filter(|_| {
+            path.contains('/') || namer.name() == "package.json" && fitting.next().is_none()
+        })
     })
 }

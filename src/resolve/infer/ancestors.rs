@@ -131,15 +131,7 @@ impl<'r> Inference<'r> {
         let Value::Instance(subject) = self.evaluate(block.with(definition.subject)) else {
             return Fit::Yes;
         };
-        let fits = subject.bindings.iter().map(|(parameter, wanted)| {
-            match (class_of(wanted), class.bindings.get(*parameter).and_then(class_of)) {
-                (Some(wanted), Some(given)) if wanted != given => Fit::No,
-                (Some(_), None) => Fit::Maybe,
-                _ if wanted.is_known() => Fit::Yes,
-                _ => Fit::Maybe,
-            }
-        });
-        fits.min().unwrap_or(Fit::Yes)
+        arguments_fit(&subject, class)
     }
 
     pub(super) fn bases(&mut self, class: Place<'r>) -> Vec<Value<'r>> {
@@ -173,6 +165,20 @@ impl<'r> Inference<'r> {
         }
         line
     }
+}
+
+/// Whether `given` has the type arguments that `wanted` has, at any depth.
+fn arguments_fit<'r>(wanted: &Bound<'r>, given: &Bound<'r>) -> Fit {
+    let fits = wanted.bindings.iter().map(|(parameter, wanted)| {
+        match (wanted, given.bindings.get(*parameter)) {
+            (Value::Instance(wanted), Some(Value::Instance(given))) => {
+                if wanted.place == given.place { arguments_fit(wanted, given) } else { Fit::No }
+            }
+            (Value::Instance(_) | Value::Unknown, _) => Fit::Maybe,
+            _ => Fit::Yes,
+        }
+    });
+    fits.min().unwrap_or(Fit::Yes)
 }
 
 fn class_of<'r>(ancestor: &Value<'r>) -> Option<Place<'r>> {

@@ -66,8 +66,16 @@ impl<'r> Inference<'r> {
             let name = place.unit.model.name(keyword.name);
             (definition.place.unit.model.find(&function.named, name, Space::Value), keyword.value)
         });
+        let lacks_keyword = function.required_keywords.0.iter().any(|keyword| {
+            let name = definition.place.unit.model.name(keyword.name);
+            place.unit.model.find(&call.keywords, name, Space::Value).is_none()
+        });
+        if lacks_keyword && !call.has_more {
+            return Fit::No;
+        }
         let given = call.arguments.len() + call.keywords.0.len();
-        let is_whole = known == call.arguments.len() && given >= function.required as usize;
+        let is_whole =
+            known == call.arguments.len() && given >= function.required as usize && !lacks_keyword;
         let mut fit = if is_whole { Fit::Yes } else { Fit::Maybe };
         for (parameter, argument) in positional.chain(named) {
             fit = fit.min(parameter.map_or(Fit::Maybe, |parameter| {

@@ -30,6 +30,11 @@ impl<'r> Wiring<'_, 'r> {
             match (self.hold(&at.with(object)), at.place.unit.model.name(name)) {
                 (manager @ Held::Foreign(_), "__enter__" | "__aenter__") => return manager,
                 (Held::Text(format, _), "format") => return without_placeholders(&format),
+                // A word that is replaced is no placeholder, and no slash at an end.
+                (_, "replace")
+                    if call.arguments.first().is_some_and(|&replaced| {
+                        self.hold(&at.with(replaced)).best_text().starts_with(char::is_alphanumeric)
+                    }) => {}
                 (text, name)
                     if KEEPING.contains(&name)
                         && text

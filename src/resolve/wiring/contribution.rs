@@ -44,6 +44,10 @@ pub(super) struct Router {
     pub id: Id,
     /// A template.
     pub prefix: String,
+    /// The templates of the paths that do not get it.
+    pub exempt: Vec<String>,
+    /// Whether its paths end in no slash, whatever their framework's do.
+    pub trims: bool,
     pub namespace: Option<String>,
     /// Whether its paths are not known unless it is mounted.
     pub is_part: bool,

@@ -64,8 +64,13 @@ impl<'r> Wiring<'_, 'r> {
                 });
             }
         }
-        if let Some(specifier) = self.text(found, rule.loads.as_ref()) {
-            let module = self.inference.module_named(self.path_of(found.source.file), &specifier);
+        let loaded = self.select(found, rule.loads.as_ref());
+        for specifier in loaded.iter().flat_map(Held::items).filter_map(Held::as_text) {
+            // A tool's config names files from its own folder.
+            let is_path = found.callee.is_none() && !specifier.starts_with('.');
+            let relative = format!("./{}", specifier.trim_start_matches("<rootDir>/"));
+            let specifier = if is_path { &relative } else { specifier };
+            let module = self.inference.module_named(self.path_of(found.source.file), specifier);
             let file = module.and_then(|module| module.unit()?.file);
             let path = file.map(|file| format!("{}/{}", spelt::IMPORT, self.path_of(file)));
             self.found.spellings.extend(path.map(|path| (spot, path)));
@@ -112,6 +117,8 @@ impl<'r> Wiring<'_, 'r> {
         let methods = rule.method.as_ref().map(|method| self.methods(found, Some(method)));
         let client = found.callee.as_ref()?;
         let urls = urls.texts();
+        let own_base = self.select(found, rule.base.as_ref());
+        let base = own_base.as_ref().and_then(Held::as_text).or(client.base.as_deref());
         let address = |url: &str| match url.split_once(URL_OF) {
             Some((_, name)) => {
                 let name = starred(name.split(['?', '#']).next()?);
@@ -119,7 +126,7 @@ impl<'r> Wiring<'_, 'r> {
             }
             None if url.contains("://") => route::path_of(&starred(url)).map(Address::Path),
             None => {
-                let base = client.base.as_ref().map(|base| format!("{base}/")).unwrap_or_default();
+                let base = base.map(|base| format!("{base}/")).unwrap_or_default();
                 route::path_of(&starred(&(base + url))).map(Address::Path)
             }
         };

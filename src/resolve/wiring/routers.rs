@@ -24,7 +24,15 @@ impl<'r> Wiring<'_, 'r> {
         let parent = self.select(found, rule.on.as_ref()).and_then(|on| self.identity_of(&on));
         let prefix = self.select(found, rule.prefix.as_ref());
         let site = (self.site(found.at.place), parent.as_ref().map(|it| it.router.id));
+        let mut exempt = Vec::new();
+        if let Some(listed) = self.select(found, rule.except.as_ref()) {
+            self.each_leaf(&listed, "", &mut |_, _, it| {
+                exempt.extend(it.as_text().map(route::template))
+            });
+        }
         let router = Router {
+            exempt,
+            trims: self.text(found, rule.trailing_slash.as_ref()).is_some_and(|it| it == "false"),
             id: id.unwrap_or_else(|| stable_hash_of(&site)),
             prefix: prefix.map(|prefix| template(&prefix, rule.is_regex)).unwrap_or_default(),
             namespace: self.text(found, rule.namespace.as_ref()),

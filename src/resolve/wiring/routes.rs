@@ -64,6 +64,9 @@ impl<'r> Wiring<'_, 'r> {
                 Some((method, path)) => (vec![method.to_owned()], path.trim_start()),
                 None => (methods.clone(), &*path),
             };
+            // Where a path can take all below it, as in Go, it can also start with a host.
+            let has_host = found.clause.framework.conventions.subtrees && !path.starts_with('*');
+            let path = path.find('/').filter(|_| has_host).map_or(path, |start| &path[start..]);
             for (own, handler, is_fallback) in &handlings {
                 let taken = methods.iter().filter(|it| own == ANY || *it == ANY || *it == own);
                 for method in taken.map(|listed| if own == ANY { listed } else { own }) {
@@ -93,7 +96,11 @@ impl<'r> Wiring<'_, 'r> {
                 _ => ANY,
             };
             let name = if name == "del" { "DELETE" } else { name };
-            METHODS.into_iter().find(|it| it.eq_ignore_ascii_case(name)).unwrap_or(ANY).to_owned()
+            let is_uncommon = item.as_text().is_some()
+                && name.chars().all(|it| it.is_ascii_uppercase())
+                && !["", "ALL", "ANY"].contains(&name);
+            let common = METHODS.into_iter().find(|it| it.eq_ignore_ascii_case(name));
+            common.unwrap_or(if is_uncommon { name } else { ANY }).to_owned()
         };
         let mut methods = Vec::from_iter(selected.items().map(method));
         methods.dedup();

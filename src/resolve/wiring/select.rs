@@ -119,6 +119,10 @@ impl<'r> Wiring<'_, 'r> {
                 let arguments = found.at.call()?.arguments.iter();
                 Held::List(arguments.map(|&it| self.hold(&found.at.with(it))).collect())
             }
+            Root::Rooted => {
+                let arguments = self.root(found, &Root::Arguments)?;
+                arguments.items().find(|it| it.best_text().starts_with('/'))?.clone()
+            }
             Root::Receiver => match found.callee.clone()? {
                 callee if callee.is_value => Held::Foreign(callee),
                 callee => callee.receiver.clone(),

@@ -342,3 +342,48 @@ def work(flag, unknown):
 ",
     );
 }
+
+#[test]
+fn what_may_give_a_name_another_value_is_heeded() {
+    crate::marks::check(
+        "#>",
+        r#"
+--- test_a.py
+from typing import Literal, overload
+from unittest import mock
+import pytest
+pytestmark = [pytest.mark.parametrize("listed", [1])]
+class A:
+    def m(self): ...
+class B:
+    def m(self): ...
+@overload
+def make(*, raw: Literal[True]) -> A: ...
+@overload
+def make() -> B: ...
+def keywords():
+    make().m() #> B.m make
+def loop(x: A | B):
+    while isinstance(x, A):
+        break
+    x.m() #> A.m B.m
+def rebound():
+    run = keywords
+    def change():
+        nonlocal run
+        run = loop
+    run() #>
+@pytest.fixture
+def listed(): return A()
+@pytest.fixture
+def patched(): return A()
+@pytest.fixture
+def given(): return A()
+@mock.patch("os.name")
+def test(patched, listed, given):
+    patched.m() #>
+    listed.m() #>
+    given.m() #> A.m
+"#,
+    );
+}

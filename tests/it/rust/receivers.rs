@@ -208,3 +208,19 @@ mod inner { impl super::Remap for crate::Table { fn stride(&self) {} } }
 ",
     );
 }
+
+#[test]
+fn the_type_arguments_of_an_impl_count_at_any_depth() {
+    crate::marks::check(
+        "//>",
+        "
+--- src/lib.rs
+struct Pen<T>(T);
+impl Pen<Vec<u8>> { fn open(&self) {} }
+impl Pen<Vec<u16>> { fn open(&self) {} }
+fn run(pen: Pen<Vec<u16>>) {
+    pen.open(); //> Pen.open~2
+}
+",
+    );
+}

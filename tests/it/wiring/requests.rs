@@ -127,3 +127,33 @@ export const hooked = () => useRef<Cart>().current.total();
     selected -> Row.show
     ");
 }
+
+#[test]
+fn a_request_with_another_host_or_an_unread_pattern_has_no_edge() {
+    let project = Fixture::new(
+        r#"
+--- server.js
+const app = require("express")();
+function list() {}
+function create() {}
+function year() {}
+function word() {}
+app.get("/items", list);
+app.post("/items", create);
+app.get("/on/:year([0-9]{4})", year);
+app.get("/on/:word([a-z]+)", word);
+--- client.js
+import axios from "axios";
+function near() { fetch(new URL("/items", location.origin)); }
+function far() { fetch(new URL("/items", "https://example.com")); }
+function based() { axios.get("/items", { baseURL: "https://example.com" }); }
+function built() { fetch(new Request("/items", { method: "POST" })); }
+function replaced() { fetch("/items".replace("items", "others")); }
+function doubtful() { fetch("/on/abc"); }
+"#,
+    );
+    assert_snapshot!(edges(&project, "requests"), @r"
+    built -> create
+    near -> list
+    ");
+}

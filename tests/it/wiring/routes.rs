@@ -273,3 +273,96 @@ urlpatterns = [path("v1/", include(build(True)))]
     * /v1/d view
     ");
 }
+
+#[test]
+fn a_variable_has_the_router_or_the_path_that_it_was_last_given() {
+    let project = Fixture::new(
+        r#"
+--- server.js
+const express = require("express");
+const app = express();
+function a() {}
+function b() {}
+let router = express.Router();
+router.get("/a", a);
+app.use("/one", router);
+router = express.Router();
+let path = "/old";
+path = "/b";
+path += "/:id";
+router.get(path, b);
+app.use("/two", router);
+--- client.py
+import requests
+def ask(id):
+    url = "/two/b"
+    url += f"/{id}"
+    requests.get(url)
+--- main.go
+package main
+import "github.com/gin-gonic/gin"
+func c() {}
+func main() {
+	engine := gin.Default()
+	group := engine.Group("/g")
+	group = group.Group("/h")
+	group.GET("/c", c)
+	group = engine.Group("/other")
+	group.GET("/c", c)
+}
+"#,
+    );
+    assert_snapshot!(routes(&project), @r"
+    GET /g/h/c c
+    GET /one/a a
+    GET /other/c c
+    GET /two/b/{id} b
+    ");
+    assert_eq!(super::edges(&project, "requests"), "ask -> b\n");
+}
+
+#[test]
+fn options_that_change_a_path_or_a_method() {
+    let project = Fixture::new(
+        r#"
+--- nest.ts
+import { Controller, Get } from "@nestjs/common";
+import { NestFactory } from "@nestjs/core";
+@Controller() class Pages { @Get("health") health() {} @Get("cats") cats() {} }
+NestFactory.create().setGlobalPrefix("api", { exclude: ["health"] });
+--- others.ts
+import Fastify from "fastify";
+import plugin from "fastify-plugin";
+import Router from "@koa/router";
+import { Hono } from "hono";
+function handle() {}
+Fastify().register(plugin(async (app) => { app.get("/shared", handle); }), { prefix: "/ignored" });
+new Router().get("user", "/users/:id", handle);
+new Hono().on("PURGE", "/cache", handle);
+--- urls.py
+from django.urls import include, path
+from rest_framework import routers, viewsets
+class Books(viewsets.ViewSet):
+    def list(self): ...
+    def retrieve(self): ...
+router = routers.SimpleRouter(trailing_slash=False)
+router.register("books", Books)
+urlpatterns = [path("", include(router.urls))]
+--- main.go
+package main
+import "net/http"
+func hosted() {}
+func main() { http.HandleFunc("GET example.com/hosted", hosted) }
+"#,
+    );
+    assert_snapshot!(routes(&project), @r"
+    GET /api/cats Pages.cats
+    GET /books Books.list
+    GET /books/{pk} Books.retrieve
+    PURGE /cache handle
+    GET /health Pages.health
+    GET /hosted hosted
+    GET /shared handle
+    GET /users/{id} handle
+    ");
+}

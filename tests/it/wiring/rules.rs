@@ -42,3 +42,14 @@ fn a_fault_in_a_rule_file_is_reported_with_its_line() {
         assert_eq!(routes(&project), "");
     }
 }
+
+#[test]
+fn a_broken_rule_file_is_a_caveat_of_the_answers_that_it_bears_on() {
+    let project = Fixture::new("--- main.py\ndef run(): ...\n--- test_a.py\ndef test(): ...\n");
+    let rules = "version = 1\nname = 'a'\nlanguage = 'python'\n[[rule]]\ncall = 'a.{b'\n";
+    project.write(".cairn/frameworks/a.toml", rules);
+    for question in [&["routes"][..], &["unused"], &["tests", "run"]] {
+        let answer = project.run(question);
+        assert!(answer.contains("caveat: .cairn/frameworks/a.toml:5: a bracket in"), "{answer}");
+    }
+}

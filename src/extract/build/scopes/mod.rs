@@ -63,6 +63,10 @@ pub(in crate::extract) struct Variable {
     /// What is attached to the value, such as the members of a function's prototype.
     pub attachments: Vec<ExprId>,
     assignments: Vec<Assignment>,
+    /// Whether it is declared with a value or a type, and can yet be given other values.
+    pub is_changeable: bool,
+    /// Those values. They do not change its type.
+    contents: Vec<Assignment>,
     /// The meaning away from any assignment, which most reads share.
     settled: Option<ExprId>,
 }
@@ -72,6 +76,31 @@ impl Variable {
         let start = assignment.holds.start;
         let position = self.assignments.partition_point(|earlier| earlier.holds.start <= start);
         self.assignments.insert(position, assignment);
+    }
+
+    pub(in crate::extract) fn change(&mut self, content: Assignment) {
+        let position = self.contents.partition_point(|it| it.holds.start <= content.holds.start);
+        self.contents.insert(position, content);
+    }
+
+    /// `declared`, with the contents that it may have at `at`, or with no offset at any time.
+    fn with_contents<M: Copy + Eq>(
+        &self,
+        exprs: &mut Exprs<'_, M>,
+        declared: ExprId,
+        at: Option<usize>,
+    ) -> ExprId {
+        let count = self.contents.partition_point(|it| at.is_none_or(|at| it.holds.start <= at));
+        let near = &self.contents[count.saturating_sub(LOOK_BACK)..count];
+        if near.is_empty() {
+            return declared;
+        }
+        let certain = near.iter().rposition(|it| at.is_some_and(|at| at <= it.holds.end));
+        let changed = near[certain.unwrap_or(0)..].iter().map(|it| it.value);
+        let first = certain.is_none().then_some(declared);
+        let content = exprs.combine(first.into_iter().chain(changed), Expr::Either);
+        let value = exprs.typed(declared, content);
+        exprs.declared(self.symbol, value)
     }
 
     fn before(&self, at: usize) -> &[Assignment] {
@@ -213,6 +242,7 @@ impl<'s> Scopes<'s> {
                 let position = assigned_at.filter(|_| !runs_later).map(|_| at);
                 if kind != ScopeKind::Class || position.is_some() {
                     let value = variable.read(exprs, position);
+                    let value = variable.with_contents(exprs, value, (!runs_later).then_some(at));
                     return Some(match space {
                         Space::Value => self.refined(exprs, from, name, value, at),
                         Space::Type => value,

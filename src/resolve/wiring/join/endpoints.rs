@@ -6,6 +6,7 @@ use crate::resolve::NodeKey;
 use crate::resolve::wiring::Contribution;
 use crate::resolve::wiring::contribution::{Branch, Id, Route, Router};
 use crate::resolve::wiring::rules::{Conventions, Joining};
+use crate::route::fit;
 
 /// Routers that are mounted many times over multiply their routes.
 const MAX_STEPS: usize = 1 << 20;
@@ -43,6 +44,9 @@ struct Way<'a> {
     namespaces: Vec<[&'a str; 2]>,
     /// What the latest mount calls the next router that has a namespace.
     renaming: Option<&'a str>,
+    /// The position of a prefix among the fragments, and the paths that do not get it.
+    exempt: Option<(usize, &'a [String])>,
+    trims: bool,
 }
 
 #[derive(Default)]
@@ -93,6 +97,9 @@ impl<'a> Tree<'a> {
         }
         way.routers.push(id);
         let router = self.routers.get(&id).copied();
+        let exempt = router.map(|it| &*it.exempt).filter(|it| !it.is_empty() && has_own_prefix);
+        way.exempt = exempt.map(|paths| (way.fragments.len(), paths)).or(way.exempt);
+        way.trims |= router.is_some_and(|router| router.trims);
         way.fragments.extend(router.filter(|_| has_own_prefix).map(|router| &*router.prefix));
         let own = router.and_then(|router| router.namespace.as_deref());
         let renamed = way.renaming.take();
@@ -112,10 +119,9 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn endpoint(way: &Way<'_>, route: &Route) -> Endpoint {
+fn whole_path(fragments: &[&str], route: &Route, trims: bool) -> String {
     let mut template = String::from("/");
-    for fragment in way.fragments.iter().copied().chain([&*route.path]).filter(|it| !it.is_empty())
-    {
+    for fragment in fragments.iter().copied().chain([&*route.path]).filter(|it| !it.is_empty()) {
         if template.ends_with('/') {
             template += fragment.trim_start_matches('/');
         } else {
@@ -123,9 +129,18 @@ fn endpoint(way: &Way<'_>, route: &Route) -> Endpoint {
             template.extend([if is_apart { "/" } else { "" }, fragment]);
         }
     }
-    if route.conventions.join == Joining::Trimmed && template.len() > 1 {
+    if (trims || route.conventions.join == Joining::Trimmed) && template.len() > 1 {
         template.truncate(template.trim_end_matches('/').len());
     }
+    template
+}
+
+fn endpoint(way: &Way<'_>, route: &Route) -> Endpoint {
+    let exempt = way.exempt.and_then(|(prefix, paths)| {
+        let bare = whole_path(&way.fragments[prefix + 1..], route, way.trims);
+        paths.iter().any(|path| fit(path, &bare).is_some()).then_some(bare)
+    });
+    let template = exempt.unwrap_or_else(|| whole_path(&way.fragments, route, way.trims));
     let qualified = |name: &str, side: usize| {
         String::from_iter(way.namespaces.iter().flat_map(|it| [it[side], ":"]).chain([name]))
     };

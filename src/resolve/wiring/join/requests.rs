@@ -116,8 +116,12 @@ fn best_of<'c, 'a>(candidates: &[&'c Candidate<'a>], request: &Request) -> Vec<&
     let Some((_, best)) = candidates.iter().copied().enumerate().min_by_key(rank) else {
         return Vec::new();
     };
-    let is_rival = |(it, _): &&Candidate<'_>| {
-        request.method == ANY && it.template == best.0.template && !it.is_fallback
+    let is_rival = |(it, closeness): &&Candidate<'_>| {
+        let is_contested =
+            best.1.as_ref().zip(closeness.as_ref()).is_some_and(|(a, b)| a.vies_with(b));
+        is_contested
+            && (it.source, it.line, &it.template) != (best.0.source, best.0.line, &best.0.template)
+            || request.method == ANY && it.template == best.0.template && !it.is_fallback
     };
     [best].into_iter().chain(candidates.iter().copied().filter(is_rival)).collect()
 }

@@ -124,6 +124,10 @@ pub(in crate::resolve::wiring) struct Router {
     pub on: Option<Selector>,
     pub prefix: Option<Selector>,
     pub is_regex: bool,
+    /// The paths that do not get the prefix.
+    pub except: Option<Selector>,
+    /// If this is false, its paths end in no slash.
+    pub trailing_slash: Option<Selector>,
     pub namespace: Option<Selector>,
     /// Whether its paths are not known until it is mounted.
     pub is_part: bool,
@@ -177,6 +181,8 @@ pub(in crate::resolve::wiring) struct Mount {
 pub(in crate::resolve::wiring) struct Request {
     pub path: Selector,
     pub method: Option<Selector>,
+    /// What takes the place of the client's base.
+    pub base: Option<Selector>,
 }
 
 #[derive(Deserialize)]

@@ -11,26 +11,36 @@ enum Written {
 
 /// Any of some globs, unless one that starts with `!` says otherwise.
 #[derive(Default, Deserialize)]
-#[serde(from = "Written")]
+#[serde(try_from = "Written")]
 pub(in crate::resolve::wiring) struct Globs(Vec<String>);
 
 /// Like [`Globs`], for dotted names. An origin has a `/` for each dot, which lets it match a glob.
 #[derive(Default, Deserialize)]
-#[serde(from = "Written")]
+#[serde(from = "Globs")]
 pub(in crate::resolve::wiring) struct Origins(Globs);
 
-impl From<Written> for Globs {
-    fn from(written: Written) -> Self {
-        match written {
-            Written::One(glob) => Self(vec![glob]),
-            Written::Many(globs) => Self(globs),
+impl TryFrom<Written> for Globs {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let globs = match written {
+            Written::One(glob) => vec![glob],
+            Written::Many(globs) => globs,
+        };
+        let is_open = |glob: &&String| {
+            let count = |bracket| glob.matches(bracket).count();
+            count('{') != count('}') || count('[') != count(']')
+        };
+        match globs.iter().find(is_open) {
+            Some(glob) => Err(format!("a bracket in `{glob}` has no partner")),
+            None => Ok(Self(globs)),
         }
     }
 }
 
-impl From<Written> for Origins {
-    fn from(written: Written) -> Self {
-        Self(Globs(Globs::from(written).0.iter().map(|it| it.replace('.', "/")).collect()))
+impl From<Globs> for Origins {
+    fn from(globs: Globs) -> Self {
+        Self(Globs(globs.iter().map(|it| it.replace('.', "/")).collect()))
     }
 }
 

@@ -27,6 +27,8 @@ pub(in crate::resolve::wiring) enum Root {
     Keyword(String),
     /// All the positional arguments.
     Arguments,
+    /// The first of those that is a text and starts with a slash.
+    Rooted,
     Receiver,
     Result,
     /// What is decorated, exported or derived.
