@@ -53,7 +53,8 @@ impl<'s> Extractor<'s> {
     /// Lists the constants in the braces of a macro's format string.
     pub(super) fn format_names(&mut self, string: Node<'s>) {
         let call = string.parent().parent();
-        let callee = call.field(Field::Function).filter(|_| string.parent().is(Kind::Arguments));
+        let callee =
+            string.parent().is(Kind::Arguments).then(|| call.field(Field::Function)).flatten();
         if !callee.is_some_and(|callee| self.is_macro(callee) && callee.last_word() != "vec") {
             return;
         }

@@ -60,6 +60,32 @@ pub(in crate::extract) fn assert_same<K: Kind + Debug>(
     assert_eq!(assembled.nodes().len(), whole.nodes().len(), "{text}");
 }
 
+/// Like [`assert_same`], for real code. A shape has no escapes inside its strings, and no comment
+/// for the node before it to take in, neither of which an extractor reads.
+pub(in crate::extract) fn assert_alike<K: Kind + Debug>(
+    assembled: &Tree<'_, K>,
+    whole: &Tree<'_, K>,
+) {
+    let facets = |tree: &Tree<'_, K>| {
+        let known = tree.nodes().skip(1).filter(|node| node.slot().kind != K::OTHER);
+        Vec::from_iter(known.map(|node| {
+            let comment = whole.comments.binary_search_by_key(&node.end(), |it| it.end);
+            let end = comment.map_or(node.end(), |position| whole.comments[position].start);
+            let (slot, end) = (node.slot(), whole.text[..end].trim_end().len());
+            (
+                slot.kind,
+                slot.field,
+                node.end() - node.text().trim_start().len(),
+                end,
+                node.parent().slot().kind,
+            )
+        }))
+    };
+    let (assembled, expected) = (facets(assembled), facets(whole));
+    let difference = assembled.iter().zip(&expected).find(|(node, expected)| node != expected);
+    assert_eq!((difference, assembled.len()), (None, expected.len()), "{}", whole.text);
+}
+
 /// The texts of the files with one of `extensions`, below the folder that `CAIRN_BENCH_CORPUS` names.
 pub(in crate::extract) fn corpus(extensions: &[&str]) -> Vec<String> {
     let folder = std::env::var("CAIRN_BENCH_CORPUS").expect("CAIRN_BENCH_CORPUS names a folder");

@@ -33,6 +33,7 @@ impl<'r> Inference<'r> {
         if let Some(known) = self.globs.outcomes.get(&(namespace, sought)) {
             return known.clone();
         }
+        let steps_before = self.globs.open.is_empty().then(|| self.memo.start_search());
         let outer = self.globs.open.iter().position(|&(open, _)| open == sought);
         let position = outer.unwrap_or(self.globs.open.len());
         if outer.is_none() {
@@ -45,14 +46,19 @@ impl<'r> Inference<'r> {
         if !found.is_empty() {
             self.globs.open[position].1.remove(&namespace);
         }
+        // What has used up all its steps would only do so again.
+        let is_kept = self.memo.is_uncut() || steps_before.is_some() && self.memo.is_spent();
         if outer.is_none()
             && let Some((_, failed)) = self.globs.open.pop()
-            && self.memo.is_uncut()
+            && is_kept
         {
             // One that failed on the way to a success may have done so only by a cycle.
-            let failed = failed.into_iter().filter(|_| found.is_empty());
+            let failed = failed.into_iter().filter(|_| found.is_empty() && self.memo.is_uncut());
             self.globs.outcomes.extend(failed.map(|it| ((it, sought), Vec::new())));
             self.globs.outcomes.insert((namespace, sought), found.clone());
+        }
+        if let Some(steps) = steps_before {
+            self.memo.end_search(steps, is_kept);
         }
         found
     }

@@ -9,6 +9,8 @@ use super::value::{Place, Value};
 const MAX_DEPTH: u32 = 128;
 /// The steps that one site may take. Counting steps gives the same outcome on every machine.
 const STEPS_PER_SITE: u32 = 5000;
+/// The further steps for a search whose outcome serves all the sites of a file.
+const STEPS_PER_SEARCH: u32 = 50_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Question<'r> {
@@ -27,6 +29,8 @@ pub(super) struct Memo<'r> {
     answers: FxHashMap<Question<'r>, Answer<'r>>,
     depth: u32,
     steps: u32,
+    /// The steps that the search under way may take beyond those of its site.
+    credit: u32,
     /// The least depth of an open question that the current one ran into. A limit counts as 0.
     cut_at: Option<u32>,
 }
@@ -45,12 +49,26 @@ impl Memo<'_> {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.steps >= STEPS_PER_SITE
+        self.steps >= STEPS_PER_SITE + self.credit
     }
 
     /// Whether neither a limit nor a cycle has affected the current question.
     pub(super) fn is_uncut(&self) -> bool {
         self.cut_at.is_none()
+    }
+
+    /// Returns the steps so far, for [`Self::end_search`].
+    pub(super) fn start_search(&mut self) -> u32 {
+        self.credit = STEPS_PER_SEARCH;
+        self.steps
+    }
+
+    /// A search whose outcome `is_kept` costs its site nothing.
+    pub(super) fn end_search(&mut self, steps_before: u32, is_kept: bool) {
+        self.credit = 0;
+        if is_kept {
+            self.steps = steps_before;
+        }
     }
 
     fn cut(&mut self, depth: u32) {
@@ -65,7 +83,7 @@ impl<'r> Inference<'r> {
         otherwise: T,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if self.memo.depth >= MAX_DEPTH || self.memo.steps >= STEPS_PER_SITE {
+        if self.memo.depth >= MAX_DEPTH || self.memo.is_spent() {
             self.memo.cut(0);
             return otherwise;
         }

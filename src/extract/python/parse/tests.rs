@@ -2,7 +2,7 @@ use super::assemble::assemble;
 use super::parse_whole;
 use crate::extract::python::kind::{Kind, Node};
 use crate::extract::syntax::Tree;
-use crate::extract::syntax::testing::{Patterns, assert_same, corpus};
+use crate::extract::syntax::testing::{Patterns, assert_alike, assert_same, corpus};
 
 #[rustfmt::skip]
 const PATTERNS: Patterns = Patterns {
@@ -56,6 +56,6 @@ fn shapes_agree_on_a_corpus() {
     let shaped = Vec::from_iter(texts.iter().filter_map(|text| Some((text, assemble(text)?))));
     println!("{} of {} Python files are shaped", shaped.len(), texts.len());
     for (text, tree) in shaped {
-        assert_same(Some(tree), &parse_whole(text).unwrap());
+        assert_alike(&tree, &parse_whole(text).unwrap());
     }
 }

@@ -1,6 +1,6 @@
 use super::assemble::assemble;
 use super::{Dialect, Tree, parse, parse_whole, tokenize};
-use crate::extract::syntax::testing::{Patterns, assert_same, corpus};
+use crate::extract::syntax::testing::{Patterns, assert_alike, assert_same, corpus};
 
 #[rustfmt::skip]
 const PATTERNS: Patterns = Patterns {
@@ -74,8 +74,10 @@ fn shapes_agree_on_a_corpus() {
         [("ts", Dialect::TypeScript), ("tsx", Dialect::Tsx), ("js", Dialect::JavaScript)];
     for (extension, dialect) in dialects {
         let texts = corpus(&[extension]);
-        let shaped = Vec::from_iter(texts.iter().filter(|text| in_pieces(dialect, text).is_some()));
+        let shaped = Vec::from_iter(texts.iter().filter_map(|text| in_pieces(dialect, text)));
         println!("{} of {} .{extension} files are shaped", shaped.len(), texts.len());
-        shaped.into_iter().for_each(|text| check(dialect, text));
+        for tree in shaped {
+            assert_alike(&tree, &parse_whole(dialect, tree.text, tree.text.as_bytes()).unwrap());
+        }
     }
 }
