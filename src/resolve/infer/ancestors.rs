@@ -114,12 +114,10 @@ impl<'r> Inference<'r> {
         let own = blocks.into_iter().filter_map(|(place, block)| {
             // Blocks are found by the name of their subject, which another type may share.
             let subject = self.evaluate(place.with(block.subject));
-            let extends_class =
-                subject.options().iter().any(|subject| class_of(subject) == Some(class));
-            let instance =
-                extends_class.then(|| Value::Instance(self.with_open_parameters(&class.into())))?;
+            let subject = subject.options().iter().find(|it| class_of(it) == Some(class))?;
+            let instance = Value::Instance(self.with_open_parameters(&class.into()));
             let mut solution = Solution::new();
-            self.unify(&subject, &instance, &mut solution);
+            self.unify(subject, &instance, &mut solution);
             Some(Value::Instance(Bound { place, bindings: solution.into_iter().collect() }))
         });
         own.take(MAX_ANCESTORS).collect()

@@ -127,3 +127,27 @@ fn run() { open() } //> open open~2
 ",
     );
 }
+
+#[test]
+fn a_long_search_that_fails_leaves_a_site_its_steps() {
+    let globs = String::from_iter((0..80).map(|n| format!("pub use crate::m{n}::*;")));
+    let modules = String::from_iter((0..80).map(|n| format!("pub mod m{n} {{ {globs} }}\n")));
+    crate::marks::check(
+        "//>",
+        &format!(
+            "
+--- src/lib.rs
+{globs}
+{modules}
+mod tools {{ pub fn tool() {{}} }}
+mod user {{
+    use crate::made_by_a_macro::*;
+    use crate::tools::*;
+    fn run() {{
+        tool(); //> tools.tool
+    }}
+}}
+"
+        ),
+    );
+}
