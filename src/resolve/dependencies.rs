@@ -22,7 +22,12 @@ impl Key {
         Self::new(path, name)
     }
 
-    /// All of a file, for those who read the code of its functions or depend on its numbering.
+    /// The code of a declared function, but not its lines.
+    pub(super) fn body(path: &str, symbol_key: u32) -> Self {
+        Self(Self::new("body", path).0 ^ symbol_key)
+    }
+
+    /// All of a file, for those who read its other code, or depend on its lines or its numbering.
     pub(super) fn whole(path: &str) -> Self {
         Self::new("whole", path)
     }
@@ -82,6 +87,7 @@ impl Changes {
     /// Notes what other files can see of an edit.
     pub(crate) fn compare_models(&mut self, path: &str, old: &Model, new: &Model) {
         self.keys.insert(Key::whole(path));
+        self.keys.extend(diff::changed_bodies(old, new).map(|symbol| Key::body(path, symbol)));
         self.keys.extend(diff::changed_exports(old, new).map(|name| Key::export(path, name)));
         self.keys
             .extend(offered(old).symmetric_difference(&offered(new)).map(|name| Key::offer(name)));

@@ -1,8 +1,10 @@
-//! Finds the exports whose meaning an edit changed.
+//! Finds the exports, and the bodies of functions, whose meaning an edit changed.
 //!
 //! The old and the new graph of expressions are walked in step from each export. An export is
 //! unchanged if all that it reaches pairs off one to one, so moving code, or editing a body without
 //! touching what it returns, affects no other file.
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -26,6 +28,56 @@ pub(super) fn changed_exports<'m>(old: &'m Model, new: &'m Model) -> impl Iterat
         old.find(&old.exports, name, entry.space).is_none().then_some(name)
     });
     changed.map(|(name, _)| name).chain(added)
+}
+
+/// The keys of the declared functions whose code differs.
+pub(super) fn changed_bodies(old: &Model, new: &Model) -> impl Iterator<Item = u32> {
+    let mut pairing = Pairing::new(old, new);
+    // All code shares this one, so no edited body may claim it first. A plain text has none.
+    if !old.exprs.is_empty() && !new.exprs.is_empty() {
+        pairing.pair(ExprId::UNKNOWN, ExprId::UNKNOWN);
+    }
+    let (later, mut functions) = (Code::by_symbol(new), Vec::new());
+    for (symbol, code) in Code::by_symbol(old) {
+        let counterpart = later
+            .get(&symbol)
+            .filter(|it| it.owners == code.owners && it.exprs.len() == code.exprs.len());
+        let pairs = counterpart.map(|counterpart| {
+            let both = code.exprs.iter().zip(&counterpart.exprs);
+            Vec::from_iter(both.map(|(&old, &new)| pairing.pair(old, new)))
+        });
+        functions.push((symbol, pairs));
+    }
+    let differs = pairing.differences();
+    functions.into_iter().filter_map(move |(symbol, pairs)| {
+        pairs.is_none_or(|pairs| pairs.iter().any(|&pair| differs[pair])).then_some(symbol)
+    })
+}
+
+/// All that is read of the functions which one symbol declares.
+#[derive(Default)]
+struct Code {
+    exprs: Vec<ExprId>,
+    /// The key of the symbol around each action.
+    owners: Vec<u32>,
+}
+
+impl Code {
+    fn by_symbol(model: &Model) -> BTreeMap<u32, Self> {
+        let mut all = BTreeMap::<_, Self>::new();
+        for expr in &model.exprs {
+            let &Expr::Declared { symbol: Some(symbol), value } = expr else { continue };
+            let Some(function) = model.declared_function(value) else { continue };
+            let code = all.entry(model.symbol_keys[symbol.index()]).or_default();
+            let body = model.body(function);
+            code.exprs.extend([function, body.map_or(ExprId::UNKNOWN, |body| body.result)]);
+            for action in body.into_iter().flat_map(|body| model.actions_in(body)) {
+                code.exprs.extend([action.expr, action.decorates.unwrap_or_default()]);
+                code.owners.push(model.symbol_keys[action.within.index()]);
+            }
+        }
+        all
+    }
 }
 
 struct Pairing<'m> {

@@ -118,6 +118,13 @@ impl Model {
         Some(&self.bodies[position.ok()?])
     }
 
+    /// The [`Expr::Function`] that the `value` of a declaration plainly is.
+    pub(crate) fn declared_function(&self, value: ExprId) -> Option<ExprId> {
+        let bare =
+            if let Expr::Decorated { value, .. } = *self.expr(value) { value } else { value };
+        matches!(self.expr(bare), Expr::Function(_)).then_some(bare)
+    }
+
     /// Those of nested functions included.
     pub(crate) fn actions_in(&self, body: &Body) -> &[Action] {
         &self.actions[body.actions.start as usize..body.actions.end as usize]
@@ -280,7 +287,7 @@ pub(crate) struct Action {
     pub within: SymbolId,
 }
 
-/// Another file that reads this depends on the whole of its file, as no export covers it.
+/// No export covers this, so another file that reads it depends on it apart.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub function: ExprId,

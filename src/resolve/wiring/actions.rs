@@ -176,7 +176,7 @@ impl<'r> Wiring<'_, 'r> {
         if self.followed.len() >= MAX_WRAPPERS || self.followed.contains(&place) {
             return None;
         }
-        let body = self.body(place)?;
+        let body = self.body(function)?;
         self.supersede_parameters(place, &arguments);
         let (within, outer, wrappers) =
             (inside(function, arguments), self.caller, self.wrappers.len());
@@ -208,17 +208,18 @@ impl<'r> Wiring<'_, 'r> {
                 Arguments::None => None,
             };
             if matches!(given, Some(Held::Foreign(it)) if it.identity.is_some()) {
-                self.found
-                    .contribution
-                    .superseded
-                    .extend(typed.identity.as_ref().map(|it| it.router.id));
+                let superseded = typed.identity.as_ref().map(|it| self.id_of(it));
+                self.found.contribution.superseded.extend(superseded);
             }
         }
     }
 
-    pub(super) fn body(&mut self, function: Place<'r>) -> Option<&'r Body> {
-        self.inference.depend_on([Key::whole(self.path_of(function.unit.file?))]);
-        function.unit.model.body(function.id)
+    pub(super) fn body(&mut self, function: &Closure<'r>) -> Option<&'r Body> {
+        let Place { unit, id } = function.at.place;
+        let path = self.path_of(unit.file?);
+        let declared = function.node.filter(|_| function.is_declared);
+        self.inference.depend_on([declared.map_or(Key::whole(path), |it| Key::body(path, it.key))]);
+        unit.model.body(id)
     }
 }
 

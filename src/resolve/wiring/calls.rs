@@ -87,7 +87,7 @@ impl<'r> Wiring<'_, 'r> {
             || is_typed
             || self.is_thorough && !matches!(result, Held::Text(..) | Held::Any(_))
         {
-            let written = self.body(place).map_or(ExprId::UNKNOWN, |body| body.result);
+            let written = self.body(function).map_or(ExprId::UNKNOWN, |body| body.result);
             let written = self.hold(&inside.with(written));
             result = if written.is_known() { written } else { result };
         }

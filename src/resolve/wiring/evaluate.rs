@@ -59,8 +59,14 @@ impl<'r> Wiring<'_, 'r> {
             Expr::Object(ref object) if !object.is_namespace => Held::Record(at.clone()),
             Expr::Class(_) => Held::Class(at.place, None),
             Expr::Function(_) => {
-                let (node, decorated, made) = Default::default();
-                Held::Function(Rc::new(Closure { at: at.clone(), node, decorated, made }))
+                let (node, is_declared, decorated, made) = Default::default();
+                Held::Function(Rc::new(Closure {
+                    at: at.clone(),
+                    node,
+                    is_declared,
+                    decorated,
+                    made,
+                }))
             }
             Expr::Decorated { value, .. } => match operand(value) {
                 Held::Function(function) => Held::Function(Rc::new(Closure {
@@ -157,11 +163,12 @@ impl<'r> Wiring<'_, 'r> {
         let unit = at.place.unit;
         let outline = &unit.model.outline[symbol.index()];
         let is_top_level = outline.parent == SymbolId::FILE;
+        let is_declared = unit.model.declared_function(value).is_some();
         let value = if is_top_level { at.place.with(value).into() } else { at.with(value) };
         match self.hold(&value) {
             Held::Function(function) if function.node.is_none() => {
                 let node = unit.node(symbol);
-                Held::Function(Rc::new(Closure { node, ..Closure::clone(&function) }))
+                Held::Function(Rc::new(Closure { node, is_declared, ..Closure::clone(&function) }))
             }
             Held::Class(class, None) => Held::Class(class, unit.node(symbol)),
             other => other,

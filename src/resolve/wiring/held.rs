@@ -65,6 +65,8 @@ pub(super) enum Held<'r> {
 pub(super) struct Closure<'r> {
     pub at: At<'r>,
     pub node: Option<NodeKey>,
+    /// Whether it is what `node` declares, rather than something that `node` is given.
+    pub is_declared: bool,
     /// An [`Expr::Decorated`].
     pub decorated: Option<At<'r>>,
     /// The call that returned it.

@@ -7,6 +7,7 @@ use super::routers::{is_path, template};
 use super::rules::{self, Root, Selector};
 use super::select::Match;
 use crate::resolve::NodeKey;
+use crate::resolve::dependencies::Key;
 use crate::resolve::infer::Place;
 use crate::route::{ANY, METHODS};
 
@@ -189,6 +190,8 @@ impl<'r> Wiring<'_, 'r> {
     }
 
     fn add_route(&mut self, router: Id, route: Route) {
+        // Its line may be one of a function that was followed into another file.
+        self.inference.depend_on([Key::whole(self.path_of(route.spot.source.file))]);
         self.found.contribution.branches.push((router, Branch::Route(route)));
     }
 }

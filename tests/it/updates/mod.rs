@@ -162,3 +162,34 @@ make().area();",
     assert_eq!(project.json(&["index"])["parsed"], 1);
     assert_eq!(target(), "symbol:shapes.ts#Square.area\n");
 }
+
+#[test]
+fn an_edit_to_a_followed_function_reaches_its_callers() {
+    let project = Fixture::new(
+        r#"
+--- helpers.py
+def prefix() -> str:
+    return "/v1"
+def add(app, path):
+    app.add_url_rule(prefix() + path, view_func=view)
+def view(): ...
+--- app.py
+from flask import Flask
+from helpers import add, prefix
+app = Flask(__name__)
+add(app, "/a")
+--- other.py
+from app import app
+from helpers import prefix
+@app.route(prefix() + "/b")
+def b(): ...
+"#,
+    );
+    let routes =
+        || project.rows("SELECT pattern, line FROM v_routes WHERE pattern GLOB '/v*' ORDER BY 1");
+    assert_eq!(routes(), "/v1/a 4\n/v1/b 3\n");
+    project.write("helpers.py", project.read("helpers.py").replace("v1", "v2"));
+    assert_eq!(routes(), "/v2/a 4\n/v2/b 3\n");
+    project.write("helpers.py", format!("\n{}", project.read("helpers.py")));
+    assert_eq!(routes(), "/v2/a 5\n/v2/b 3\n");
+}
