@@ -61,7 +61,8 @@ pub(in crate::extract) fn assert_same<K: Kind + Debug>(
 }
 
 /// Like [`assert_same`], for real code. A shape has no escapes inside its strings, and no comment
-/// for the node before it to take in, neither of which an extractor reads.
+/// for the node before it to take in, and the body of its `match` starts at the colon. No extractor
+/// reads any of those.
 pub(in crate::extract) fn assert_alike<K: Kind + Debug>(
     assembled: &Tree<'_, K>,
     whole: &Tree<'_, K>,
@@ -75,7 +76,7 @@ pub(in crate::extract) fn assert_alike<K: Kind + Debug>(
             (
                 slot.kind,
                 slot.field,
-                node.end() - node.text().trim_start().len(),
+                node.end() - node.text().trim_start_matches(':').trim_start().len(),
                 end,
                 node.parent().slot().kind,
             )
