@@ -1,11 +1,15 @@
 //! Changed files that no edge leads to: what each one may affect.
 
+use std::cell::OnceCell;
+
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::Result;
 use crate::graph::Graph;
 use crate::language::Language;
-use crate::query::reach::{Id, SourceFile, Web};
+use crate::project::Project;
+use crate::query::reach::{Id, Web};
 use crate::scan::{Role, template_names};
 use crate::text::Lines;
 
@@ -29,13 +33,33 @@ pub(super) enum Effect {
     Package(&'static str),
 }
 
-pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> Result<Effect> {
+/// The text of each file of code, by its node. It is read once, however many files a diff changes.
+#[derive(Default)]
+pub(super) struct Sources(OnceCell<Vec<(Id, String)>>);
+
+impl Sources {
+    fn all(&self, project: &Project, web: &Web) -> &[(Id, String)] {
+        self.0.get_or_init(|| {
+            let code = web.nodes.files.par_iter().filter(|it| it.family.is_some());
+            code.map(|it| (it.id(), project.read_text(&it.path).unwrap_or_default())).collect()
+        })
+    }
+}
+
+pub(super) fn effect(
+    graph: Graph,
+    web: &Web,
+    sources: &Sources,
+    path: &str,
+    broken: &[String],
+) -> Result<Effect> {
+    let namers_of = |name: &str| namers(graph, web, sources, path, name);
     let (name, language) = (path.rsplit('/').next().unwrap_or(path), Language::of(path));
     let is_in = |folders: &[&str]| path.rsplit('/').skip(1).any(|folder| folders.contains(&folder));
     let is_code = language.and_then(Language::family).is_some();
     let file = web.nodes.file_at(path);
     Ok(match () {
-        () if is_document(path, name) => Effect::Named(namers(graph, web, path, name)?),
+        () if is_document(path, name) => Effect::Named(namers_of(name)?),
         () if GOVERNING.iter().any(|glob| fast_glob::glob_match(glob, name)) => {
             Effect::Package("governs its package")
         }
@@ -53,7 +77,7 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
             Effect::Package("is not indexed")
         }
         () if is_code => Effect::None,
-        () => match namers(graph, web, path, name)? {
+        () => match namers_of(name)? {
             // The web has those that render a template, or import a style sheet.
             _ if file.is_some_and(|file| web.is_used(file.id()))
                 && (language.is_some() || template_names(path).next().is_some()) =>
@@ -61,7 +85,11 @@ pub(super) fn effect(graph: Graph, web: &Web, path: &str, broken: &[String]) -> 
                 Effect::None
             }
             namers if namers.is_empty() => Effect::Package("is named by no code"),
-            namers => Effect::Named([namers, globbers(graph, web, path)?].concat()),
+            // Other code may take it among all the files that end as it does.
+            namers => {
+                let ending = name.rsplit('.').next().unwrap_or(name);
+                Effect::Named([namers, namers_of(&format!("*.{ending}"))?].concat())
+            }
         },
     })
 }
@@ -82,20 +110,14 @@ fn is_document(path: &str, name: &str) -> bool {
                 && Language::of(path).and_then(Language::family).is_none())
 }
 
-/// The symbols with a pattern for all the files that end as this one does.
-fn globbers(graph: Graph, web: &Web, path: &str) -> Result<Vec<Id>> {
-    let Some((_, extension)) = path.rsplit_once('.') else { return Ok(Vec::new()) };
-    namers(graph, web, path, &format!("*.{extension}"))
-}
-
 /// The symbols with a string that ends in `name`, unless another file of that name fits it better.
-fn namers(graph: Graph, web: &Web, path: &str, name: &str) -> Result<Vec<Id>> {
+fn namers(graph: Graph, web: &Web, sources: &Sources, path: &str, name: &str) -> Result<Vec<Id>> {
     let namesakes =
         Vec::from_iter(web.nodes.files.iter().filter(|it| it.name() == name && it.path != path));
-    let project = graph.project();
-    let lines_in = |file: &SourceFile| {
-        let text = project.read_text(&file.path).unwrap_or_default();
-        let found = text.match_indices(name).map(|(at, _)| at).filter(|&at| {
+    let finder = Finder::new(name);
+    let lines_in = |(id, text): &(Id, String)| {
+        let file = web.nodes.file(*id);
+        let found = finder.find_iter(text.as_bytes()).filter(|&at| {
             let (before, after) = (&text[..at], &text[at + name.len()..]);
             let line = before.rsplit('\n').next().unwrap_or_default();
             // Each folder that the line names counts, and then each that the two files share.
@@ -117,11 +139,10 @@ fn namers(graph: Graph, web: &Web, path: &str, name: &str) -> Result<Vec<Id>> {
                 && is_meant
         });
         let found = Vec::from_iter(found);
-        let lines = (!found.is_empty()).then(|| Lines::new(&text))?;
+        let lines = (!found.is_empty()).then(|| Lines::new(text))?;
         Some((file.id(), Vec::from_iter(found.into_iter().map(|at| lines.at(at)))))
     };
-    let found: Vec<_> =
-        web.nodes.files.par_iter().filter(|it| it.family.is_some()).filter_map(lines_in).collect();
+    let found: Vec<_> = sources.all(graph.project(), web).par_iter().filter_map(lines_in).collect();
     let mut namers = Vec::new();
     for (file, lines) in found {
         let symbols = graph.symbols_in_file(web.nodes[file].key)?;

@@ -127,7 +127,8 @@ fn changed_files(
     Ok(files)
 }
 
-/// The current index has no edge to what is gone, or no longer registered, so the base revision is indexed to find them.
+/// The current index has no edge to what is gone or no longer registered, so the base revision is
+/// indexed to find them.
 fn with_dependants(
     graph: Graph,
     git: &Git<'_>,

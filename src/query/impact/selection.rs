@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::data::{self, Effect};
+use super::data::{self, Effect, Sources};
 use super::possible::{Candidate, Grounds, Possible};
 use super::record::Record;
 use super::walk::{Purpose, Walk};
@@ -49,7 +49,7 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
 
     let files = possible.files.clone();
     let (mut wanted, mut stated) = (vec![false; files.len()], vec![None; files.len()]);
-    let leaves_process = possible.leaving_process();
+    let leaves_process = record.as_ref().map(|_| possible.leaving_process()).unwrap_or_default();
     let mut changes = Vec::new();
     for goal in &goals {
         let recorded = record
@@ -188,7 +188,7 @@ fn goals<'a>(
         goals.push(Goal { symbol: None, ends: ends.collect() });
     }
     let is_whole = |path: &&String| origin.subjects.contains(&format!("file:{path}"));
-    let broken = graph.broken_files()?;
+    let (broken, sources) = (graph.broken_files()?, Sources::default());
     for path in origin
         .paths
         .iter()
@@ -197,7 +197,7 @@ fn goals<'a>(
         let mut ends = Vec::from_iter(
             nodes.file_at(path).filter(|it| it.family.is_none()).map(SourceFile::id),
         );
-        match data::effect(graph, web, path, &broken)? {
+        match data::effect(graph, web, &sources, path, &broken)? {
             Effect::None => {}
             Effect::Named(namers) => ends.extend(namers),
             Effect::Package(reason) => {
