@@ -144,13 +144,14 @@ pub(crate) fn of_unreadable(graph: Graph) -> Result<Option<Caveat>> {
     Ok(with_syntax_errors(&paths))
 }
 
-/// The first of the project's own rule files that cannot be used.
-pub(crate) fn of_rules(graph: Graph) -> Result<Option<Caveat>> {
+/// What may hide a route or an entry: code that could not be read, and the first of the project's
+/// rule files that cannot be used.
+pub(crate) fn of_wiring(graph: Graph) -> Result<impl Iterator<Item = Caveat> + use<>> {
     let fault = graph.diagnostics()?.into_iter().find(|it| it.path.starts_with(FRAMEWORKS_FOLDER));
-    Ok(fault.map(|it| {
+    Ok(of_unreadable(graph)?.into_iter().chain(fault.map(|it| {
         let line = it.line.map(|line| format!(":{line}")).unwrap_or_default();
         Caveat::new(CaveatKind::Unreadable, format!("{}{line}: {}", it.path, it.message))
-    }))
+    })))
 }
 
 fn with_syntax_errors(paths: &[String]) -> Option<Caveat> {

@@ -49,7 +49,7 @@ pub(crate) fn routes(graph: Graph, text: &str, limit: usize) -> Result<Routes> {
     });
     let omitted = results.len().saturating_sub(limit);
     results.truncate(limit);
-    let caveats = unlisted(graph)?.into_iter().chain(super::caveat::of_rules(graph)?).collect();
+    let caveats = unlisted(graph)?.into_iter().chain(super::caveat::of_wiring(graph)?).collect();
     Ok(Routes { results, omitted, caveats })
 }
 

@@ -107,7 +107,7 @@ pub(super) fn select(graph: Graph, origin: Origin, max_depth: u32, limit: usize)
     let mut caveats =
         caveats(&origin, &goals, &changes, &sweeps, choices.is_empty(), files.is_empty());
     caveats.extend(record.and_then(Record::caveat));
-    caveats.extend(caveat::of_unreadable(graph)?.into_iter().chain(caveat::of_rules(graph)?));
+    caveats.extend(caveat::of_wiring(graph)?);
     changes.retain(|change| origin.is_diff && origin.subjects.contains(&change.node_id));
     let Origin { subjects, unindexed, .. } = origin;
     Ok(Impact {

@@ -151,7 +151,7 @@ pub(crate) fn unused(graph: Graph, wanted: &Wanted) -> Result<Unused> {
         wanted.dependencies.then(|| dependencies::mismatches(graph, &web)).transpose()?;
     let mut caveats = roots.caveats();
     caveats.extend(caveat::of_outlined(graph, "checked, as their calls are not resolved")?);
-    caveats.extend(caveat::of_unreadable(graph)?.into_iter().chain(caveat::of_rules(graph)?));
+    caveats.extend(caveat::of_wiring(graph)?);
     if results.iter().any(|item| item.kind == SymbolKind::Method) {
         caveats.extend(computed_names(&web, &reach));
     }

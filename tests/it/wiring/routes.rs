@@ -366,3 +366,9 @@ func main() { http.HandleFunc("GET example.com/hosted", hosted) }
     GET /users/{id} handle
     ");
 }
+
+#[test]
+fn a_syntax_error_that_may_hide_a_route_is_a_caveat() {
+    let project = Fixture::new("--- app.py\nfrom flask import Flask half edited\napp = Flask()\n");
+    assert!(project.run(&["routes"]).contains("caveat: syntax errors may hide uses in app.py"));
+}
